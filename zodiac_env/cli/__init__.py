@@ -1,0 +1,1 @@
+"""The `zodiac` command, one file for each subcommand."""

@@ -1,0 +1,24 @@
+"""The `zodiac` command: gathers the subcommands and turns bad input into one line."""
+
+import sys
+
+import typer
+
+from zodiac_env.core.errors import ZodiacError
+
+app = typer.Typer(
+    help="Train, compare and play agents for Zodiac Clash and Astrocards.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except ZodiacError as error:
+        sys.exit(f"zodiac: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"zodiac: {place}{error.strerror or error}")

@@ -1,0 +1,1 @@
+"""What every game shares: the game protocol, batches, random numbers, errors and signs."""

@@ -1,0 +1,75 @@
+"""Reading files that people saved, and writing files that are whole or absent."""
+
+import codecs
+import os
+import stat
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from zodiac_env.core.errors import ParseError
+
+PathLike = str | os.PathLike[str]
+MAX_TEXT_BYTES = 10_000_000
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
+    """A regular file's content, refused at once if it is larger than `limit`."""
+    try:
+        file = Path(path).expanduser()
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise ParseError(f"cannot read {what} {path}: it is not a file")
+        if status.st_size > limit:
+            raise ParseError(f"cannot read {what} {path}: it is over the limit of {limit:,} bytes")
+        return file.read_bytes()
+    except ParseError:
+        raise
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise ParseError(f"cannot read {what} {path}: {reason}") from None
+
+
+def read_text(path: PathLike, what: str) -> str:
+    """Text in UTF-8, UTF-16 or Windows-1252, without its BOM and with plain line ends."""
+    data = read_bytes(path, what, MAX_TEXT_BYTES)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise ParseError(f"cannot read {what} {path}: it is not a text file")
+
+
+@contextmanager
+def atomic_writer(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that replaces `path` only once it is completely on disk."""
+    target = Path(path).expanduser()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.parent / f".{uuid.uuid4().hex}.partial"
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic_writer(path) as file:
+        file.write(text.encode())
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as text and never runs as a formula."""
+    return "'" + text if text.startswith(FORMULA_STARTS) else text
