@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from zodiac_env.cli.deck import deck
 from zodiac_env.core.errors import ZodiacError
 
 app = typer.Typer(
@@ -12,6 +13,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.callback()(lambda: None)  # keeps subcommands, however few are registered
+app.command()(deck)
 
 
 def main() -> None:
