@@ -22,11 +22,14 @@ REQUIRED = ("id", "name", "constellation", "group", "corner")
 COLUMN_OF_HEADING = {column.replace("_", ""): column for column in COLUMNS} | {
     "catalogid": "catalogue_id",
     "rightascension": "ra",
+    "radeg": "ra",
     "declination": "dec",
+    "decdeg": "dec",
     "mag": "magnitude",
 }
 DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 50
+MAX_HEADER_LENGTH = 5000
 MAX_CARD_ROWS = 1000
 UNKNOWN_NUMBERS = ("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "none", "null")
 NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
@@ -71,25 +74,26 @@ def read_csv(text: str) -> tuple[str, tuple[Card, ...]]:
 
 def _table(text: str) -> tuple[list[str], Iterator[Row]]:
     """The column of each header cell ("" for one of the user's own), and the rows below."""
-    best: tuple[int, int, list[str], str, int] = (0, 0, [], "", 0)
     lines = text.split("\n", MAX_TITLE_ROWS + 1)
-    for number, line in enumerate(lines[: MAX_TITLE_ROWS + 1], start=1):
-        for delimiter in DELIMITERS:
-            try:
-                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            except csv.Error:
-                continue
-            known = len(set(_columns(cells)) & set(COLUMNS))
-            if known > best[0]:
-                best = (known, number, cells, delimiter, sum(map(len, lines[:number])) + number)
-    known, number, cells, delimiter, end = best
-    if known < 2:
+    readings = [
+        (row, delimiter, _cells(line, delimiter))
+        for row, line in enumerate(lines[: MAX_TITLE_ROWS + 1], start=1)
+        for delimiter in DELIMITERS
+    ]
+    # The header is the line, split by the delimiter, that names the most columns.
+    row, delimiter, cells = max(readings, key=lambda it: len({*_columns(it[2])} - {""}))
+    columns = _columns(cells)
+    if len({*columns} - {""}) < 2:
         raise ParseError(
             f"no header row: an edition is a CSV file with the columns {', '.join(REQUIRED)}"
         )
-    columns = _columns(cells)
-    _check_header(number, cells, columns)
-    return columns, _rows(text[end:], delimiter, number)
+    _check_header(row, cells, columns)
+    return columns, _rows("\n".join(lines[row:]), delimiter, row)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    start = line[:MAX_HEADER_LENGTH]
+    return next(csv.reader([start], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _columns(cells: list[str]) -> list[str]:
@@ -121,8 +125,10 @@ def _rows(body: str, delimiter: str, row: int) -> Iterator[Row]:
 
 def _is_filler(cells: list[str], columns: list[str]) -> bool:
     """An empty row, a # comment or the header again."""
-    first = next(filter(None, cells), "#")
-    return (first.startswith("#") and not any(cells[1:2])) or _columns(cells) == columns
+    if not any(cells) or _columns(cells) == columns:
+        return True
+    # Where the columns were moved, the first cell may be a name such as "#1".
+    return cells[0].startswith("#") and (columns[0] == "id" or not any(cells[1:]))
 
 
 def _record(cells: list[str], columns: list[str]) -> dict[str, str]:
