@@ -94,8 +94,8 @@ def _table(edition: Edition) -> Table:
     for heading in ("set", "id", "name", "catalogue", "kind", "corner", "mag"):
         table.add_column(heading, overflow="fold", justify="right" if heading == "mag" else "left")
     for cards in edition.sets.values():
-        labels = (Text(cards[0].constellation_name, "bold"), Text(cards[0].group, "dim"), "", "")
-        for label, card in zip(labels, cards, strict=True):
+        labels = (Text(cards[0].constellation_name, "bold"), Text(cards[0].group, "dim"))
+        for card, label in zip(cards, (*labels, None, None), strict=True):
             table.add_row(
                 label,
                 card.id,

@@ -51,7 +51,9 @@ def read_csv(text: str) -> tuple[str, tuple[Card, ...]]:
     """The edition's name, which may be empty, and its cards in canonical order."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     columns, body = _table(text)
-    name, cards, rows = "", [], []
+    name = ""
+    cards: list[Card] = []
+    rows: list[int] = []
     for row, cells in body:
         if _is_filler(cells, columns):
             continue
@@ -138,13 +140,13 @@ def _record(cells: list[str], columns: list[str]) -> dict[str, str]:
             "Put quotes round a cell that holds the separator"
         )
     record = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+    if empty := [column for column in REQUIRED if not record.get(column)]:
+        raise ParseError(f"a card needs its {', '.join(empty)}")
     version = record.get("format", "")
     if version and _number("format", version) not in (FORMAT, None):
         raise ParseError(
             f"the format is {shown(version)}, but this version of zodiac_env reads format {FORMAT}"
         )
-    if empty := [column for column in REQUIRED if not record.get(column)]:
-        raise ParseError(f"a card needs its {', '.join(empty)}")
     return record
 
 
