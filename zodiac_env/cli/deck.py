@@ -1,6 +1,8 @@
 """`zodiac deck`: list an Astrocards edition, check it, or make the one that follows it."""
 
+import io
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -61,6 +63,8 @@ def deck(
     if out is not None:
         result.save(out)
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     warnings = doubts(result.cards)
     for warning in warnings:
         typer.echo(f"warning: {warning}", err=True)
