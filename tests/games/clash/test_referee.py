@@ -1,0 +1,76 @@
+"""Both back ends play whole random games beside the referee."""
+
+import random
+
+import pytest
+
+from tests.games.contracts import BACKENDS, fields, lists, play_beside_referees
+from tests.reference.clash import LAYOUT, SIGNS, Clash
+from zodiac_env import make_batch
+
+VERBS = {"place", "remove", "move", "spin", "pull", "twin", "spawn", "push", "reverse", "swap"}
+# Uniform play mostly wanders on a bare board. These weights fill it and exercise the powers.
+VERB_WEIGHTS = {"place": 6, "remove": 0.5, "spin": 1, "move": 2}
+POWER_WEIGHT = 3
+SHUFFLED_LAYOUT = {
+    ring: random.Random(1).sample(LAYOUT[ring], len(LAYOUT[ring]))
+    for ring in ("constellation", "outer", "inner")
+}
+
+
+def play_games(games, seed, signs=None, players=None, **options):
+    """Returns the finished referees and the verbs that were played."""
+    rng = random.Random(seed)
+    rings = [(rng.randrange(12), rng.randrange(6), rng.randrange(6)) for _ in range(games)]
+    batches = [
+        make_batch("clash", games, seed, backend, signs=signs, players=players, **options)
+        for backend in BACKENDS
+    ]
+    for batch in batches:
+        batch.reset(options=[{"rings": each} for each in rings])
+    engine = batches[0]
+    referees = [
+        Clash([SIGNS[sign] for sign in drawn], each, **options)
+        for drawn, each in zip(engine.signs, rings, strict=True)
+    ]
+
+    def choose(legal):
+        verbs = sorted({text.split()[0] for text in legal})
+        [verb] = rng.choices(verbs, [VERB_WEIGHTS.get(verb, POWER_WEIGHT) for verb in verbs])
+        return rng.choice([text for text in legal if text.startswith(verb)])
+
+    def compare(index, referee):
+        seen = fields(engine.position(index))
+        assert seen["rings"] == ",".join(map(str, referee.rings.values()))
+        movers = lists(seen["movers"], engine.players)
+        assert list(map(set, movers)) == list(map(set, referee.movers))
+        stars = {at: side for side in (0, 1) for at in lists(seen.get("stars"), 2)[side]}
+        assert stars == {at: star.side for at, star in referee.stars.items()}
+
+    played = play_beside_referees(batches, referees, choose, compare)
+    assert engine.truncated.tolist() == [referee.truncated for referee in referees]
+    return referees, {text.split()[0] for text in played}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_turns": 44},
+        {"max_turns": 41, "least_experienced": 1, "layout": SHUFFLED_LAYOUT},
+        {"max_turns": 20, "strategic": True},
+        {"max_turns": 44, "players": 4, "least_experienced": 3},
+        {"max_turns": 23, "players": 4, "strategic": True, "layout": SHUFFLED_LAYOUT},
+    ],
+    ids=["base", "layout", "strategic", "teams", "strategic-teams"],
+)
+def test_games_between_drawn_signs(options):
+    referees, verbs = play_games(48, seed=options["max_turns"], **options)
+    assert {sign for referee in referees for sign in referee.signs} == set(SIGNS)
+    assert {referee.winner for referee in referees} == {0, 1, None}
+    assert verbs == VERBS
+
+
+@pytest.mark.parametrize("sign", SIGNS)
+def test_mirror_matches(sign):
+    referees, _ = play_games(4, seed=0, signs=(sign, sign), max_turns=16)
+    assert all(referee.signs == [sign, sign] for referee in referees)
