@@ -1,1 +1,37 @@
+"""Reinforcement-learning environments for Zodiac Clash and Astrocards."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from zodiac_env.core.errors import IllegalActionError, ParseError, ZodiacError
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.envs.registration import register_all
+from zodiac_env.registry import make_batch
+
+if TYPE_CHECKING:
+    from zodiac_env.agents.loading import load_agent
+    from zodiac_env.envs.sb3 import make_sb3_env
+    from zodiac_env.evaluation import evaluate
+
 __version__ = "0.1.0"
+__all__ = [
+    "SIGNS",
+    "IllegalActionError",
+    "ParseError",
+    "ZodiacError",
+    "evaluate",
+    "load_agent",
+    "make_batch",
+    "make_sb3_env",
+]
+
+# Loaded at first use, so that importing the package stays quick.
+_LAZY = {"load_agent": "agents.loading", "make_sb3_env": "envs.sb3", "evaluate": "evaluation"}
+
+register_all()
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(importlib.import_module(f"zodiac_env.{_LAZY[name]}"), name)
+    raise AttributeError(f"module 'zodiac_env' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Players: scripted baselines, trained policies and users' own."""

@@ -1,0 +1,73 @@
+"""The built-in baselines: `random`, and those that each game supplies."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.checks import count, unknown
+from zodiac_env.core.episode import any_legal_action
+from zodiac_env.core.errors import OptionError
+from zodiac_env.core.game import Baseline, Game
+from zodiac_env.core.rule import Int, Setup, State, rule
+
+
+@rule
+def _any_action(g: State, setup: Setup, level: Int, key: Int, scratch: np.ndarray) -> Int:
+    return any_legal_action(g, len(g.legal), key, 0)
+
+
+RANDOM = Baseline(_any_action, level=0)
+
+
+def baselines_of(game: type[Game]) -> dict[str, Baseline]:
+    return {"random": RANDOM, **game.baselines}
+
+
+@functools.cache
+def _compiled(choose: Callable[..., int], game: type[Game]) -> Any:
+    from zodiac_env.core.jit import kernel
+
+    def choose_all(
+        setup: np.ndarray, state: np.ndarray, level: int, keys: np.ndarray, scratch: np.ndarray
+    ) -> np.ndarray:
+        actions = np.empty(len(state), np.int64)
+        for i in range(len(state)):
+            actions[i] = choose(state[i], setup[0], level, keys[i], scratch)
+        return actions
+
+    return kernel(choose_all, f"{game.name}_{choose.__module__}_{choose.__name__}")
+
+
+def level_of(name: str, baseline: Baseline) -> int:
+    kind, colon, level = name.partition(":")
+    if not colon:
+        return baseline.level
+    if not baseline.max_level:
+        raise OptionError(f"{kind} takes no number, so write it without {colon + level!r}")
+    return count(f"the N of {kind}:N", level, 1, baseline.max_level)
+
+
+class ScriptedAgent(Agent):
+    """A name such as `search:3`, which means something in each game that has it."""
+
+    SCRATCH = 64  # spare states for a search to work in
+
+    def _baseline(self, game: Game) -> tuple[Baseline, int]:
+        baselines, kind = baselines_of(type(game)), self.name.partition(":")[0]
+        if kind not in baselines:
+            raise OptionError(unknown(f"{game.name} agent", kind, baselines))
+        return baselines[kind], level_of(self.name, baselines[kind])
+
+    def check(self, game: Game) -> None:
+        self._baseline(game)
+
+    def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        game = batch.game
+        baseline, level = self._baseline(game)
+        scratch = np.zeros(self.SCRATCH, game.dtype)
+        run = _compiled(baseline.choose, type(game))
+        return run(game.setup, batch._state.take(rows), level, keys, scratch)

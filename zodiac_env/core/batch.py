@@ -1,0 +1,273 @@
+"""Many games of one kind, stepped together."""
+
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.core import arguments
+from zodiac_env.core.chance import root_key
+from zodiac_env.core.checks import one_of, shown, whole_number
+from zodiac_env.core.errors import IllegalActionError, OptionError, ParseError
+from zodiac_env.core.game import Game
+from zodiac_env.core.numpy_backend import NumpyKernels
+from zodiac_env.core.stretches import Stretches
+
+BACKENDS = ("numba", "numpy")
+MAX_GAMES = 2**24
+MAX_THREADS = 256
+MAX_TEXT = 10_000
+NUMPY_STRETCH = 8192  # keeps NumPy's temporaries small and in the processor's cache
+ON_TURN = -1
+INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.uint8, np.int8))
+
+
+def compiled_kernels(game: Game) -> Any:
+    from zodiac_env.core.numba_backend import NumbaKernels
+
+    return NumbaKernels(game)
+
+
+class Batch:
+    """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep."""
+
+    def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
+        self.game, self.backend, self.threads = game, backend, threads
+        self._state = state  # (n,) records of game.dtype
+        self._scripts: np.ndarray | None = None  # (n,) objects: given deals for later rounds
+        games = self._games = len(state)
+        self._shape = (games,)
+        self._observation_shape = (games, game.observation.size)
+        self._mask_shape = (games, game.actions)
+        self._all = np.ones(games, np.bool_)
+        self._on_turn = np.full(games, ON_TURN, np.int8)
+        self._seat, self._done = state["seat"], state["done"]
+        self._rewards = state["rewards"][:, : game.players]
+        kernels = compiled_kernels(game) if backend == "numba" else NumpyKernels(game)
+        stretches = max(threads, -(-games // NUMPY_STRETCH) if backend == "numpy" else 1)
+        self._kernels = Stretches(kernels, games, stretches, threads) if stretches > 1 else kernels
+
+    @classmethod
+    def create(
+        cls, game: Game, games: int, seed: int | None, backend: str = "numba", threads: int = 1
+    ) -> "Batch":
+        state = np.zeros(whole_number("the number of games", games, 1, MAX_GAMES), game.dtype)
+        state["chance"] = root_key(seed)
+        threads = whole_number("threads", threads, 1, MAX_THREADS)
+        batch = cls(game, state, one_of("backend", backend, BACKENDS), threads)
+        batch.reset()
+        return batch
+
+    def __len__(self) -> int:
+        return self._games
+
+    def __repr__(self) -> str:
+        return f"<Batch of {self._games} {self.game.name} games on {self.backend}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        made_from = (self.game, self._state.copy(), self.backend, self.threads)
+        return Batch, made_from, {"_scripts": self._scripts}
+
+    @property
+    def players(self) -> int:
+        return self.game.players
+
+    @property
+    def seat(self) -> np.ndarray:
+        """(n,) int64: the seat on turn."""
+        return self._seat.astype(INT64)
+
+    @property
+    def done(self) -> np.ndarray:
+        """(n,) bool: finished, by a result or by truncation."""
+        return self._done.copy()
+
+    @property
+    def truncated(self) -> np.ndarray:
+        """(n,) bool: stopped by the turn limit."""
+        return self._state["truncated"].copy()
+
+    @property
+    def rewards(self) -> np.ndarray:
+        """(n, players) float32: what the last step paid."""
+        return self._rewards.copy()
+
+    @property
+    def signs(self) -> np.ndarray:
+        """(n, players) int64: indices into `zodiac_env.SIGNS`, or -1 in a game without signs."""
+        return self._state["signs"][:, : self.players].astype(INT64)
+
+    @property
+    def scores(self) -> np.ndarray:
+        """(n, players) float64: points so far, or zeros in a game without points."""
+        return self.game.scores(self._state)
+
+    @property
+    def observation_slices(self) -> dict[str, slice]:
+        return dict(self.game.observation.slices)
+
+    def observe(self, seat: Any = None, out: np.ndarray | None = None) -> np.ndarray:
+        """(n, size) uint8: the view of `seat`, of a seat for each game, or of the seat on turn."""
+        if out is None:
+            out = np.empty(self._observation_shape, UINT8)
+        else:
+            arguments.check_out(out, self._observation_shape, (UINT8,))
+        self._kernels.observe(
+            self._state, self._on_turn if seat is None else self._seats(seat), out
+        )
+        return out
+
+    def action_mask(self, out: np.ndarray | None = None) -> np.ndarray:
+        """(n, actions) bool: the legal actions of the seat on turn; none in a finished game."""
+        if out is None:
+            out = np.empty(self._mask_shape, BOOL)
+        else:
+            arguments.check_out(out, self._mask_shape, (BOOL, INT8, UINT8))
+        self._kernels.mask(self._state, out)
+        return out
+
+    def state(self) -> np.ndarray:
+        """(n, size) uint8: the full view, hidden cards included, for critics."""
+        out = np.empty((self._games, self.game.full_view.size), UINT8)
+        NumpyKernels(self.game).reveal(self._state, out)
+        return out
+
+    def random_actions(self) -> np.ndarray:
+        """(n,) int64: uniform over each game's legal actions, and 0 in a finished game."""
+        out = np.empty(self._shape, INT64)
+        self._kernels.random_actions(self._state, 0, out)
+        return out
+
+    def step(self, actions: Any, where: Any = None) -> None:
+        """Play an action in each unfinished, selected game. An illegal one changes no game."""
+        if not (
+            type(actions) is np.ndarray
+            and actions.dtype is INT64
+            and actions.shape == self._shape
+            and actions.flags.carray
+        ):
+            actions = arguments.actions_array(actions, self._games)
+        where = self._all if where is None else arguments.selection("where", where, self._games)
+        rounds = None if self._scripts is None else self._state["round"].copy()
+        illegal = self._kernels.step(self._state, actions, where, True, True)
+        if illegal >= 0:
+            raise self._refusal(illegal, int(actions[illegal]))
+        if self._scripts is not None:
+            for row in np.flatnonzero(self._state["round"] != rounds):
+                if self._scripts[row] is not None:
+                    self.game.follow_script(self._state[row : row + 1], self._scripts[row])
+
+    def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
+        """Start the selected games afresh. `options` may be one dict, or a dict for each game."""
+        if which is None:
+            which = self._all
+        elif not (
+            type(which) is np.ndarray
+            and which.dtype is BOOL
+            and which.shape == self._shape
+            and which.flags.carray
+        ):
+            which = arguments.selection("the games to reset", which, self._games)
+        if options is not None:
+            return self._reset_from(which, seed, options)
+        if seed is not None:
+            self._state["chance"][which] = root_key(seed)
+        self._kernels.reset(self._state, 0, which, True, True)
+        if self._scripts is not None:
+            self._scripts[which] = None
+        return None
+
+    def take(self, indices: Any) -> "Batch":
+        """A new batch with copies of these games."""
+        rows = arguments.indices_array(indices, self._games)
+        whole_number("the number of games taken", len(rows), 1, MAX_GAMES)
+        taken = Batch(self.game, self._state.take(rows), self.backend, self.threads)
+        if self._scripts is not None:
+            taken._scripts = self._scripts[rows]
+        return taken
+
+    def put(self, indices: Any, other: "Batch") -> None:
+        """Replace these games by copies of the games of `other`."""
+        rows = arguments.indices_array(indices, self._games)
+        if not isinstance(other, Batch) or not self.game.plays_like(other.game):
+            raise OptionError("put needs a batch of the same game with the same options")
+        if len(other) != len(rows):
+            raise OptionError(f"put was given {len(rows)} indices for {len(other)} games")
+        self._state.put(rows, other._state.copy())
+        if other._scripts is not None or self._scripts is not None:
+            self._own_scripts()[rows] = other._own_scripts()
+
+    def determinize(self, seat: Any = None, seed: int | None = None) -> "Batch":
+        """A copy in which all that `seat` cannot know is drawn afresh, to fit what it has seen."""
+        seats = self._on_turn if seat is None else self._seats(seat)
+        state = self._state.copy()
+        compiled_kernels(self.game).determinize(state, seats, root_key(seed))
+        return Batch(self.game, state, self.backend, self.threads)
+
+    def position(self, index: int = 0) -> str:
+        """One game's position as a line of text, hidden cards included."""
+        return self.game.write_position(self._record(index))
+
+    def action_to_string(self, action: int, index: int = 0) -> str:
+        action = arguments.one_action(action, self.game.actions)
+        return self.game.action_to_string(self._record(index), action)
+
+    def string_to_action(self, text: str, index: int = 0) -> int:
+        return self.game.string_to_action(self._record(index), _line("an action", text))
+
+    def _record(self, index: int) -> np.void:
+        return self._state[whole_number("the game's index", index, 0, self._games - 1)]
+
+    def _seats(self, seat: Any) -> np.ndarray:
+        return arguments.seats_array(seat, self._games, self.players)
+
+    def _own_scripts(self) -> np.ndarray:
+        if self._scripts is None:
+            self._scripts = np.full(self._games, None, object)
+        return self._scripts
+
+    def _refusal(self, index: int, action: int) -> IllegalActionError:
+        place = f"game {index}: " if self._games > 1 else ""
+        try:
+            text = self.action_to_string(action, index)
+        except IllegalActionError as error:
+            return IllegalActionError(f"{place}{error}")
+        seat = self._seat[index]
+        return IllegalActionError(f"{place}action {action} ({text}) is not legal for seat {seat}")
+
+    def _reset_from(
+        self, which: np.ndarray, seed: int | None, options: Any, signs: np.ndarray | None = None
+    ) -> None:
+        """Reset with options, or with (n, players) signs. It works on a copy until all is read."""
+        by_game = []
+        if options is not None:
+            by_game = arguments.options_by_game(options, which, self.game.start_options)
+        state = self._state.copy() if by_game else self._state
+        if seed is not None:
+            state["chance"][which] = root_key(seed)
+        self._kernels.reset(state, 0, which, True, False)
+        if signs is not None:
+            state["signs"][which, : self.players] = signs[which]
+        to_begin, scripts = which.copy(), {}
+        for row, given in zip(np.flatnonzero(which), by_game, strict=False):
+            if len(given) > 1:
+                raise OptionError(f"reset takes only one of {' and '.join(given)}")
+            if "position" in given:
+                self.game.read_position(
+                    state[row : row + 1], _line("a position", given["position"])
+                )
+                to_begin[row] = False
+            elif given and (script := self.game.arrange(state[row], given)) is not None:
+                scripts[row] = script
+        self._kernels.reset(state, 0, to_begin, False, True)
+        if by_game:
+            self._state[:] = state
+        if self._scripts is not None:
+            self._scripts[which] = None
+        for row, script in scripts.items():
+            self._own_scripts()[row] = script
+
+
+def _line(what: str, text: object) -> str:
+    if not isinstance(text, str) or len(text) > MAX_TEXT:
+        raise ParseError(f"{what} must be a line of text, not {shown(text)}")
+    return text

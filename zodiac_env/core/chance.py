@@ -1,0 +1,49 @@
+"""Counter-based random numbers: a pure function of a key and a label, the same on any back end."""
+
+import secrets
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.core.checks import whole_number
+from zodiac_env.core.rule import Int, compiled_as, rule
+
+# SplitMix64's constants (Steele, Lea and Flood, 2014).
+GOLDEN, FIRST, SECOND = (
+    np.uint64(0x9E3779B97F4A7C15),
+    np.uint64(0xBF58476D1CE4E5B9),
+    np.uint64(0x94D049BB133111EB),
+)
+MAX_SEED = 2**64 - 1
+
+
+@rule
+def _scramble(key: Any, label: Any) -> Any:
+    z = key + (label + np.uint64(1)) * GOLDEN
+    z = (z ^ (z >> np.uint64(30))) * FIRST
+    z = (z ^ (z >> np.uint64(27))) * SECOND
+    return z ^ (z >> np.uint64(31))
+
+
+def _mix_one(key: Int, label: Int) -> Int:
+    return np.int64(_scramble(np.uint64(key), np.uint64(label)))
+
+
+@compiled_as(_mix_one)
+def mix(key: Int, label: Int) -> Int:
+    """64 random bits, usable as a further key. Different labels give independent results."""
+    with np.errstate(over="ignore"):
+        unsigned = (np.asarray(value, np.int64).view(np.uint64) for value in (key, label))
+        return _scramble(*unsigned).view(np.int64)
+
+
+@rule
+def below(key: Int, label: Int, limit: Int) -> Int:
+    """A uniform integer from 0 to `limit - 1`, for limits far under 2**31."""
+    return ((mix(key, label) & 0xFFFFFFFF) * limit) >> 32
+
+
+def root_key(seed: object) -> int:
+    """The key of a user's seed, or a fresh one for None."""
+    number = secrets.randbits(64) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    return int(mix(np.uint64(number).view(np.int64), 0))

@@ -1,0 +1,40 @@
+"""Rules that every game shares: an episode's key, and the random legal action."""
+
+from zodiac_env.core.chance import below, mix
+from zodiac_env.core.rule import Int, State, count_bits, nth_bit, rule, where
+
+# Labels under an episode's key. Games use the labels from 0 up.
+NEXT_EPISODE, RANDOM_ACTIONS, AGENTS, SEATING = -1, -2, -3, -4
+
+
+@rule
+def open_episode(g: State, index: Int) -> None:
+    """Mixing in the game's index parts copies of one game when they are next reset."""
+    g.chance = mix(mix(g.chance, NEXT_EPISODE), index)
+    g.draws = 0
+    g.round = 0
+    g.done = False
+    g.truncated = False
+
+
+@rule
+def any_legal_action(g: State, words: int, key: Int, label: Int) -> Int:
+    """Uniform over the legal actions, and 0 in a finished game."""
+    total = count_bits(g.legal[0])
+    for word in range(1, words):
+        total = total + count_bits(g.legal[word])
+    rank = below(key, label, total)
+    chosen = rank * 0
+    for word in range(words - 1):
+        here = count_bits(g.legal[word])
+        further = (chosen == word) & (rank >= here)
+        rank = rank - here * further
+        chosen = chosen + further
+    return where(total > 0, 64 * chosen + nth_bit(g.legal[chosen], rank), 0)
+
+
+@rule
+def random_action(g: State, words: int, index: Int) -> Int:
+    draws = g.draws + 1
+    g.draws = draws & 0x7FFFFFFF
+    return any_legal_action(g, words, g.chance + RANDOM_ACTIONS, (index << 32) + draws)

@@ -1,0 +1,142 @@
+"""What a game supplies. Batches, environments, agents and training are written against this."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from zodiac_env.core.checks import known_keys
+from zodiac_env.core.layout import Layout
+
+
+def state_dtype(actions: int, seats: int, *own_fields: tuple[Any, ...]) -> np.dtype:
+    """One game's record: the fields that every game has, and its own."""
+    fields = [
+        ("chance", np.int64),  # the key that this episode's random events come from
+        ("legal", np.int64, (-(-actions // 64),)),  # a bit for each action of the seat on turn
+        ("rewards", np.float32, (seats,)),  # of the last step
+        ("draws", np.int32),  # random actions drawn in this episode
+        ("round", np.int16),  # moves on whenever chance acts after the start
+        ("signs", np.int8, (seats,)),  # in zodiac order, or NO_SIGN
+        ("seat", np.int8),  # on turn
+        ("done", np.bool_),
+        ("truncated", np.bool_),
+        *own_fields,
+    ]
+    widest_first = sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize)
+    padding = -np.dtype(widest_first).itemsize % 8
+    # Named, since NumPy leaves unnamed padding undefined when it copies records.
+    return np.dtype([*widest_first, ("padding", np.int8, (padding or 8,))], align=True)
+
+
+class Rules(NamedTuple):
+    """A game's rules in the language of `core.rule`. `g` is the state."""
+
+    draw: Callable[..., None]  # (g, setup): what chance picks for a new game, from g.chance
+    begin: Callable[..., None]  # (g, setup): set the game up from what was drawn or given
+    play: Callable[..., None]  # (g, setup, action): a legal action, and all that follows from it
+    observe: Callable[..., None]  # (g, setup, seat, out)
+    reveal: Callable[..., None]  # (g, setup, out): the full view
+    determinize: Callable[..., None]  # (g, setup, seat): redraw from g.chance; only compiled
+
+
+class Baseline(NamedTuple):
+    """A scripted agent: `choose(g, setup, level, key, scratch)` is compiled and gives an action.
+
+    `g` is a copy that it may change, and `scratch` is an array of spare states.
+    """
+
+    choose: Callable[..., int]
+    level: int  # when the name gives none
+    max_level: int = 0  # 0 if the name takes no level
+
+
+class Items(NamedTuple):
+    """Like things, such as sets of cards, that a network can judge with the same weights.
+
+    Action `kind * len(inputs) + item` belongs to `item`.
+    """
+
+    inputs: np.ndarray  # (items, features) indices into the observation; -1 reads as zero
+    shared: np.ndarray  # (features,) indices that bear on all items
+
+
+class Game(ABC):
+    """One game with its options. It holds no position: `g` is a record of `dtype`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    version: ClassVar[int]  # of the observation and action coding
+    actions: ClassVar[int]
+    dtype: ClassVar[np.dtype]
+    observation: ClassVar[Layout]
+    full_view: ClassVar[Layout]
+    rules: ClassVar[Rules]
+    baselines: ClassVar[Mapping[str, Baseline]]
+    ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
+    start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
+    items: ClassVar[Items | None] = None
+    needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
+
+    players: int
+    sides: tuple[int, ...]  # by seat; the seats of one side win together
+    signs: tuple[str, ...] | None  # None if drawn for each game, or not in use
+    distinct_signs: bool  # whether seats may not share a sign
+    options: dict[str, Any]  # constructor keywords as plain JSON data that rebuilds this game
+    setup: np.ndarray  # (1,) the record of constants that the rules read
+
+    @classmethod
+    def option_names(cls) -> list[str]:
+        return list(inspect.signature(cls).parameters)
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        known_keys(f"{cls.name} option", options, cls.option_names())
+        return cls(**options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_options, (self.options,)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # never changed after construction
+
+    def plays_like(self, other: "Game") -> bool:
+        """Whether the other's states can be played on here. Each state holds its own signs."""
+        same_kind = type(other) is type(self)
+        return same_kind and {**self.options, "signs": None} == {**other.options, "signs": None}
+
+    @abstractmethod
+    def arrange(self, g: np.void, options: Mapping[str, Any]) -> Any:
+        """Replace what was drawn by reset's options, other than `position`, before `begin`.
+
+        Returns what `follow_script` needs for later rounds, or None.
+        """
+
+    def follow_script(self, row: np.ndarray, script: Any) -> None:
+        """Restart the round that has just begun in `row`, a state array of one, as scripted."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def read_position(self, row: np.ndarray, text: str) -> None:
+        """Set `row`, a state array of one, to a position that can be played on."""
+
+    @abstractmethod
+    def write_position(self, g: np.void) -> str: ...
+
+    @abstractmethod
+    def action_to_string(self, g: np.void, action: int) -> str: ...
+
+    @abstractmethod
+    def string_to_action(self, g: np.void, text: str) -> int:
+        """Raises `ParseError` for text that is no action, `IllegalActionError` for one not legal."""
+
+    def scores(self, state: np.ndarray) -> np.ndarray:
+        """(n, players) points so far; zero in a game without points."""
+        return np.zeros((len(state), self.players))
+
+
+def legal_actions(g: np.void) -> list[int]:
+    bits = np.unpackbits(g["legal"].view(np.uint8), bitorder="little")
+    return np.flatnonzero(bits).tolist()

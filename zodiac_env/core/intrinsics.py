@@ -1,0 +1,108 @@
+"""What the primitives in `rule` compile to for one game."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from zodiac_env.core import rule
+
+INLINED = {"forceinline": True}
+BIT, BYTE, LANE = ir.IntType(1), ir.IntType(8), ir.IntType(32)
+
+
+@overload(rule.where, jit_options=INLINED, strict=False)
+def _where(condition: Any, yes: Any, no: Any) -> Any:
+    return lambda condition, yes, no: yes if condition else no
+
+
+@overload(rule.anywhere, jit_options=INLINED, strict=False)
+def _anywhere(condition: Any) -> Any:
+    return lambda condition: bool(condition)
+
+
+@overload(rule.when, jit_options=INLINED, strict=False)
+def _when(condition: Any, effect: Any, g: Any, *arguments: Any) -> Any:
+    def run(condition: Any, effect: Any, g: Any, *arguments: Any) -> None:
+        if condition:
+            effect(g, *arguments)
+
+    return run
+
+
+@overload(rule.value_when, jit_options=INLINED, strict=False)
+def _value_when(condition: Any, function: Any, *arguments: Any) -> Any:
+    return lambda condition, function, *arguments: function(*arguments) if condition else 0
+
+
+@intrinsic
+def _population(typing: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), build
+
+
+@intrinsic
+def _trailing_zeros(typing: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], BIT(0))
+
+    return types.int64(types.int64), build
+
+
+@overload(rule.count_bits, jit_options=INLINED, strict=False)
+def _count_bits(bits: Any) -> Any:
+    return lambda bits: _population(bits)
+
+
+@overload(rule.lowest_bit, jit_options=INLINED, strict=False)
+def _lowest_bit(bits: Any) -> Any:
+    return lambda bits: _trailing_zeros(bits)
+
+
+def _vector_store(width: Any, lane: ir.IntType) -> Any:
+    """A store of a word's first `width` lanes, a byte each, as a few SIMD instructions."""
+    if not isinstance(width, types.IntegerLiteral):
+        return None
+    size, lanes = width.literal_value, 64 // lane.width
+
+    @intrinsic
+    def store(typing: Any, out: Any, at: Any, word: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            row, offset, value = arguments
+            vector = builder.bitcast(value, ir.VectorType(lane, lanes))
+            vector = builder.zext(vector, ir.VectorType(BYTE, lanes))
+            first = ir.Constant(ir.VectorType(LANE, size), list(range(size)))
+            vector = builder.shuffle_vector(vector, vector, first)
+            target = builder.bitcast(builder.gep(row, [offset]), vector.type.as_pointer())
+            builder.store(vector, target, align=1)
+            return context.get_dummy_value()
+
+        return types.none(out, types.int64, types.int64), build
+
+    return lambda out, at, word, width: store(out, at, word)
+
+
+@overload(rule.write_bits, jit_options=INLINED, strict=False, prefer_literal=True)
+def _write_bits(out: Any, at: Any, word: Any, width: Any) -> Any:
+    return _vector_store(width, BIT)
+
+
+@overload(rule.write_bytes, jit_options=INLINED, strict=False, prefer_literal=True)
+def _write_bytes(out: Any, at: Any, word: Any, width: Any) -> Any:
+    return _vector_store(width, BYTE)
+
+
+@intrinsic
+def row_of(typing: Any, table: Any, index: Any) -> Any:
+    """A bare pointer to a row of a C-ordered table of bytes, which costs no reference count."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        width = cgutils.unpack_tuple(builder, array.shape)[1]
+        return builder.gep(array.data, [builder.mul(arguments[1], width)])
+
+    return types.CPointer(types.uint8)(table, types.int64), build

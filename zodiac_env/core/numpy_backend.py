@@ -1,0 +1,73 @@
+"""The NumPy back end: each rule runs over all the games at once."""
+
+import numpy as np
+
+from zodiac_env.core.columns import Games, Rows
+from zodiac_env.core.episode import open_episode, random_action
+from zodiac_env.core.game import Game
+from zodiac_env.core.rule import Setup, is_legal, when
+
+
+def constants(setup: np.ndarray) -> Setup:
+    """A setup record whose fields are attributes, as they are in compiled code."""
+    return _Constants(setup)
+
+
+class _Constants:
+    def __init__(self, setup: np.ndarray) -> None:
+        for name in setup.dtype.names or ():
+            value = setup[name][0]
+            setattr(self, name, value if value.ndim else value.item())
+
+
+class NumpyKernels:
+    """The same calls as the compiled kernels, over a stretch of games that begins at `first`."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._setup = constants(game.setup)
+
+    def reset(
+        self, state: np.ndarray, first: int, which: np.ndarray, draw: bool, begin: bool
+    ) -> None:
+        g, rules = Games(state), self._game.rules
+        if draw:
+            state["rewards"][which] = 0
+            when(which, open_episode, g, first + np.arange(len(state)))
+            when(which, rules.draw, g, self._setup)
+        if begin:
+            when(which, rules.begin, g, self._setup)
+
+    def step(
+        self, state: np.ndarray, actions: np.ndarray, where: np.ndarray, check: bool, play: bool
+    ) -> int:
+        g = Games(state)
+        playing = where & ~g.done
+        if check:
+            in_range = (actions >= 0) & (actions < self._game.actions)
+            illegal = playing & ~(in_range & is_legal(g, actions * in_range))
+            if illegal.any():
+                return int(illegal.argmax())
+        if play:
+            state["rewards"] = 0
+            when(playing, self._game.rules.play, g, self._setup, actions)
+        return -1
+
+    def observe(self, state: np.ndarray, seats: np.ndarray, out: np.ndarray) -> None:
+        g, rows = Games(state), Rows(*out.shape)
+        self._game.rules.observe(g, self._setup, np.where(seats < 0, g.seat, seats), rows)
+        rows.copy_to(out)
+
+    def reveal(self, state: np.ndarray, out: np.ndarray) -> None:
+        rows = Rows(*out.shape)
+        self._game.rules.reveal(Games(state), self._setup, rows)
+        rows.copy_to(out)
+
+    def mask(self, state: np.ndarray, out: np.ndarray) -> None:
+        words = np.ascontiguousarray(state["legal"]).view(np.uint8)
+        bits = np.unpackbits(words.ravel(), bitorder="little").reshape(len(state), -1)
+        out.view(np.uint8)[:] = bits[:, : out.shape[1]]
+
+    def random_actions(self, state: np.ndarray, first: int, out: np.ndarray) -> None:
+        words = state.dtype["legal"].shape[0]
+        out[:] = random_action(Games(state), words, first + np.arange(len(state)))

@@ -1,0 +1,1 @@
+"""The standard interfaces over a batch, written once for any game."""

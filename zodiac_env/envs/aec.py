@@ -1,0 +1,171 @@
+"""PettingZoo's turn-by-turn (AEC) interface over a batch of one."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from zodiac_env.core.arguments import one_action
+from zodiac_env.core.batch import INT8, Batch
+from zodiac_env.core.checks import unknown
+from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
+from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
+from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
+from zodiac_env.registry import make_game
+
+
+class TurnEnv(AECEnv):
+    """One step is one action, so an agent may be selected several times in a row."""
+
+    metadata = {**RENDER_METADATA, "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(
+        self, game: str, /, backend: str = "numba", render_mode: str | None = None, **options: Any
+    ) -> None:
+        made = make_game(game, options, "backend", "render_mode")
+        self.metadata = {**self.metadata, "name": f"{made.name}_v{made.version}"}
+        self._viewer = make_viewer(render_mode)
+        self.render_mode = render_mode
+        self.batch = Batch.create(made, 1, None, backend)
+        self.possible_agents = [f"player_{seat}" for seat in range(made.players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.action_spaces = {agent: MaskedDiscrete(made.actions) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=byte_box(made.observation),
+                action_mask=spaces.Box(0, 1, (made.actions,), np.int8),
+            )
+            for agent in self._seats
+        }
+        self.state_space = byte_box(made.full_view)
+        self.agents: list[str] = []
+        self._on_turn: str | None = None  # None before the first reset, and when the game is over
+        self._started = self._paid = False
+        self._action = np.zeros(1, np.int64)
+        self._mask_shape = (1, made.actions)
+
+    def observation_space(self, agent: str) -> spaces.Space:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self.batch.reset(None, seed, options)
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self.agent_selection = self._on_turn = self.agents[self.batch._seat[0]]
+        self._started, self._paid = True, False
+        if self._viewer:
+            self._viewer.after_reset(self.batch, None)
+
+    def step(self, action: Any) -> None:
+        agent, batch = self._on_turn, self.batch
+        if agent is None:
+            return self._step_finished(action)
+        self._action[0] = one_action(action, batch.game.actions)
+        batch.step(self._action)
+
+        self._cumulative_rewards[agent] = 0.0
+        rewards = batch._rewards.tolist()[0]
+        if (paid := any(rewards)) or self._paid:
+            self.rewards, self._paid = dict(zip(self.agents, rewards, strict=True)), paid
+            self._accumulate_rewards()
+        self.agent_selection = self._on_turn = self.agents[batch._seat.item()]
+        if batch._done.item():
+            truncated = bool(batch.truncated[0])
+            self.terminations = dict.fromkeys(self.agents, not truncated)
+            self.truncations = dict.fromkeys(self.agents, truncated)
+            self._on_turn = None
+        if self._viewer:
+            self._viewer.after_step(batch, int(action), None)
+        return None
+
+    def _step_finished(self, action: Any) -> None:
+        self._require_reset("step")
+        if not self.agents:
+            raise ZodiacError("every agent has left the game: call reset() to start another")
+        if action is not None:
+            raise IllegalActionError("the game is over, so the only action is None")
+        self._was_dead_step(None)
+
+    def observe(self, agent: str) -> dict[str, np.ndarray]:
+        batch = self.batch
+        if agent == self._on_turn:
+            mask = np.empty(self._mask_shape, INT8)
+            batch._kernels.mask(batch._state, mask)
+            return {"observation": batch.observe()[0], "action_mask": mask[0]}
+        self._require_reset("observe")
+        observation = batch.observe(self._seat_of(agent))[0]
+        return {"observation": observation, "action_mask": np.zeros(batch.game.actions, INT8)}
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self._started:
+            self._require_reset("last")
+        agent = self.agent_selection
+        return (
+            self.observe(agent) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:  # type: ignore[override]
+        self._require_reset("agent_iter")
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
+
+    def state(self) -> np.ndarray:
+        return self.batch.state()[0]
+
+    def render(self, agent: str | int | None = None) -> Any:
+        """The spectator's view, which shows every hand, or what one agent or seat may see."""
+        if not self._viewer:
+            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=2)
+            return None
+        self._require_reset("render")
+        return self._viewer.render(self.batch, None if agent is None else self._seat_of(agent))
+
+    def close(self) -> None:
+        if self._viewer:
+            self._viewer.close()
+
+    def action_to_string(self, action: int) -> str:
+        return self.batch.action_to_string(action)
+
+    def string_to_action(self, text: str) -> int:
+        return self.batch.string_to_action(text)
+
+    def position(self) -> str:
+        """One line of text, hidden cards included, for `reset(options={"position": ...})`."""
+        return self.batch.position()
+
+    @property
+    def scores(self) -> list[float]:
+        """Points by seat."""
+        return self.batch.scores[0].tolist()
+
+    @property
+    def edition(self) -> Any:
+        """The cards in play, in a game that has cards."""
+        return self.batch.game.edition  # type: ignore[attr-defined]
+
+    def _seat_of(self, agent: str | int) -> int:
+        name = f"player_{agent}" if isinstance(agent, int | np.integer) else agent
+        if not isinstance(name, str) or name not in self._seats:
+            raise OptionError(unknown("agent", agent, self._seats))
+        return self._seats[name]
+
+    def _require_reset(self, call: str) -> None:
+        if not self._started:
+            raise ZodiacError(f"call reset() before {call}()")

@@ -1,0 +1,17 @@
+"""Gives each game its PettingZoo and Gymnasium ids."""
+
+import gymnasium
+import pettingzoo
+
+from zodiac_env.registry import GAMES
+
+
+def register_all() -> None:
+    for name, title in GAMES.items():
+        pettingzoo.register("aec", f"zodiac/{name}-v0", f"zodiac_env.{name}_v0:env")
+        gymnasium.register(
+            f"zodiac/{title}-v0",
+            entry_point="zodiac_env.envs.gym:SeatEnv",
+            vector_entry_point="zodiac_env.envs.gym_vector:SeatVectorEnv",
+            kwargs={"game": name},
+        )

@@ -1,0 +1,187 @@
+"""What a seat sees. Seats are counted in playing order from the one that is looking."""
+
+import numpy as np
+
+from zodiac_env.core.game import Items
+from zodiac_env.core.layout import Layout, Part
+from zodiac_env.core.rule import (
+    Int,
+    Output,
+    Setup,
+    State,
+    anywhere,
+    count_bits,
+    rule,
+    where,
+    write_bits,
+    write_bytes,
+)
+from zodiac_env.core.signs import NO_SIGN
+from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
+from zodiac_env.games.astrocards.state import (
+    ALL_SETS,
+    GROUP_COUNT,
+    MAIN_CARDS,
+    SEATS,
+    VALUE_WORDS,
+    complete_sets,
+    seat_after,
+    starter,
+)
+
+OTHERS = SEATS - 1
+LEAD_STEPS = 8  # a lead is observed in eighths of the top card value
+BITS = (
+    Part("hand", MAIN_CARDS),
+    Part("table", MAIN_CARDS),
+    Part("lacks_indicator", OTHERS * GROUP_COUNT),
+    Part("on_turn", SEATS),
+    Part("options", 4),
+)
+BYTES = (
+    Part("values", MAIN_CARDS, high=255, unit=127, zero=128),
+    Part("voids", SETS, high=31, unit=16),
+    Part("doubled", 12, high=63, unit=32),
+    Part("indicators", GROUP_COUNT, high=13, unit=3),
+    Part("indicators_played", GROUP_COUNT, high=13, unit=6),
+    Part("hand_sizes", SEATS, high=125, unit=32),
+    Part("leads", OTHERS, high=255, unit=40, zero=128),
+    Part("openings", 1, high=SEATS, unit=2),
+    Part("resume", 1, high=OTHERS, unit=OTHERS),
+    Part("starter", 1, high=OTHERS, unit=OTHERS),
+    Part("players", 1, high=SEATS, unit=SEATS),
+    Part("rounds_left", 1, high=255, unit=32),
+    Part("top_value", 1, high=255, unit=64),
+)
+OBSERVATION = Layout(*BITS, *BYTES)
+FULL_VIEW = Layout(
+    Part("hands", SEATS * MAIN_CARDS),
+    *BITS,
+    *BYTES,
+    Part("all_indicators", SEATS * GROUP_COUNT, high=13, unit=3),
+)
+AT, FULL_AT = OBSERVATION.starts, FULL_VIEW.starts
+
+# Eight bits as eight bytes of 0 or 1.
+SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.int64)
+
+
+@rule
+def _write_cards(out: Output, at: Int, planes: Int, first: Int) -> None:
+    write_bits(out, at, planes[first] | planes[first + 1] << SETS, 50)
+    write_bits(out, at + 50, planes[first + 2] | planes[first + 3] << SETS, 50)
+
+
+@rule
+def _write_indicators(g: State, seat: Int, out: Output, at: Int) -> None:
+    first = GROUP_COUNT * seat
+    counts = g.indicators[first] | g.indicators[first + 1] << 8
+    write_bytes(out, at, counts | g.indicators[first + 2] << 16 | g.indicators[first + 3] << 24, 4)
+
+
+@rule
+def _clipped(value: Int) -> Int:
+    return where(value > 255, 255, where(value < 0, 0, value))
+
+
+@rule
+def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
+    """What is public about each other seat. A byte of `voids` has 16 for the next seat, 8 ..."""
+    unfinished, own_score = ALL_SETS ^ complete_sets(g), g.scores[seat]
+    voids_0 = voids_1 = voids_2 = voids_3 = lacks = seat * 0
+    sizes, leads = g.sizes[seat] + lacks, lacks + 0x8080808080
+    for place in range(1, setup.players):
+        other, weight = seat_after(setup, seat, place), OTHERS - place
+        voids = g.voids[other] & unfinished
+        voids_0 = voids_0 | SPREAD[voids & 255] << weight
+        voids_1 = voids_1 | SPREAD[(voids >> 8) & 255] << weight
+        voids_2 = voids_2 | SPREAD[(voids >> 16) & 255] << weight
+        voids_3 = voids_3 | (voids >> 24) << weight
+        lacks = lacks | g.lacks[other] << GROUP_COUNT * (place - 1)
+        sizes = sizes | g.sizes[other] << 8 * place
+        lead = np.int64((own_score - g.scores[other]) * (LEAD_STEPS / setup.top_value) + 128.5)
+        leads = leads ^ (_clipped(lead) ^ 128) << 8 * (place - 1)
+    write_bytes(out, base + AT.voids, voids_0, 8)
+    write_bytes(out, base + AT.voids + 8, voids_1, 8)
+    write_bytes(out, base + AT.voids + 16, voids_2, 8)
+    write_bytes(out, base + AT.voids + 24, voids_3, 1)
+    write_bytes(out, base + AT.hand_sizes, sizes, SEATS)
+    write_bytes(out, base + AT.leads, leads, OTHERS)
+
+    options = 1 * setup.score_openings | 2 * setup.subtract_leftovers
+    options = options | 4 * setup.pay_points | 8 * setup.ophiuchus
+    on_turn = 1 << setup.places[8 * seat + g.seat]
+    write_bits(out, base + AT.lacks_indicator, lacks | on_turn << 20 | options << 26, 30)
+
+
+@rule
+def _write_signs(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
+    """A byte for each zodiac set: 32 if it counts double for this seat, 16 for the next ..."""
+    early = late = seat * 0
+    if anywhere(g.signs[0] != NO_SIGN):
+        for place in range(setup.players):
+            sets = (1 << g.signs[seat_after(setup, seat, place)] + 1) >> 1
+            early = early | SPREAD[sets & 255] << (OTHERS - place)
+            late = late | SPREAD[sets >> 8] << (OTHERS - place)
+    write_bytes(out, base + AT.doubled, early, 8)
+    write_bytes(out, base + AT.doubled + 8, late, 4)
+
+
+@rule
+def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
+    _write_cards(out, base + AT.hand, g.hands, SET_SIZE * seat)
+    _write_cards(out, base + AT.table, g.table, 0)
+    first = VALUE_WORDS * g.round
+    for word in range(VALUE_WORDS - 1):
+        write_bytes(out, base + AT.values + 8 * word, setup.value_bytes[first + word], 8)
+    write_bytes(out, base + AT.values + 96, setup.value_bytes[first + VALUE_WORDS - 1], 4)
+    _write_others(g, setup, seat, out, base)
+    _write_signs(g, setup, seat, out, base)
+
+    _write_indicators(g, seat, out, base + AT.indicators)
+    complete, played = complete_sets(g), seat * 0
+    for group in range(GROUP_COUNT):
+        played = played | count_bits(complete & setup.group_sets[group]) << 8 * group
+    write_bytes(out, base + AT.indicators_played, played, GROUP_COUNT)
+
+    openings = g.openings
+    counts = (
+        openings
+        | setup.places[8 * seat + g.resume] * (openings > 0) << 8
+        | setup.places[8 * seat + starter(g, setup)] << 16
+        | setup.players << 24
+        | _clipped(setup.rounds - 1 - g.round) << 32
+        | setup.top_value_byte << 40
+    )
+    write_bytes(out, base + AT.openings, counts, 6)
+
+
+@rule
+def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
+    _write_view(g, setup, seat, out, 0)
+
+
+@rule
+def reveal(g: State, setup: Setup, out: Output) -> None:
+    """Every seat's main cards, then seat 0's observation, then every seat's indicators."""
+    _write_view(g, setup, g.seat * 0, out, FULL_AT.hand)
+    for seat in range(SEATS):
+        _write_cards(out, MAIN_CARDS * seat, g.hands, SET_SIZE * seat)
+        _write_indicators(g, seat, out, FULL_AT.all_indicators + GROUP_COUNT * seat)
+
+
+def _set_inputs(index: int, group: int) -> list[int]:
+    cards = [at + SETS * card + index for at in (AT.hand, AT.table, AT.values) for card in range(4)]
+    lacks = [AT.lacks_indicator + GROUP_COUNT * other + group for other in range(OTHERS)]
+    doubled = AT.doubled + index if index < 12 else -1
+    return [*cards, *lacks, AT.voids + index, doubled, AT.indicators + group,
+            AT.indicators_played + group]  # fmt: skip
+
+
+# Each set is judged beside its usual group's indicators; Ophiuchus stands in an equatorial place.
+SET_ITEMS = Items(
+    inputs=np.array(
+        [_set_inputs(i, group) for i, group in enumerate(np.repeat(range(4), (12, 4, 4, 5)))]
+    ),
+    shared=np.r_[AT.options : AT.values, AT.indicators : OBSERVATION.size],
+)

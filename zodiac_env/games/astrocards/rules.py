@@ -1,0 +1,241 @@
+"""The rules of a round: what is legal, what it scores, and whose turn follows."""
+
+from zodiac_env.core.rule import (
+    Bool,
+    Int,
+    Setup,
+    State,
+    anywhere,
+    count_bits,
+    lowest_bit,
+    rule,
+    when,
+    where,
+)
+from zodiac_env.games.astrocards.actions import CARDS_PLAYED, OPENS, SET_SIZE, SETS
+from zodiac_env.games.astrocards.dealing import deal
+from zodiac_env.games.astrocards.state import (
+    ALL_SETS,
+    GROUP_COUNT,
+    MAIN_CARDS,
+    POINT,
+    SEATS,
+    complete_sets,
+    seat_after,
+    shown_cards,
+    started_sets,
+    starter,
+)
+
+WHOLE_SET = 0b1111
+
+
+@rule
+def draw(g: State, setup: Setup) -> None:
+    for seat in range(SEATS):
+        g.signs[seat] = setup.signs[seat]
+        g.scores[seat] = 0
+    deal(g, setup)
+
+
+@rule
+def begin_round(g: State, setup: Setup) -> None:
+    """With the hands dealt, the opening goes once round the table."""
+    _clear_table(g, setup)
+    _find_player(g, setup)
+
+
+@rule
+def _clear_table(g: State, setup: Setup) -> None:
+    for card in range(SET_SIZE):
+        g.table[card] = 0
+    for seat in range(setup.players):
+        g.voids[seat] = g.lacks[seat] = 0
+        g.sizes[seat] = hand_size(g, seat)
+    g.seat = g.resume = starter(g, setup)
+    g.openings = setup.players
+
+
+@rule
+def hand_size(g: State, seat: int) -> Int:
+    size = count_bits(g.hands[SET_SIZE * seat]) + g.indicators[GROUP_COUNT * seat]
+    for k in range(1, 4):
+        size = (
+            size + count_bits(g.hands[SET_SIZE * seat + k]) + g.indicators[GROUP_COUNT * seat + k]
+        )
+    return size
+
+
+@rule
+def points(g: State, setup: Setup, seat: Int, chosen_set: Int, cards: Int) -> Int:
+    """What some of a set's cards are worth to a seat: double in the set of its own sign."""
+    first = MAIN_CARDS * g.round + chosen_set
+    total = setup.values[first] * (cards & 1)
+    for card in range(1, SET_SIZE):
+        total = total + setup.values[first + SETS * card] * ((cards >> card) & 1)
+    return total * (1 + (g.signs[seat] == chosen_set))
+
+
+@rule
+def _gain(g: State, setup: Setup, seat: Int, amount: Int) -> None:
+    g.scores[seat] += amount
+    if setup.pay_points:
+        g.rewards[seat] += amount / POINT
+
+
+@rule
+def play(g: State, setup: Setup, action: Int) -> None:
+    seat, kind = g.seat, action // SETS
+    chosen_set = action - SETS * kind
+    shown = shown_cards(g, chosen_set)
+    cards = CARDS_PLAYED[16 * kind + shown]
+    for card in range(SET_SIZE):
+        bit = ((cards >> card) & 1) << chosen_set
+        g.hands[SET_SIZE * seat + card] ^= bit
+        g.table[card] |= bit
+    g.sizes[seat] -= count_bits(cards)
+    scoring = (kind >= OPENS) | setup.score_openings
+    _gain(g, setup, seat, points(g, setup, seat, chosen_set, cards * scoring))
+
+    completed = shown | cards == WHOLE_SET
+    _pass_on(g, setup)
+    when(completed, _claim, g, setup, seat, chosen_set)
+    # After a claim, the seat on turn is the one that played its indicator.
+    when((g.sizes[seat] == 0) | (g.sizes[g.seat] == 0), _end_round, g, setup)
+    _find_player(g, setup)
+
+
+@rule
+def _pass_on(g: State, setup: Setup) -> None:
+    openings = g.openings
+    g.seat = where(openings == 1, g.resume, seat_after(setup, g.seat, 1))
+    g.openings = openings - (openings > 0)
+
+
+@rule
+def _claim(g: State, setup: Setup, completer: Int, completed_set: Int) -> None:
+    """The first holder of the group's indicator scores the set, and then opens another."""
+    group = setup.groups[completed_set]
+    holder = completer + group * 0
+    passed = g.indicators[GROUP_COUNT * holder + group] == 0
+    while anywhere(passed):
+        g.lacks[holder] |= (1 << group) * passed
+        holder = seat_after(setup, holder, 1 * passed)
+        passed = g.indicators[GROUP_COUNT * holder + group] == 0
+    g.indicators[GROUP_COUNT * holder + group] -= 1
+    g.sizes[holder] -= 1
+    _gain(g, setup, holder, points(g, setup, holder, completed_set, WHOLE_SET))
+    g.seat, g.openings, g.resume = holder, 1, seat_after(setup, completer, 1)
+
+
+@rule
+def offered_sets(g: State) -> tuple[Int, Bool]:
+    """The sets in which the seat on turn must play if it can, and whether that is to open one."""
+    started = started_sets(g)
+    open_sets = started & ~complete_sets(g)
+    opening = (g.openings > 0) | (open_sets == 0)
+    return where(opening, ALL_SETS ^ started, open_sets), opening
+
+
+@rule
+def held_sets(g: State, seat: Int) -> Int:
+    first = SET_SIZE * seat
+    return g.hands[first] | g.hands[first + 1] | g.hands[first + 2] | g.hands[first + 3]
+
+
+@rule
+def _find_player(g: State, setup: Setup) -> None:
+    when(~g.done & (offered_sets(g)[0] & held_sets(g, g.seat) == 0), _skip, g, setup)
+    find_legal(g)
+
+
+@rule
+def _skip(g: State, setup: Setup) -> None:
+    """Pass over each seat that cannot play. Everyone sees what that proves about its hand."""
+    stuck = ~g.done
+    while anywhere(stuck):
+        when(stuck, _skip_one, g, setup)
+        stuck = offered_sets(g)[0] & held_sets(g, g.seat) == 0
+
+
+@rule
+def _skip_one(g: State, setup: Setup) -> None:
+    g.voids[g.seat] |= offered_sets(g)[0]
+    _pass_on(g, setup)
+
+
+@rule
+def find_legal(g: State) -> None:
+    offered, opening = offered_sets(g)
+    offered, first = offered * ~g.done, SET_SIZE * g.seat
+    to_open, to_add = offered * opening, offered * ~opening
+    hand = (g.hands[first], g.hands[first + 1], g.hands[first + 2], g.hands[first + 3])
+
+    # The sets in which the hand has the first, second and third of the cards still missing.
+    a = b = c = one_missing = two_missing = offered * 0
+    for card in range(SET_SIZE):
+        held, missing = hand[card] & to_add, ~g.table[card]
+        a = a | held & ~one_missing
+        b = b | held & one_missing & ~two_missing
+        c = c | held & two_missing
+        two_missing = two_missing | one_missing & missing
+        one_missing = one_missing | missing
+
+    opens = (hand[0] & to_open, hand[1] & to_open, hand[2] & to_open, hand[3] & to_open)
+    _store_legal(g, (*opens, a, b, a & b, c, a & c, b & c, a & b & c))
+
+
+@rule
+def _store_legal(g: State, kinds: tuple[Int, ...]) -> None:
+    """Lay the kinds' 25-bit planes end to end over the 64-bit words of `g.legal`."""
+    g.legal[0] = kinds[0] | kinds[1] << 25 | kinds[2] << 50
+    g.legal[1] = kinds[2] >> 14 | kinds[3] << 11 | kinds[4] << 36 | kinds[5] << 61
+    g.legal[2] = kinds[5] >> 3 | kinds[6] << 22 | kinds[7] << 47
+    g.legal[3] = kinds[7] >> 17 | kinds[8] << 8 | kinds[9] << 33 | kinds[10] << 58
+    g.legal[4] = kinds[10] >> 6
+
+
+@rule
+def _end_round(g: State, setup: Setup) -> None:
+    if setup.subtract_leftovers:
+        for seat in range(setup.players):
+            _gain(g, setup, seat, -_hand_value(g, setup, seat))
+    last = g.round + 1 == setup.rounds
+    when(last, _finish, g, setup)
+    when(~last, _next_round, g, setup)
+
+
+@rule
+def _hand_value(g: State, setup: Setup, seat: int) -> Int:
+    total = g.round * 0
+    for card in range(SET_SIZE):
+        sets = g.hands[SET_SIZE * seat + card] + total * 0
+        while anywhere(sets != 0):
+            held_set = where(sets != 0, lowest_bit(sets), 0)
+            total = total + points(g, setup, seat, held_set, (1 << card) * (sets != 0))
+            sets = sets & (sets - 1)
+    return total
+
+
+@rule
+def _next_round(g: State, setup: Setup) -> None:
+    g.round += 1
+    deal(g, setup)
+    _clear_table(g, setup)
+
+
+@rule
+def _finish(g: State, setup: Setup) -> None:
+    g.done = True
+    if setup.pay_points:
+        return
+    best = g.scores[0]
+    for seat in range(1, setup.players):
+        best = where(g.scores[seat] > best, g.scores[seat], best)
+    winners = best * 0
+    for seat in range(setup.players):
+        winners = winners + (g.scores[seat] == best)
+    losers = setup.players - winners
+    for seat in range(setup.players):
+        share = where(g.scores[seat] == best, 1 / winners, -1 / (losers + (losers == 0)))
+        g.rewards[seat] = where(losers == 0, 0.0, share)

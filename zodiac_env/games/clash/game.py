@@ -1,0 +1,99 @@
+"""Zodiac Clash's options, and the parts that make it a `Game`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from zodiac_env.core.checks import flag, items, whole_number
+from zodiac_env.core.errors import OptionError
+from zodiac_env.core.game import Baseline, Game, Rules
+from zodiac_env.core.numpy_backend import constants
+from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
+from zodiac_env.games.clash import notation, position
+from zodiac_env.games.clash.actions import ACTIONS
+from zodiac_env.games.clash.board import RING_SIZES
+from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
+from zodiac_env.games.clash.rules import play
+from zodiac_env.games.clash.spaces import RINGS, Spaces
+from zodiac_env.games.clash.start import begin, draw
+from zodiac_env.games.clash.state import LANDMARKS, SEATS, SETUP, STATE
+
+
+class Clash(Game):
+    name, title, version = "clash", "Zodiac Clash", 0
+    actions = ACTIONS
+    dtype = STATE
+    observation = full_view = OBSERVATION
+    rules = Rules(draw, begin, play, observe, reveal, determinize)
+    baselines: ClassVar[Mapping[str, Baseline]] = {}
+    ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
+    start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
+    needs_signs = True
+
+    def __init__(
+        self,
+        signs: Sequence[str] | None = None,
+        players: int | None = None,
+        strategic: bool = False,
+        max_turns: int = 200,
+        least_experienced: int = 0,
+        layout: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.signs = None if signs is None else sign_names("signs", signs)
+        self.players = _players(self.signs, players)
+        self.sides = (0, 1, 0, 1)[: self.players]
+        self.distinct_signs = self.players == 4
+        self.spaces = Spaces(layout)
+        self.options = {
+            "signs": self.signs and list(self.signs),
+            "players": self.players,
+            "strategic": flag("strategic", strategic),
+            "max_turns": whole_number("max_turns", max_turns, 1, position.MAX_TURNS),
+            "least_experienced": whole_number(
+                "least_experienced", least_experienced, 0, self.players - 1
+            ),
+            "layout": self.spaces.layout if layout else None,
+        }
+        self.setup = np.zeros(1, SETUP)
+        for key in ("players", "strategic", "max_turns", "least_experienced"):
+            self.setup[key] = self.options[key]
+        indices = [SIGNS.index(sign) for sign in self.signs or ()]
+        self.setup["signs"] = indices + [NO_SIGN] * (SEATS - len(indices))
+        self.setup["homes"] = [self.spaces.names.index(sign) for sign in SIGNS]
+        self.setup["landmarks"] = self.spaces.boards_by_setting(LANDMARKS)
+
+    def arrange(self, g: np.void, options: Mapping[str, Any]) -> None:
+        numbers = items("rings", options["rings"])
+        if len(numbers) != 3:
+            raise OptionError(f"rings needs three numbers (outer, inner, sun), not {len(numbers)}")
+        g["rings"] = [
+            whole_number(f"the {ring} ring's number", number, 0, int(size) - 1)
+            for ring, number, size in zip(RINGS, numbers, RING_SIZES, strict=True)
+        ]
+
+    def read_position(self, row: np.ndarray, text: str) -> None:
+        position.read_position(self.spaces, constants(self.setup), row, text)
+
+    def write_position(self, g: np.void) -> str:
+        return position.write_position(self.spaces, self.players, g)
+
+    def action_to_string(self, g: np.void, action: int) -> str:
+        return notation.action_to_string(self.spaces, g, action)
+
+    def string_to_action(self, g: np.void, text: str) -> int:
+        return notation.string_to_action(self.spaces, g, text)
+
+
+def _players(signs: tuple[str, ...] | None, players: int | None) -> int:
+    if players is not None and whole_number("players", players, 2, 4) == 3:
+        raise OptionError("Clash takes 2 players, or 4 in teams, not 3")
+    if signs is None:
+        return 2 if players is None else int(players)
+    if len(signs) not in (2, 4):
+        raise OptionError(f"signs needs 2 signs, or 4 for a team game, not {len(signs)}")
+    if players not in (None, len(signs)):
+        raise OptionError(f"players is {players}, but there are {len(signs)} signs")
+    if len(signs) == 4 and len(set(signs)) < 4:
+        raise OptionError(f"a team game needs four different signs, not {', '.join(signs)}")
+    return len(signs)

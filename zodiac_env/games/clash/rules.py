@@ -1,0 +1,149 @@
+"""The rules of a turn: which actions are legal, what they do, and how a game ends."""
+
+from zodiac_env.core.rule import Int, Setup, State, rule, when, where
+from zodiac_env.games.clash import actions, powers
+from zodiac_env.games.clash.board import (
+    BOARD,
+    RING_SIZES,
+    SPIN_STEPS,
+    column_of,
+    has_line,
+    neighbours,
+    spin_shifts,
+    spun,
+    turned,
+)
+from zodiac_env.games.clash.state import CAPRICORN, NO_RING, SEATS, all_movers, supply
+
+WORDS = 5
+ACTIONS_A_TURN = 2
+
+
+@rule
+def play(g: State, setup: Setup, action: Int) -> None:
+    act(g, action)
+    find_legal(g, setup)
+
+
+@rule
+def act(g: State, action: Int) -> None:
+    """Play a legal action, leaving `g.legal` out of date, which saves search time at its leaves."""
+    kind, seat = actions.KINDS[action], g.seat
+    cell = actions.target_cell(action, column_of(g.movers[seat]))
+    when((kind == actions.PLACE) | (kind == actions.SPAWN), _add_star, g, cell, kind)
+    when(kind == actions.REMOVE, _remove, g, cell)
+    when(kind == actions.MOVE, _move, g, cell)
+    when((kind == actions.SPIN) | (kind == actions.REVERSE), _spin, g, action)
+    when(kind == actions.TWIN, powers.move_twin, g, action)
+    when(kind == actions.PUSH, powers.push, g, action)
+    when(kind == actions.PULL, powers.pull, g, action)
+
+    taken = g.taken + 1
+    g.taken = taken
+    won = has_line(g.stars[seat & 1])
+    when(won, _finish, g, seat & 1)
+    when(~won & (taken == ACTIONS_A_TURN + g.strategic), _next_turn, g)
+
+
+@rule
+def _add_star(g: State, cell: Int, kind: Int) -> None:
+    """A spawned star is not the turn's `place`, and is never protected."""
+    placing = kind == actions.PLACE
+    g.stars[g.seat & 1] |= 1 << cell
+    g.fresh |= (1 << cell) * placing
+    g.placed |= placing
+
+
+@rule
+def _clear(g: State, cell: Int) -> None:
+    others = ~(1 << cell)
+    g.stars[0] &= others
+    g.stars[1] &= others
+    g.protected &= others
+    g.fresh &= others
+
+
+@rule
+def _remove(g: State, cell: Int) -> None:
+    _clear(g, cell)
+    g.removed = True
+
+
+@rule
+def _move(g: State, cell: Int) -> None:
+    """Capricorn trades places with what is there, and Aries sends a star there off the board."""
+    seat = g.seat
+    when(g.signs[seat] == CAPRICORN, powers.swap, g, cell)
+    _clear(g, cell)
+    g.movers[seat] = 1 << cell
+
+
+@rule
+def _spin(g: State, action: Int) -> None:
+    reversing = action == actions.REVERSE
+    ring = where(reversing, powers.ring_under(g.movers[g.seat]), action - actions.SPIN)
+    g.locking = where(reversing, ring, g.locking)
+    spin = ring + 3 * reversing
+    setting, size = g.rings[ring] + SPIN_STEPS[spin], RING_SIZES[ring]
+    g.rings[ring] = setting + size * (setting < 0) - size * (setting == size)
+
+    shifts = spin_shifts(spin)
+    for side in range(2):
+        g.stars[side] = spun(g.stars[side], shifts)
+    for seat in range(SEATS):
+        g.movers[seat] = spun(g.movers[seat], shifts)
+    g.protected = spun(g.protected, shifts)
+    g.fresh = spun(g.fresh, shifts)
+    g.moved_twin = spun(g.moved_twin, shifts)
+
+
+@rule
+def _next_turn(g: State) -> None:
+    seat = g.after[g.seat]
+    g.seat = seat
+    g.protected, g.fresh = g.fresh, 0
+    g.locked, g.locking = g.locking, NO_RING
+    g.taken = g.moved_twin = 0
+    g.placed = g.removed = False
+    turns_left = g.turns_left - 1
+    g.turns_left = turns_left
+    won = has_line(g.stars[seat & 1])
+    when(won, _finish, g, seat & 1)
+    when(~won & (turns_left == 0), _truncate, g)
+
+
+@rule
+def _finish(g: State, winning_side: Int) -> None:
+    g.done = True
+    for seat in range(SEATS):
+        g.rewards[seat] = where(winning_side == seat & 1, 1.0, -1.0)
+
+
+@rule
+def _truncate(g: State) -> None:
+    g.done = g.truncated = True
+
+
+@rule
+def find_legal(g: State, setup: Setup) -> None:
+    """Set `g.legal`. In the strategic variant, a player who must place and cannot loses here."""
+    seat, strategic, playing = g.seat, g.strategic, ~g.done
+    mover, own, sign = g.movers[seat], g.stars[seat & 1], g.signs[seat]
+    stars = g.stars[0] | g.stars[1]
+    empty = BOARD ^ (stars | all_movers(g))
+    beside, column = neighbours(mover), column_of(mover)
+
+    must_place = playing & (g.taken == ACTIONS_A_TURN)
+    acting = playing & ~must_place
+    may_place = (must_place | acting & ~strategic & ~g.placed) & (supply(own) > 0)
+    places = turned(beside & empty, column) * may_place
+    removes = turned(beside & stars & ~g.protected, column) * (acting & ~g.removed)
+    spins = (0b111 ^ (1 << g.locked + 1) >> 1) * acting
+    moves = turned(powers.destinations(g, setup, sign, mover, own, empty, beside), column) * acting
+
+    g.legal[0] = places << actions.PLACE | removes << actions.REMOVE | spins << actions.SPIN
+    g.legal[1] = moves
+    for word in range(2, WORDS):
+        g.legal[word] = 0
+    powers.allow_powers(g, setup, where(acting, sign, -1), mover, own, empty)
+    when(must_place & (places == 0), _finish, g, 1 - (seat & 1))

@@ -1,0 +1,80 @@
+"""Setting a game up: signs, rings, movers and the order of play."""
+
+from zodiac_env.core.chance import below
+from zodiac_env.core.rule import Int, Setup, State, nth_bit, rule, where
+from zodiac_env.core.signs import NO_SIGN
+from zodiac_env.games.clash.board import RING_SIZES
+from zodiac_env.games.clash.rules import find_legal
+from zodiac_env.games.clash.state import NO_RING, SEATS
+
+ALL_SIGNS = (1 << 12) - 1
+
+
+@rule
+def draw(g: State, setup: Setup) -> None:
+    key = g.chance
+    for ring in range(3):
+        g.rings[ring] = below(key, ring, RING_SIZES[ring])
+    free = key * 0 + ALL_SIGNS
+    for seat in range(SEATS):
+        if seat >= setup.players or setup.signs[seat] != NO_SIGN:
+            g.signs[seat] = setup.signs[seat]
+        elif setup.players == 2:
+            g.signs[seat] = below(key, 3 + seat, 12)
+        else:
+            sign = nth_bit(free, below(key, 3 + seat, 12 - seat))
+            g.signs[seat] = sign
+            free = free ^ (1 << sign)
+
+
+@rule
+def _home(g: State, setup: Setup, seat: int) -> Int:
+    """The constellation space that a mover starts on: in a mirror match, seat 1 goes opposite."""
+    mirrored = (g.signs[0] == g.signs[1]) & (seat == 1)
+    return setup.homes[g.signs[seat]] + 6 * mirrored
+
+
+@rule
+def begin(g: State, setup: Setup) -> None:
+    aligned = g.rings[0] * 0
+    for seat in range(setup.players):
+        aligned = aligned + ((_home(g, setup, seat) - g.rings[0]) & 1 == 0)
+    outer = (g.rings[0] + (aligned == setup.players)) % 12
+    g.rings[0] = outer
+
+    unaligned = outer * 0  # a bit for each seat
+    for seat in range(SEATS):
+        offset = (_home(g, setup, seat) - outer + 12) % 12
+        between = offset & 1
+        g.movers[seat] = (1 << ((offset >> 1) + 6 * (1 - between))) * (seat < setup.players)
+        unaligned = unaligned | (between * (seat < setup.players)) << seat
+    _order_play(g, setup, unaligned)
+
+    g.stars[0] = g.stars[1] = g.protected = g.fresh = g.moved_twin = g.taken = 0
+    g.locked = g.locking = NO_RING
+    g.placed = g.removed = False
+    g.strategic = setup.strategic
+    g.turns_left = setup.max_turns
+    find_legal(g, setup)
+
+
+@rule
+def _order_play(g: State, setup: Setup, unaligned: Int) -> None:
+    """The side with more movers off the lines starts, and such a mover leads its side."""
+    off_0, off_1 = unaligned & 1, (unaligned >> 1) & 1
+    off_2, off_3 = (unaligned >> 2) & 1, unaligned >> 3
+    margin = off_1 + off_3 - off_0 - off_2
+    side = where(margin == 0, setup.least_experienced & 1, 1 * (margin > 0))
+    lead_0, lead_1 = 2 * (off_2 > off_0), 1 + 2 * (off_3 > off_1)
+    set_order(g, setup, where(side == 0, lead_0, lead_1), where(side == 0, lead_1, lead_0))
+
+
+@rule
+def set_order(g: State, setup: Setup, first: Int, second: Int) -> None:
+    """`first` is on turn, then `second`, then their partners if they have any."""
+    g.seat = first
+    partner = 2 * (setup.players == 4)
+    g.after[first ^ 2] = second ^ 2
+    g.after[second ^ 2] = first
+    g.after[first] = second
+    g.after[second] = first ^ partner

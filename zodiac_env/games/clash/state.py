@@ -1,0 +1,70 @@
+"""The state of a Clash game, and the constants that a batch's games share."""
+
+import numpy as np
+
+from zodiac_env.core.game import state_dtype
+from zodiac_env.core.rule import Int, State, count_bits, rule
+from zodiac_env.games.clash.actions import ACTIONS
+
+SEATS = 4
+SUPPLY = 10
+NO_RING = -1
+(
+    ARIES, TAURUS, GEMINI, CANCER, LEO, VIRGO,
+    LIBRA, SCORPIO, SAGITTARIUS, CAPRICORN, AQUARIUS, PISCES,
+) = range(12)  # fmt: skip
+
+# The spaces that powers name.
+LANDMARKS = (
+    ("mars", "chiron"),
+    ("mercury", "neptune"),
+    ("moon", "jupiter", "sagittarius", "gemini"),
+)
+ARIES_SPACES, LEO_SPACES, SAGITTARIUS_SPACES = range(3)
+
+STATE = state_dtype(
+    ACTIONS,
+    SEATS,
+    ("stars", np.int32, (2,)),  # a board for each side; a seat's side is seat % 2
+    ("movers", np.int32, (SEATS,)),  # a board for each seat: two cells for parted twins
+    ("protected", np.int32),  # the star that the previous player placed
+    ("fresh", np.int32),  # the star placed in this turn, protected in the next
+    ("moved_twin", np.int32),  # the twin that may not move again in this turn
+    ("turns_left", np.int32),  # this one included
+    ("rings", np.int8, (3,)),  # outer, inner, sun
+    ("after", np.int8, (SEATS,)),  # the seat that plays after each seat
+    ("taken", np.int8),  # steps so far in this turn
+    ("locked", np.int8),  # the ring that the seat on turn may not spin, or NO_RING
+    ("locking", np.int8),  # the ring that Libra reversed in this turn, or NO_RING
+    ("placed", np.bool_),
+    ("removed", np.bool_),
+    ("strategic", np.bool_),
+)
+
+SETUP = np.dtype(
+    [
+        ("players", np.int64),
+        ("max_turns", np.int64),
+        ("least_experienced", np.int64),
+        ("signs", np.int64, (SEATS,)),  # NO_SIGN to draw one
+        ("homes", np.int64, (12,)),  # each sign's place on the constellation ring
+        ("landmarks", np.int64, (len(LANDMARKS) * 12 * 6,)),  # a board by power, outer and inner
+        ("strategic", np.bool_),
+    ],
+    align=True,
+)
+
+
+@rule
+def all_movers(g: State) -> Int:
+    return g.movers[0] | g.movers[1] | g.movers[2] | g.movers[3]
+
+
+@rule
+def supply(stars: Int) -> Int:
+    return SUPPLY - count_bits(stars)
+
+
+@rule
+def landmarks(g: State, table: np.ndarray, power: int) -> Int:
+    return table[(power * 12 + g.rings[0]) * 6 + g.rings[1]]

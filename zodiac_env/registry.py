@@ -1,0 +1,36 @@
+"""The one place that knows which games exist."""
+
+import importlib
+from typing import Any
+
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.checks import known_keys, one_of
+from zodiac_env.core.game import Game
+
+# A game's name, and its class in `games/<name>/game.py`.
+GAMES = {"clash": "Clash", "astrocards": "Astrocards"}
+
+
+def game_class(name: str) -> type[Game]:
+    name = one_of("game", name, GAMES)
+    return getattr(importlib.import_module(f"zodiac_env.games.{name}.game"), GAMES[name])
+
+
+def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game:
+    """`callers_options` are the caller's own keywords, which a misspelt one may have meant."""
+    kind = game_class(name)
+    known_keys(f"{kind.name} option", options, [*kind.option_names(), *callers_options])
+    return kind(**options)
+
+
+def make_batch(
+    game: str,
+    n: int,
+    seed: int | None = None,
+    backend: str = "numba",
+    threads: int = 1,
+    **options: Any,
+) -> Batch:
+    """`n` games of "clash" or "astrocards", ready to play. The options are the environment's."""
+    made = make_game(game, options, "seed", "backend", "threads")
+    return Batch.create(made, n, seed, backend, threads)
