@@ -15,8 +15,9 @@ from zodiac_env.core.numpy_backend import constants
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.games.astrocards import notation, position
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
-from zodiac_env.games.astrocards.hands import Cards, Hands
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
+from zodiac_env.games.astrocards.hands import Cards, Hands
+from zodiac_env.games.astrocards.heuristics import greedy, heuristic
 from zodiac_env.games.astrocards.hidden import determinize
 from zodiac_env.games.astrocards.observation import (
     FULL_VIEW,
@@ -50,7 +51,10 @@ class Astrocards(Game):
     dtype = STATE
     observation, full_view = OBSERVATION, FULL_VIEW
     rules = Rules(draw, begin_round, play, observe, reveal, determinize)
-    baselines: ClassVar[Mapping[str, Baseline]] = {}
+    baselines: ClassVar[Mapping[str, Baseline]] = {
+        "greedy": Baseline(greedy, level=0),
+        "heuristic": Baseline(heuristic, level=0),
+    }
     ladder = ("random", "greedy", "heuristic", "search:16")
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     items = SET_ITEMS
