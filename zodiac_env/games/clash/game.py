@@ -15,6 +15,7 @@ from zodiac_env.games.clash.actions import ACTIONS
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
 from zodiac_env.games.clash.rules import play
+from zodiac_env.games.clash.search import MAX_DEPTH, best_action
 from zodiac_env.games.clash.spaces import RINGS, Spaces
 from zodiac_env.games.clash.start import begin, draw
 from zodiac_env.games.clash.state import LANDMARKS, SEATS, SETUP, STATE
@@ -26,7 +27,10 @@ class Clash(Game):
     dtype = STATE
     observation = full_view = OBSERVATION
     rules = Rules(draw, begin, play, observe, reveal, determinize)
-    baselines: ClassVar[Mapping[str, Baseline]] = {}
+    baselines: ClassVar[Mapping[str, Baseline]] = {
+        "greedy": Baseline(best_action, level=1),
+        "search": Baseline(best_action, level=3, max_level=MAX_DEPTH),
+    }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True

@@ -1,0 +1,185 @@
+"""One learner's seat in each game of a batch, against opponents that play inside `step`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.agents.loading import load_agent
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.chance import below, mix, root_key
+from zodiac_env.core.checks import items, shown, whole_number
+from zodiac_env.core.episode import AGENTS, SEATING
+from zodiac_env.core.errors import OptionError
+from zodiac_env.core.game import Game
+from zodiac_env.core.signs import SIGNS, sign_name, sign_names
+
+SEAT_OPTIONS = ("sign", "opponent", "opponent_signs", "seat", "backend")
+MAX_RESTARTS = 100
+
+
+class Seats:
+    """Between calls, every game has the learner on turn or is finished.
+
+    The learner's seat is drawn for each game unless `seat` fixes it, and the rules then decide who
+    starts. One opponent, drawn for each game, plays all the other seats.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        games: int,
+        sign: str | None = None,
+        opponent: Any = "greedy",
+        opponent_signs: Sequence[str] | str | None = None,
+        seat: int | None = None,
+        backend: str = "numba",
+    ) -> None:
+        self.game = game
+        self.sign = None if sign is None else sign_name(sign)
+        listed = [opponent_signs] if isinstance(opponent_signs, str) else opponent_signs
+        self._opponent_signs = None if listed is None else sign_names("opponent_signs", listed)
+        self._open_seats = self._seats_for_learner(seat)
+        self.batch = Batch.create(game, games, None, backend)
+        self.seat = np.zeros(games, np.int64)  # the learner's
+        self.partner: Agent | None = None  # plays the learner's side's other seats, if set
+        self.opponents: list[Agent] = []  # those of unfinished games, then those to draw from
+        self.facing = np.zeros(games, np.int64)  # indices into `opponents`
+        self._rows = np.arange(games)
+        self._keys = mix(root_key(None), self._rows)
+        self._unpaid = np.zeros(games, np.float32)
+        self.set_opponent(opponent)
+
+    def _seats_for_learner(self, seat: int | None) -> np.ndarray:
+        last, signs = self.game.players - 1, self.game.signs
+        seats = range(last + 1) if seat is None else [whole_number("seat", seat, 0, last)]
+        if signs and self._opponent_signs is not None:
+            raise OptionError("give signs or opponent_signs, not both")
+        fitting = [s for s in seats if not (signs and self.sign) or signs[s] == self.sign]
+        if not fitting:
+            raise OptionError(f"the learner's seat cannot have sign {self.sign} with signs={signs}")
+        return np.array(fitting)
+
+    def set_opponent(self, agents: Any, weights: Sequence[float] | None = None) -> None:
+        """One agent or several, drawn by weight. Games in progress keep their opponents."""
+        listed = list(agents) if isinstance(agents, list | tuple) else [agents]
+        seeds = mix(int(self._keys[0]) + AGENTS, np.arange(len(listed))) & 0xFFFFFFFF
+        loaded = [load_agent(agent, int(seed)) for agent, seed in zip(listed, seeds, strict=True)]
+        bounds = _cumulative(weights, len(loaded))
+        for agent in loaded:
+            agent.check(self.game)
+        self._signs = np.array([self._signs_for(agent) for agent in loaded])  # (agents, 12) bool
+        kept: list[Agent] = []
+        if self.opponents:
+            in_use, self.facing = np.unique(self.facing, return_inverse=True)
+            kept = [self.opponents[index] for index in in_use]
+        self.opponents, self._first_drawn, self._bounds = kept + loaded, len(kept), bounds
+
+    def _signs_for(self, agent: Agent) -> list[bool]:
+        game, playable = self.game, agent.signs(self.game)
+        wanted = SIGNS if self._opponent_signs is None else self._opponent_signs
+        signs = [sign for sign in wanted if sign in playable]
+        rivals = set(signs) - {self.sign} if game.distinct_signs else signs
+        needed = game.players - bool(self.sign) if game.distinct_signs else 1
+        if not game.signs and len(rivals) < needed:
+            raise OptionError(
+                f"the other seats need {needed} sign(s) that opponent {agent.name} plays and "
+                f"opponent_signs allows, but there are {len(rivals)}"
+            )
+        return [sign in signs for sign in SIGNS]
+
+    def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
+        """Start the selected games, and play the opponents up to the learner's first turn."""
+        which = np.ones(len(self.batch), bool) if which is None else which
+        for _ in range(MAX_RESTARTS):
+            self._start(which, seed, options)
+            self._unpaid[which] = 0
+            self._unpaid += self._play_opponents()
+            which, seed = which & self.batch.done, None
+            if not which.any():
+                return
+        raise OptionError("with these options the game ends before the learner's first turn")
+
+    def _start(self, which: np.ndarray, seed: int | None, options: Any) -> None:
+        rows = which.nonzero()[0]
+        keys = mix(self._keys[rows] if seed is None else mix(root_key(seed), rows), SEATING)
+        seats = self._open_seats[below(keys, 0, len(self._open_seats))]
+        drawn = np.searchsorted(self._bounds, below(keys, 1, 2**30) / 2**30, side="right")
+        signs = None
+        if not self.game.signs and (self.sign or not self._signs.all()):
+            signs = np.zeros((len(which), self.game.players), np.int8)
+            signs[rows] = self._draw_signs(keys, seats, self._signs[drawn])
+        self.batch._reset_from(which, seed, options, signs)
+        if options and self.sign:  # a position brings its own signs
+            own = self.batch.signs[rows] == SIGNS.index(self.sign)
+            moved = own.any(axis=1) & ~own[np.arange(len(rows)), seats]
+            seats = np.where(moved, own.argmax(axis=1), seats)
+        self._keys[rows], self.seat[rows], self.facing[rows] = (
+            keys,
+            seats,
+            self._first_drawn + drawn,
+        )
+        if seed is not None:
+            for index, agent in enumerate(self.opponents[self._first_drawn :]):
+                agent.reseed(int(mix(root_key(seed) + AGENTS, index)) & 0xFFFFFFFF)
+
+    def _draw_signs(self, keys: np.ndarray, seats: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        rows, players = np.arange(len(keys)), self.game.players
+        signs = np.empty((len(keys), players), np.int8)
+        for place in range(players):
+            if place == 0:
+                drawn = below(keys, 2, 12) if self.sign is None else SIGNS.index(self.sign)
+            else:
+                ranks = allowed.cumsum(axis=1)
+                drawn = (ranks > below(keys, 2 + place, ranks[:, -1])[:, None]).argmax(axis=1)
+            signs[rows, (seats + place) % players] = drawn
+            if self.game.distinct_signs:
+                allowed[rows, drawn] = False
+        return signs
+
+    def step(self, actions: Any, where: Any = None) -> np.ndarray:
+        """Play the learner's actions and the replies. Returns what the learner earned in all."""
+        self.batch.step(actions, where)
+        rewards = self._learners_rewards() + self._play_opponents()
+        paid = slice(None) if where is None else where
+        rewards[paid] += self._unpaid[paid]
+        self._unpaid[paid] = 0
+        return rewards
+
+    def _learners_rewards(self) -> np.ndarray:
+        return self.batch._rewards[self._rows, self.seat]
+
+    def _play_opponents(self) -> np.ndarray:
+        batch, sides = self.batch, np.array(self.game.sides)
+        rewards = np.zeros(len(batch), np.float32)
+        while (waiting := (batch.seat != self.seat) & ~batch.done).any():
+            actions, rivals = np.zeros(len(batch), np.int64), waiting
+            if self.partner:
+                rivals = waiting & (sides[batch.seat] != sides[self.seat])
+                actions += self.partner.act_batch(batch, waiting & ~rivals)
+            for index in np.bincount(self.facing[rivals]).nonzero()[0]:
+                actions += self.opponents[index].act_batch(batch, rivals & (self.facing == index))
+            batch.step(actions, waiting)
+            rewards += self._learners_rewards()
+        return rewards
+
+    def observations(self, rows: np.ndarray | None = None) -> np.ndarray:
+        """(n, size) float32: the learner's own view, also of a finished game."""
+        seen = self.batch.observe(self.seat)
+        return self.game.observation.floats(seen if rows is None else seen[rows])
+
+    def masks(self) -> np.ndarray:
+        return self.batch.action_mask()
+
+
+def _cumulative(weights: Sequence[float] | None, count: int) -> np.ndarray:
+    if not count:
+        raise OptionError("at least one opponent is needed")
+    try:
+        shares = np.ones(count) if weights is None else np.array(items("weights", weights), float)
+    except (ValueError, TypeError):
+        shares = np.zeros(0)
+    if shares.shape != (count,) or not (shares >= 0).all() or not 0 < shares.sum() < np.inf:
+        raise OptionError(f"weights must be {count} numbers from 0 up, not {shown(weights)}")
+    return (shares.cumsum() / shares.sum())[:-1]
