@@ -1,0 +1,103 @@
+"""What the sign cards say, and the matchups that the rulebook suggests."""
+
+from typing import NamedTuple
+
+
+class Lore(NamedTuple):
+    first_day: tuple[int, int]  # month and day, by the tropical calendar
+    element: str
+    planet: str
+    traits: tuple[str, str, str]
+    direction: str
+    action: str  # how the power is written
+    power: str
+
+
+LORE = {
+    "aries": Lore(
+        (3, 21), "fire", "Mars", ("honest", "impulsive", "energetic"), "courageous",
+        "move SPACE",
+        "Go straight to mars or chiron if no mover is there. A star there leaves the board.",
+    ),
+    "taurus": Lore(
+        (4, 20), "earth", "Venus", ("affectionate", "stable", "stubborn"), "dependable",
+        "pull SPACE A [B [C]]",
+        "Move one space with a chain of up to three of your stars following behind.",
+    ),
+    "gemini": Lore(
+        (5, 21), "air", "Mercury", ("curious", "versatile", "intellectual"), "responsive",
+        "twin FROM TO",
+        "Your mover is a pair of twins that can part. You place and remove beside either one.",
+    ),
+    "cancer": Lore(
+        (6, 21), "water", "Moon", ("sympathetic", "tenacious", "persuasive"), "loyal",
+        "move SPACE",
+        "From the constellation ring, go straight to any empty space on that ring.",
+    ),
+    "leo": Lore(
+        (7, 23), "fire", "Sun", ("powerful", "creative", "generous"), "exuberant",
+        "spawn SPACE",
+        "While a star of yours is on mercury or neptune, add stars next to that planet.",
+    ),
+    "virgo": Lore(
+        (8, 23), "earth", "Mercury", ("practical", "industrious", "analytical"), "conscientious",
+        "push FROM TO",
+        "Send a star of yours that is next to your mover one space on.",
+    ),
+    "libra": Lore(
+        (9, 23), "air", "Venus", ("active", "artistic", "diplomatic"), "charming",
+        "reverse RING",
+        "Spin the ring that you stand on backwards. The next player may not spin it.",
+    ),
+    "scorpio": Lore(
+        (10, 23), "water", "Pluto", ("idealistic", "passionate", "unyielding"), "brave",
+        "move SPACE",
+        "One move may take you across two empty spaces.",
+    ),
+    "sagittarius": Lore(
+        (11, 22), "fire", "Jupiter", ("optimistic", "ambitious", "humorous"), "philosophical",
+        "move SPACE",
+        "Go straight to moon, jupiter, sagittarius or gemini if it is empty.",
+    ),
+    "capricorn": Lore(
+        (12, 22), "earth", "Saturn", ("patient", "strategic", "disciplined"), "steady",
+        "swap SPACE",
+        "Trade places with any star or mover next to you.",
+    ),
+    "aquarius": Lore(
+        (1, 20), "air", "Uranus", ("assertive", "eccentric", "inventive"), "friendly",
+        "move SPACE",
+        "Travel through a connected group of your stars to any empty space that touches it.",
+    ),
+    "pisces": Lore(
+        (2, 19), "water", "Neptune", ("intuitive", "musical", "adaptable"), "compassionate",
+        "move SPACE",
+        "Jump over a star or mover next to you, onto the empty space straight behind it.",
+    ),
+}  # fmt: skip
+
+# Signs by seat, so in a team game the first and third are partners.
+MATCHUPS_BY_KIND: dict[str, dict[str, tuple[str, ...]]] = {
+    "compatible": {
+        "cancer-scorpio": ("cancer", "scorpio"),
+        "pisces-scorpio": ("pisces", "scorpio"),
+        "gemini-libra": ("gemini", "libra"),
+        "taurus-virgo": ("taurus", "virgo"),
+        "leo-sagittarius": ("leo", "sagittarius"),
+    },
+    "incompatible": {
+        "aries-scorpio": ("aries", "scorpio"),
+        "leo-pisces": ("leo", "pisces"),
+        "virgo-gemini": ("virgo", "gemini"),
+        "capricorn-sagittarius": ("capricorn", "sagittarius"),
+        "aquarius-taurus": ("aquarius", "taurus"),
+    },
+    "teams": {
+        "aries+aquarius-cancer+taurus": ("aries", "cancer", "aquarius", "taurus"),
+        "libra+gemini-virgo+capricorn": ("libra", "virgo", "gemini", "capricorn"),
+        "leo+sagittarius-scorpio+pisces": ("leo", "scorpio", "sagittarius", "pisces"),
+    },
+}
+MATCHUPS: dict[str, tuple[str, ...]] = {
+    name: signs for matchups in MATCHUPS_BY_KIND.values() for name, signs in matchups.items()
+}
