@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from zodiac_env.agents.loading import load_agent
     from zodiac_env.envs.sb3 import make_sb3_env
     from zodiac_env.evaluation import evaluate
+    from zodiac_env.records import load_record
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,12 +22,18 @@ __all__ = [
     "ZodiacError",
     "evaluate",
     "load_agent",
+    "load_record",
     "make_batch",
     "make_sb3_env",
 ]
 
 # Loaded at first use, so that importing the package stays quick.
-_LAZY = {"load_agent": "agents.loading", "make_sb3_env": "envs.sb3", "evaluate": "evaluation"}
+_LAZY = {
+    "load_record": "records",
+    "load_agent": "agents.loading",
+    "make_sb3_env": "envs.sb3",
+    "evaluate": "evaluation",
+}
 
 register_all()
 

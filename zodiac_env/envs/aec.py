@@ -1,7 +1,7 @@
 """PettingZoo's turn-by-turn (AEC) interface over a batch of one."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from zodiac_env.core.checks import unknown
 from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
+from zodiac_env.records import Record, record_since
 from zodiac_env.registry import make_game
 
 
@@ -55,6 +56,8 @@ class TurnEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self.batch.reset(None, seed, options)
+        self._start = self.batch._state.tobytes()  # far quicker than copying a record array
+        self._played: list[int] = []
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -71,8 +74,9 @@ class TurnEnv(AECEnv):
         agent, batch = self._on_turn, self.batch
         if agent is None:
             return self._step_finished(action)
-        self._action[0] = one_action(action, batch.game.actions)
+        self._action[0] = action = one_action(action, batch.game.actions)
         batch.step(self._action)
+        self._played.append(action)
 
         self._cumulative_rewards[agent] = 0.0
         rewards = batch._rewards.tolist()[0]
@@ -149,6 +153,12 @@ class TurnEnv(AECEnv):
     def position(self) -> str:
         """One line of text, hidden cards included, for `reset(options={"position": ...})`."""
         return self.batch.position()
+
+    def record(self, players: Sequence[str] | None = None) -> Record:
+        """The game since the last reset, to save or replay. `players` are names by seat."""
+        self._require_reset("record")
+        start = np.frombuffer(self._start, self.batch.game.dtype)
+        return record_since(start, self._played, self.batch, players)
 
     @property
     def scores(self) -> list[float]:
