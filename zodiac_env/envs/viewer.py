@@ -1,28 +1,88 @@
 """Renders the first game of a batch in an environment's render mode."""
 
+import time
 from typing import Any
 
-from zodiac_env.core.batch import Batch
+import numpy as np
 
-RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}
+from zodiac_env import rendering
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.checks import unknown
+from zodiac_env.core.errors import OptionError, import_extra
+from zodiac_env.core.game import legal_actions
+
+RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 4}
 
 
 class Viewer:
+    """Remembers the last action. `seat` is whose view to show; None is the spectator's."""
+
     def __init__(self, mode: str) -> None:
         self.mode = mode
+        self._before: np.void | None = None
+        self._action: int | None = None
+        self._after: np.void | None = None
+        self._window: rendering.Window | None = None
+        self._shown_at = 0.0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_window": None, "_shown_at": 0.0}  # a copy opens its own window
 
     def after_reset(self, batch: Batch, seat: int | None) -> None:
-        """`seat` is whose view the environment shows; None is the spectator's."""
+        self._before, self._action, self._after = None, None, batch._state[0].copy()
+        if self.mode == "human":
+            self._show(self.scene(batch, seat), animate=False)
 
     def after_step(self, batch: Batch, action: int, seat: int | None) -> None:
-        pass
+        self._before, self._action, self._after = self._after, action, batch._state[0].copy()
+        if self.mode == "human":
+            self._show(self.scene(batch, seat), animate=True)
+
+    def scene(self, batch: Batch, seat: int | None) -> rendering.Scene:
+        """With the last action, unless the batch has been changed behind the environment."""
+        if self._before is None or self._after is None:
+            return rendering.scene_of(batch, 0, seat)
+        position = batch.game.write_position
+        if position(self._after) != batch.position() or not _was_legal(self._before, self._action):
+            return rendering.scene_of(batch, 0, seat)
+        return rendering.scene_of(batch, 0, seat, self._before, self._action)
 
     def render(self, batch: Batch, seat: int | None) -> Any:
-        return batch.position()
+        scene = self.scene(batch, seat)
+        if self.mode == "human":
+            return self._show(scene, animate=False)
+        return rendering.text(scene) if self.mode == "ansi" else rendering.picture(scene)
 
     def close(self) -> None:
-        pass
+        if self._window is not None:
+            self._window.close()
+            self._window = None
+
+    def _show(self, scene: rendering.Scene, animate: bool) -> None:
+        window = self._window = self._window or rendering.Window(scene.game.title)
+        window.events()  # keeps it responsive, and notices that it has been closed
+        if window.closed:
+            return
+        if animate and window.visible:
+            pictures = rendering.frames(scene)
+            rested = time.monotonic() - self._shown_at
+            time.sleep(max(0, 1 / RENDER_METADATA["render_fps"] - rested))
+            window.play(pictures)
+        else:
+            window.show(rendering.picture(scene))
+        self._shown_at = time.monotonic()
+
+
+def _was_legal(before: np.void, action: int | None) -> bool:
+    return action in legal_actions(before)
 
 
 def make_viewer(render_mode: str | None) -> Viewer | None:
-    return None if render_mode is None else Viewer(render_mode)
+    if render_mode is None:
+        return None
+    modes = RENDER_METADATA["render_modes"]
+    if not isinstance(render_mode, str) or render_mode not in modes:
+        raise OptionError(unknown("render_mode", render_mode, modes))
+    if render_mode != "ansi":
+        import_extra("PIL", "render")
+    return Viewer(render_mode)

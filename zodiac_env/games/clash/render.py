@@ -1,0 +1,5 @@
+"""The game's drawing, as `zodiac_env.rendering` looks for it."""
+
+from zodiac_env.games.clash.render_text import text
+
+__all__ = ["text"]
