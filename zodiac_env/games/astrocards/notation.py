@@ -7,6 +7,7 @@ from zodiac_env.core.errors import IllegalActionError, OptionError, ParseError
 from zodiac_env.core.game import legal_actions
 from zodiac_env.games.astrocards.actions import CARDS_PLAYED, OPENS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.hands import Cards
+from zodiac_env.games.astrocards.refusals import reason
 
 
 def action_to_string(cards: Cards, g: np.void, action: int) -> str:
@@ -37,4 +38,4 @@ def string_to_action(cards: Cards, g: np.void, text: str) -> int:
     for action in legal_actions(g):
         if action_to_string(cards, g, action) == wanted:
             return action
-    raise IllegalActionError(f"{wanted} is not legal here")
+    raise IllegalActionError(f"{wanted} is not legal here: {reason(cards, g, verb, names)}")

@@ -8,6 +8,7 @@ from zodiac_env.core.game import legal_actions
 from zodiac_env.games.clash import actions
 from zodiac_env.games.clash.board import NO_DIRECTION, column_of, neighbour
 from zodiac_env.games.clash.powers import ring_under, twin_cell
+from zodiac_env.games.clash.refusals import reason
 from zodiac_env.games.clash.spaces import RINGS, Spaces
 from zodiac_env.games.clash.state import CAPRICORN
 
@@ -82,4 +83,4 @@ def string_to_action(spaces: Spaces, g: np.void, text: str) -> int:
     for action in legal_actions(g):
         if _text(g, action, names) == wanted:
             return action
-    raise IllegalActionError(f"{wanted} is not legal here")
+    raise IllegalActionError(f"{wanted} is not legal here: {reason(spaces, g, verb, words)}")
