@@ -1,0 +1,6 @@
+"""Paired matches, ratings, the balance of the signs, and reports on them."""
+
+from zodiac_env.evaluation.results import Evaluation
+from zodiac_env.evaluation.tournament import evaluate
+
+__all__ = ["Evaluation", "evaluate"]

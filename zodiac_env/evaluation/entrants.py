@@ -1,0 +1,96 @@
+"""Turns what a user lists as agents into named entrants."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.agents.loading import load_agent
+from zodiac_env.agents.scripted import ScriptedAgent
+from zodiac_env.core.checks import flag, whole_number
+from zodiac_env.core.game import Game
+from zodiac_env.evaluation.playing import Work
+
+MAX_ENTRANTS = 64
+
+Listed = tuple[str | None, Any]  # the name that the user chose, and what `load_agent` takes
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    spec: Any
+    agent: Agent
+    signs: tuple[str, ...]
+
+    def is_twin_of(self, other: "Entrant") -> bool:
+        if isinstance(self.agent, ScriptedAgent) and isinstance(other.agent, ScriptedAgent):
+            return self.agent.name == other.agent.name
+        return self.spec is other.spec or (_is_named(self.spec) and self.spec == other.spec)
+
+    def trained_against(self, other: "Entrant") -> bool | None:
+        names = getattr(self.agent, "trained_against", None)
+        return None if names is None or self.is_twin_of(other) else other.agent.name in names
+
+    @property
+    def can_travel(self) -> bool:
+        """A user's own object may hold state or resources, so it stays in their process."""
+        ours = isinstance(self.agent, ScriptedAgent) or hasattr(self.agent, "trained_against")
+        return ours or _is_named(self.spec)
+
+
+def _is_named(spec: Any) -> bool:
+    return isinstance(spec, str | os.PathLike)
+
+
+def listed(what: str, given: Any, ladder: Sequence[str] = ()) -> list[Listed]:
+    """One agent, a list of them or a dict by name. "ladder" stands for each of its rungs."""
+    if isinstance(given, Mapping):
+        found: list[Listed] = [(str(name), spec) for name, spec in given.items()]
+    else:
+        found = []
+        for spec in given if isinstance(given, list | tuple) else [given]:
+            is_ladder = ladder and isinstance(spec, str) and spec.strip().lower() == "ladder"
+            found += [(None, rung) for rung in (ladder if is_ladder else [spec])]
+    whole_number(f"the number of agents in {what}", len(found), 1, MAX_ENTRANTS)
+    return found
+
+
+def enter(game: Game, given: Sequence[Listed], twins: bool) -> list[Entrant]:
+    """An agent listed twice enters once, though with `twins` the first may meet itself."""
+    entrants: list[Entrant] = []
+    for chosen_name, spec in given:
+        agent = load_agent(spec)
+        agent.check(game)
+        entrant = Entrant(chosen_name or agent.name, spec, agent, tuple(agent.signs(game)))
+        same = [other for other in entrants if other.is_twin_of(entrant)]
+        if not any(other.name == entrant.name for other in same):
+            name = _free_name(entrant, [other.name for other in entrants])
+            entrants.append(Entrant(name, spec, agent, entrant.signs))
+        elif twins and len(same) == 1 and same[0] is entrants[0]:
+            entrants.append(entrant)
+    return entrants
+
+
+def _free_name(entrant: Entrant, taken: list[str]) -> str:
+    if entrant.agent.name != "random" or not isinstance(entrant.agent, ScriptedAgent):
+        taken = [*taken, "random"]  # which only the ratings' anchor may be called
+    name, number = entrant.name, 1
+    while name in taken:
+        number += 1
+        name = f"{entrant.name} ({number})"
+    return name
+
+
+def work_for(
+    entrants: Sequence[Entrant],
+    executor: str,
+    workers: int | None,
+    address: str | None,
+    progress: bool,
+) -> Work:
+    work = Work(executor, workers, address, flag("progress", progress))
+    if work.is_automatic and not all(entrant.can_travel for entrant in entrants):
+        return Work(workers=1, progress=progress)
+    return work

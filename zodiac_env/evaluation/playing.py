@@ -1,0 +1,211 @@
+"""Plays matches, cut into tasks whose results do not depend on where or when they run."""
+
+import contextlib
+import copy
+import functools
+import hashlib
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.chance import mix
+from zodiac_env.core.game import Game
+from zodiac_env.evaluation.seating import Seating, side_count
+from zodiac_env.executors import checked_choice, open_executor
+from zodiac_env.records import Recorder
+
+RESULTS = ("win", "loss", "tie", "truncation")
+WIN, LOSS, TIE, TRUNCATION = range(len(RESULTS))
+TASKS_A_MATCH, FEWEST_STARTS, MOST_STARTS = 32, 25, 1000  # the last two are for one task
+WORTH_WORKERS = 1.0  # seconds of play, about what it costs to start a worker
+
+Played = tuple[np.ndarray, list[str]]  # a task's games, and their records if asked for
+
+
+def played_dtype(players: int) -> np.dtype:
+    """One finished game, as the agent saw it."""
+    return np.dtype(
+        [
+            ("pair", np.int64),
+            ("fingerprint", np.int64),  # of the start and every action
+            (
+                "score",
+                np.float64,
+            ),  # the agent's share of first place; a truncation is shared by all
+            ("points", np.float64, (players,)),
+            ("steps", np.int32),
+            ("turns", np.int32),
+            ("signs", np.int8, (players,)),
+            ("seat", np.int8),
+            ("result", np.int8),
+            ("moved_first", np.bool_),  # the agent's side did
+        ]
+    )
+
+
+class Fixture(NamedTuple):
+    """A match to be played."""
+
+    agent: Agent
+    opponent: Agent
+    seating: Seating
+    record_as: tuple[str, str] | None = None  # their names, if the games are to be recorded
+
+
+class Task(NamedTuple):
+    game: Game
+    fixture: Fixture  # with only this task's starts
+    first_pair: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Work:
+    """Where the tasks run."""
+
+    executor: str = "local"
+    workers: int | None = None
+    address: str | None = None
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        checked_choice(self.executor, self.workers, self.address)
+
+    @property
+    def is_automatic(self) -> bool:
+        return checked_choice(self.executor, self.workers, self.address) == ("local", None)
+
+
+def play_fixtures(
+    game: Game,
+    fixtures: Sequence[Fixture],
+    seed: int,
+    work: Work,
+    on_record: Callable[[int, int, str], None] | None = None,
+) -> list[np.ndarray]:
+    """Each fixture's games, pair by pair. `on_record` takes (fixture index, game index, text)."""
+    sides = side_count(game)
+    tasks, owners, played = [], [], []
+    for owner, fixture in enumerate(fixtures):
+        starts = fixture.seating.signs.shape[1]
+        size = int(np.clip(starts // TASKS_A_MATCH, FEWEST_STARTS, MOST_STARTS))
+        for first in range(0, starts, size):
+            part = fixture._replace(seating=fixture.seating.part(slice(first, first + size)))
+            tasks.append(Task(game, part, first, seed))
+            owners.append(owner)
+        played.append(np.zeros(starts * sides, played_dtype(game.players)))
+
+    with (
+        _progress_bar(sum(map(len, played)), work.progress) as advance,
+        contextlib.closing(_finished(tasks, work)) as finished,
+    ):
+        for index, (games, records) in finished:
+            first = tasks[index].first_pair * sides
+            played[owners[index]][first : first + len(games)] = games
+            for number, record in enumerate(records, first):
+                assert on_record is not None
+                on_record(owners[index], number, record)
+            advance(len(games))
+    return played
+
+
+@contextlib.contextmanager
+def _progress_bar(games: int, shown: bool) -> Iterator[Callable[[int], None]]:
+    if not shown:
+        yield lambda _: None
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        yield functools.partial(bar.advance, bar.add_task("games", total=games))
+
+
+def _finished(tasks: list[Task], work: Work) -> Generator[tuple[int, Played]]:
+    done = 0
+    if work.is_automatic:
+        # A short job ends here, before workers could have started. A long one leaves them a
+        # warm compilation cache.
+        began = time.monotonic()
+        with open_executor(workers=1) as here:
+            for finished in here.map(play_task, tasks):
+                yield finished
+                done += 1
+                if time.monotonic() - began > WORTH_WORKERS and len(tasks) - done > 1:
+                    break
+    with open_executor(work.executor, work.workers, work.address) as executor:
+        for index, result in executor.map(play_task, tasks[done:]):
+            yield done + index, result
+
+
+def play_task(task: Task) -> Played:
+    game, (*contestants, seating, record_as), first_pair, seed = task
+    start_seed, *agent_seeds = np.random.SeedSequence(seed, spawn_key=[first_pair]).generate_state(
+        3, np.uint64
+    )
+    agent, opponent = (copy.copy(contestant) for contestant in contestants)
+    agent.reseed(int(agent_seeds[0]))
+    opponent.reseed(int(agent_seeds[1]))
+
+    batch = _paired_batch(game, seating, int(start_seed))
+    rows = np.arange(len(batch))
+    agent_plays = seating.agent_plays.swapaxes(0, 1).reshape(len(batch), game.players)
+    played = np.zeros(len(batch), played_dtype(game.players))
+    pairs, played["seat"] = np.divmod(rows, side_count(game))
+    played["pair"] = first_pair + pairs
+    played["signs"] = batch.signs
+    played["moved_first"] = np.take(game.sides, batch.seat) == played["seat"]
+    fingerprints = np.array([_digest(view) for view in batch.state()])
+
+    recorder = Recorder(batch) if record_as else None
+    returns = np.zeros((len(batch), game.players))
+    previous = np.full(len(batch), -1)
+    while (playing := ~batch.done).any():
+        seat = batch.seat
+        mine = agent_plays[rows, seat]
+        actions = agent.act_batch(batch, mine) + opponent.act_batch(batch, ~mine)
+        (recorder or batch).step(actions)
+        returns += batch.rewards
+        fingerprints = np.where(playing, mix(fingerprints, actions), fingerprints)
+        played["steps"] += playing
+        played["turns"] += playing & (seat != previous)
+        previous = seat
+    played["fingerprint"] = fingerprints
+    _judge(batch, returns, played)
+    if not (recorder and record_as):
+        return played, []
+    names = np.where(agent_plays, *record_as).tolist()
+    return played, [recorder.record(row, names[row]).to_text() for row in rows.tolist()]
+
+
+def _paired_batch(game: Game, seating: Seating, seed: int) -> Batch:
+    """Each start once for each side, in neighbouring rows."""
+    sides, starts, _ = seating.signs.shape
+    one_side = Batch.create(game, starts, seed)
+    state = np.zeros((starts, sides), game.dtype)
+    for side, signs in enumerate(seating.signs):
+        one_side._reset_from(np.ones(starts, np.bool_), seed, None, signs)
+        state[:, side] = one_side._state
+    return Batch(game, state.ravel(), one_side.backend, 1)
+
+
+def _digest(view: np.ndarray) -> int:
+    return int.from_bytes(hashlib.blake2b(view.tobytes(), digest_size=8).digest(), signed=True)
+
+
+def _judge(batch: Batch, returns: np.ndarray, played: np.ndarray) -> None:
+    """Points decide a game that has them, whatever it pays. Seat k stands for side k."""
+    played["points"] = points = batch.scores
+    standing = np.where(points.any(axis=1, keepdims=True), points, returns)
+    standing = standing[:, : side_count(batch.game)]
+    leads = (standing == standing.max(axis=1, keepdims=True)) | batch.truncated[:, None]
+    agent_leads, leaders = leads[np.arange(len(batch)), played["seat"]], leads.sum(axis=1)
+    played["score"] = agent_leads / leaders
+    played["result"] = np.select(
+        [batch.truncated, ~agent_leads, leaders > 1], [TRUNCATION, LOSS, TIE], WIN
+    )

@@ -1,0 +1,104 @@
+"""Who sits where, with which sign.
+
+A *start* is one draw of rings or cards and of signs. It is played once with the agent on each side,
+so that luck cancels. Those games form a *pair*, even where there are more than two of them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from zodiac_env.core.errors import OptionError
+from zodiac_env.core.game import Game
+from zodiac_env.core.signs import NO_SIGN, SIGNS
+
+Signs = tuple[str, ...]
+
+
+def side_count(game: Game) -> int:
+    return len(set(game.sides))
+
+
+@dataclass(frozen=True)
+class Seating:
+    """Arrays are (sides, starts, players). In `[k]`, seat k and its side are the agent's."""
+
+    signs: np.ndarray  # int8
+    agent_plays: np.ndarray  # bool
+    swaps_signs: bool
+
+    def part(self, starts: slice) -> "Seating":
+        return Seating(self.signs[:, starts], self.agent_plays[:, starts], self.swaps_signs)
+
+
+def seat_agents(game: Game, own: Signs, theirs: Signs, starts: int, seed: int) -> Seating:
+    """For an agent that plays the signs `own` against an opponent that plays `theirs`."""
+    if game.signs is not None:
+        swap = set(game.signs) <= set(own) & set(theirs)
+        table = game.signs if swap else _turned_to_fit(game, game.signs, own, theirs)
+        signs = np.tile(_indices(table), (starts, 1))
+    elif game.needs_signs or set(own) & set(theirs) != set(SIGNS):
+        swap = set(own) == set(theirs) and len(own) >= game.players
+        signs = _drawn_signs(game, own, theirs, starts, np.random.default_rng(seed))
+    else:
+        swap, signs = False, np.full((starts, game.players), NO_SIGN, np.int8)
+    return rotate(game, signs, swap)
+
+
+def rotate(game: Game, signs: np.ndarray, swap: bool) -> Seating:
+    """`signs` is (starts, players), agent first. Unless swapped, signs move with their agents."""
+    sides = range(side_count(game))
+    by_side = np.stack([signs if swap else np.roll(signs, side, axis=1) for side in sides])
+    agent_plays = np.stack([np.tile(np.equal(game.sides, side), (len(signs), 1)) for side in sides])
+    return Seating(by_side.astype(np.int8), agent_plays, swap)
+
+
+def lend_partners(game: Game, seating: Seating, own: Signs, theirs: Signs) -> Seating:
+    """A partner's seat goes to the other agent if only that one was made for its sign."""
+    if side_count(game) == game.players:
+        return seating
+    agent_can, opponent_can = (np.isin(seating.signs, _indices(made)) for made in (own, theirs))
+    agent_plays = np.where(agent_can == opponent_can, seating.agent_plays, agent_can)
+    for side in range(side_count(game)):
+        agent_plays[side, :, side : side + 2] = True, False  # the two leads
+    return Seating(seating.signs, agent_plays, seating.swaps_signs)
+
+
+def _indices(signs: Signs) -> np.ndarray:
+    return np.array([SIGNS.index(sign) for sign in signs], np.int8)
+
+
+def _turned_to_fit(game: Game, table: Signs, own: Signs, theirs: Signs) -> Signs:
+    for first in range(game.players):
+        turned = table[first:] + table[:first]
+        others = [sign for sign, side in zip(turned, game.sides, strict=True) if side]
+        fits = any if side_count(game) < game.players else all
+        if turned[0] in own and fits(sign in theirs for sign in others):
+            if turned[1] not in theirs:  # teams: the opponent's own sign leads its side
+                return (turned[0], turned[3], turned[2], turned[1])
+            return turned
+    raise OptionError(
+        f"the signs {', '.join(table)} do not suit an agent that plays {_listed(own)} "
+        f"and an opponent that plays {_listed(theirs)}"
+    )
+
+
+def _listed(signs: Signs) -> str:
+    return "any sign" if len(signs) == len(SIGNS) else ", ".join(signs)
+
+
+def _drawn_signs(
+    game: Game, own: Signs, theirs: Signs, starts: int, random: np.random.Generator
+) -> np.ndarray:
+    if game.distinct_signs and len({*own, *theirs}) == 1:
+        raise OptionError(f"both agents play only {own[0]}, and this game needs different signs")
+    wanted = [theirs if side else own for side in game.sides]
+    # Leads choose before partners, and of those the one with less choice goes first.
+    order = sorted(range(game.players), key=lambda s: (s >= side_count(game), len(wanted[s])))
+    signs = np.empty((starts, game.players), np.int8)
+    taken = np.zeros((starts, len(SIGNS)), np.bool_)
+    for seat in order:
+        priority = random.random(taken.shape) + np.isin(SIGNS, wanted[seat]) - 2 * taken
+        signs[:, seat] = priority.argmax(axis=1)
+        taken[np.arange(starts), signs[:, seat]] = game.distinct_signs
+    return signs
