@@ -5,6 +5,7 @@ import sys
 import typer
 
 from zodiac_env.cli.deck import deck
+from zodiac_env.cli.train import train
 from zodiac_env.core.errors import ZodiacError
 
 app = typer.Typer(
@@ -13,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)  # keeps subcommands, however few are registered
+app.command()(train)
 app.command()(deck)
 
 

@@ -77,6 +77,8 @@ class Game(ABC):
     baselines: ClassVar[Mapping[str, Baseline]]
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
+    sparring: ClassVar[tuple[str, ...]]  # the scripted opponents that training uses by default
+    hidden: ClassVar[tuple[int, ...]]  # the widths of a network's layers that suit the game
     items: ClassVar[Items | None] = None
     needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
 
@@ -84,6 +86,8 @@ class Game(ABC):
     sides: tuple[int, ...]  # by seat; the seats of one side win together
     signs: tuple[str, ...] | None  # None if drawn for each game, or not in use
     distinct_signs: bool  # whether seats may not share a sign
+    pays_points = False  # whether rewards are points as they are scored, and not the result
+    big_lead = 0.0  # points that weigh about as much as a win; 0 in a game without points
     options: dict[str, Any]  # constructor keywords as plain JSON data that rebuilds this game
     setup: np.ndarray  # (1,) the record of constants that the rules read
 

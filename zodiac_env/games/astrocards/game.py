@@ -56,6 +56,8 @@ class Astrocards(Game):
         "heuristic": Baseline(heuristic, level=0),
     }
     ladder = ("random", "greedy", "heuristic", "search:16")
+    sparring = ("greedy", "heuristic")
+    hidden = (32, 32)
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     items = SET_ITEMS
     needs_signs = False
@@ -126,7 +128,7 @@ class Astrocards(Game):
     def _set_table(self, setup: np.void) -> None:
         for key in ("players", "rounds", "score_openings", "subtract_leftovers", "ophiuchus"):
             setup[key] = self.options[key]
-        setup["pay_points"] = self.options["reward"] == "score"
+        setup["pay_points"] = self.pays_points = self.options["reward"] == "score"
         signs = [SIGNS.index(sign) for sign in self.signs or ()]
         setup["signs"] = signs + [NO_SIGN] * (SEATS - len(signs))
         direction = 1 if self.options["clockwise"] else -1
@@ -142,6 +144,7 @@ class Astrocards(Game):
         values = np.rint(planes * POINT)
         setup["values"][: values.size] = values.ravel()
         top = setup["top_value"] = max(1, np.abs(values).max())
+        self.big_lead = 6 * top / POINT
         setup["top_value_byte"] = round(8 * math.log2(1 + top / POINT))
         observed = setup["value_bytes"].view(np.uint8).reshape(MAX_ROUNDS, 8 * VALUE_WORDS)
         observed[: self.rounds, :MAIN_CARDS] = np.rint(128 + 127 * values / top)

@@ -1,0 +1,92 @@
+"""`zodiac train`: self-play for one sign, for any sign, or for a league of all twelve."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from zodiac_env.cli import options as shared
+from zodiac_env.core.errors import OptionError
+from zodiac_env.registry import GAMES
+
+
+def _text(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text)
+
+
+def train(
+    game: Annotated[str | None, typer.Argument(help=" or ".join(GAMES) + ".")] = None,
+    sign: Annotated[
+        str | None, _text("--sign", "SIGN", "A sign, all for a league, or any (the default).")
+    ] = None,
+    steps: Annotated[str | None, _text("--steps", "N", "For each sign, such as 3e6.")] = None,
+    minutes: Annotated[float | None, _text("--minutes", "M", "Finish by then.")] = None,
+    out: Annotated[Path | None, _text("--out", "FOLDER", "Default: a new one in runs/.")] = None,
+    config: Annotated[Path | None, _text("--config", "FILE", "TOML; flags override it.")] = None,
+    settings: Annotated[
+        list[str] | None, _text("--set", "KEY=VALUE", "Any config key. Repeatable.")
+    ] = None,
+    opponents: Annotated[
+        list[str] | None, _text("--opponents", "A,B", "Agents to meet beside the pool.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")] = False,
+    seed: Annotated[str | None, _text("--seed", "N", "Default: 0.")] = None,
+    device: Annotated[str | None, _text("--device", "NAME", "For torch, such as cuda.")] = None,
+    players: shared.Players = None,
+    signs: shared.Signs = None,
+    strategic: shared.Strategic = False,
+    max_turns: shared.MaxTurns = None,
+    rounds: shared.Rounds = None,
+    edition: shared.EditionFile = None,
+    other_options: shared.OtherOptions = None,
+    workers: shared.Workers = None,
+    executor: shared.ExecutorKind = "local",
+    address: shared.Address = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Train policies by self-play with MaskablePPO."""
+    from zodiac_env import training
+    from zodiac_env.training.config import read_settings
+
+    given = read_settings(config) if config else {}
+    flags = {"game": game, "sign": sign, "steps": steps, "minutes": minutes, "seed": seed}
+    flags |= {"device": device, "workers": workers}
+    given |= shared.game_options(settings)
+    given |= {key: value for key, value in flags.items() if value is not None}
+    if opponents is not None:
+        given["opponents"] = shared.comma_separated(opponents)
+    options = shared.game_options(
+        other_options, players=players, signs=signs, strategic=strategic, max_turns=max_turns,
+        rounds=rounds, edition=edition,
+    )  # fmt: skip
+    if options and isinstance(given.setdefault("options", {}), dict):
+        given["options"] |= options
+
+    if "game" not in given and not (resume and out):
+        raise OptionError(f"say which game to train: {' or '.join(GAMES)}")
+    wanted = None if resume and out else training.TrainConfig.from_settings(given)
+    folder = out or _default_folder(wanted, resume)
+    try:
+        if wanted is None or resume:
+            trained = training.resume(folder, executor, address, **given)
+        else:
+            trained = training.train(wanted, folder, executor, address)
+    except KeyboardInterrupt:
+        if (folder / "config.toml").exists():
+            print(f'Saved. Go on with: zodiac train --resume --out "{folder}"', file=sys.stderr)
+        raise typer.Exit(130) from None
+    if as_json:
+        shared.print_json({"out": str(folder), "steps": trained})
+    else:
+        typer.echo(f"Trained for {sum(trained.values()):,} steps. The agent is the folder {folder}")
+
+
+def _default_folder(config: Any, resume: bool) -> Path:
+    """`runs/clash-leo`, then `runs/clash-leo-2`. To resume, the last that exists."""
+    first = folder = last = Path("runs") / f"{config.game}-{config.sign}"
+    number = 1
+    while folder.exists():
+        number += 1
+        last, folder = folder, first.with_name(f"{first.name}-{number}")
+    return last if resume else folder

@@ -1,0 +1,72 @@
+"""The environment that learners train in, and the probe that rates them."""
+
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.core.game import Game
+from zodiac_env.envs.sb3 import SeatVecEnv
+from zodiac_env.envs.seats import Seats
+from zodiac_env.training.config import TrainConfig
+
+WIN, LOSS, OTHER = range(3)
+
+
+def leads(seats: Seats) -> np.ndarray:
+    """The learner's points less the others' mean."""
+    scores = seats.batch.scores
+    own = scores[np.arange(len(scores)), seats.seat]
+    return own - (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
+
+
+def standings(seats: Seats) -> np.ndarray:
+    """For games that pay points and no result: 1 for the top score, and the rest share -1."""
+    scores = seats.batch.scores
+    top = scores[np.arange(len(scores)), seats.seat] == scores.max(axis=1)
+    return np.where(top, 1, -1 / (scores.shape[1] - 1))
+
+
+class SparringEnv(SeatVecEnv):
+    """Shapes rewards, and counts results by opponent.
+
+    The turn limit is the end of the game here: the turns left are observed, so there is no value
+    beyond it for SB3 to add.
+    """
+
+    def __init__(self, seats: Seats, opponents: int, config: TrainConfig) -> None:
+        super().__init__(seats)
+        self.config = config
+        self.results = np.zeros((opponents, 3), np.int64)
+        self._leads = np.zeros(self.num_envs)
+        self._infos: list[dict[str, Any]] = [{}] * self.num_envs
+
+    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        seats, config = self.seats, self.config
+        paid, done = seats.step(self._actions), seats.batch.done
+        outcomes = standings(seats) * done if seats.game.pays_points else paid
+        rewards = outcomes + config.truncation_reward * seats.batch.truncated
+        if seats.game.big_lead:
+            now = leads(seats)
+            rewards += (now - self._leads) * (config.lead_reward / seats.game.big_lead)
+            self._leads = now * ~done
+        if done.any():
+            ends = np.select([outcomes[done] > 0, outcomes[done] < 0], [WIN, LOSS], OTHER)
+            drawn = seats.facing[done] - len(seats.opponents)  # the drawn ones come last
+            np.add.at(self.results, (drawn, ends), 1)
+            seats.reset(done)
+        return seats.observations(), rewards.astype(np.float32), done, self._infos
+
+
+def score_against_greedy(
+    agent: Agent, game: Game, sign: str | None, games: int, seed: int
+) -> float:
+    """A win counts 1 and a truncation a half. One imagined even game keeps it off 0 and 1."""
+    seats = Seats(game, games, sign, "greedy")
+    seats.reset(seed=seed)
+    totals = np.zeros(games)
+    while not seats.batch.done.all():
+        totals += seats.step(agent.act_batch(seats.batch))
+    if game.pays_points:
+        totals = standings(seats)
+    return float((totals > 0).sum() + seats.batch.truncated.sum() / 2 + 0.5) / (games + 1)
