@@ -14,6 +14,7 @@ from zodiac_env.core.episode import AGENTS, SEATING
 from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name, sign_names
+from zodiac_env.envs.viewer import Viewer
 
 SEAT_OPTIONS = ("sign", "opponent", "opponent_signs", "seat", "backend")
 MAX_RESTARTS = 100
@@ -44,10 +45,12 @@ class Seats:
         self.batch = Batch.create(game, games, None, backend)
         self.seat = np.zeros(games, np.int64)  # the learner's
         self.partner: Agent | None = None  # plays the learner's side's other seats, if set
+        self.viewer: Viewer | None = None  # is shown every step of the first game, if set
         self.opponents: list[Agent] = []  # those of unfinished games, then those to draw from
         self.facing = np.zeros(games, np.int64)  # indices into `opponents`
         self._rows = np.arange(games)
         self._keys = mix(root_key(None), self._rows)
+        self._replies = np.zeros(games, np.int64)  # the other seats' steps in this episode
         self._unpaid = np.zeros(games, np.float32)
         self.set_opponent(opponent)
 
@@ -94,7 +97,9 @@ class Seats:
         which = np.ones(len(self.batch), bool) if which is None else which
         for _ in range(MAX_RESTARTS):
             self._start(which, seed, options)
-            self._unpaid[which] = 0
+            self._unpaid[which] = self._replies[which] = 0
+            if self.viewer and which[0]:
+                self.viewer.after_reset(self.batch, int(self.seat[0]))
             self._unpaid += self._play_opponents()
             which, seed = which & self.batch.done, None
             if not which.any():
@@ -140,14 +145,18 @@ class Seats:
 
     def step(self, actions: Any, where: Any = None) -> np.ndarray:
         """Play the learner's actions and the replies. Returns what the learner earned in all."""
-        self.batch.step(actions, where)
-        rewards = self._learners_rewards() + self._play_opponents()
+        rewards = self._play(actions, where) + self._play_opponents()
         paid = slice(None) if where is None else where
         rewards[paid] += self._unpaid[paid]
         self._unpaid[paid] = 0
         return rewards
 
-    def _learners_rewards(self) -> np.ndarray:
+    def _play(self, actions: Any, where: Any) -> np.ndarray:
+        """One step of the batch, and what it paid the learner."""
+        first_playing = not self.batch._done[0]
+        self.batch.step(actions, where)
+        if self.viewer and first_playing and (where is None or where[0]):
+            self.viewer.after_step(self.batch, int(actions[0]), int(self.seat[0]))
         return self.batch._rewards[self._rows, self.seat]
 
     def _play_opponents(self) -> np.ndarray:
@@ -157,12 +166,19 @@ class Seats:
             actions, rivals = np.zeros(len(batch), np.int64), waiting
             if self.partner:
                 rivals = waiting & (sides[batch.seat] != sides[self.seat])
-                actions += self.partner.act_batch(batch, waiting & ~rivals)
+                self._choose(self.partner, waiting & ~rivals, actions)
             for index in np.bincount(self.facing[rivals]).nonzero()[0]:
-                actions += self.opponents[index].act_batch(batch, rivals & (self.facing == index))
-            batch.step(actions, waiting)
-            rewards += self._learners_rewards()
+                self._choose(self.opponents[index], rivals & (self.facing == index), actions)
+            self._replies += waiting
+            rewards += self._play(actions, waiting)
         return rewards
+
+    def _choose(self, agent: Agent, where: np.ndarray, actions: np.ndarray) -> None:
+        """Each game brings its own keys, so that it does not depend on the rest of the batch."""
+        rows = where.nonzero()[0]
+        if len(rows):
+            keys = mix(self._keys[rows] + AGENTS, self._replies[rows])
+            actions[rows] = agent.choose(self.batch, rows, keys)
 
     def observations(self, rows: np.ndarray | None = None) -> np.ndarray:
         """(n, size) float32: the learner's own view, also of a finished game."""
