@@ -1,0 +1,160 @@
+"""Gymnasium's vector interface: one seat in each game of a batch."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from zodiac_env.core.arguments import actions_array, selection
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.checks import one_of
+from zodiac_env.core.errors import ZodiacError
+from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
+from zodiac_env.envs.spaces import MaskedDiscrete, float_box
+from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
+from zodiac_env.registry import make_game
+
+FORFEIT_REWARD = -1.0
+# Always the same words, so that Python shows them once however long a run goes on.
+FORFEIT_WARNING = (
+    "an illegal action forfeited the game: choose from action_masks(), "
+    "or pass on_illegal='raise' to be told what was wrong"
+)
+AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}
+
+
+class SeatVectorEnv(VectorEnv):
+    """Made by `gymnasium.make_vec`.
+
+    The options are the game's, and `sign`, `opponent`, `opponent_signs`, `seat` and `backend`.
+    """
+
+    metadata = {**RENDER_METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        on_illegal: str = "forfeit",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        seating = {key: options.pop(key) for key in SEAT_OPTIONS if key in options}
+        own_options = ("autoreset_mode", "on_illegal", "render_mode", *SEAT_OPTIONS)
+        made = make_game(game, options, *own_options)
+        mode = getattr(autoreset_mode, "value", autoreset_mode)
+        self.autoreset_mode = AUTORESET_MODES[one_of("autoreset_mode", mode, AUTORESET_MODES)]
+        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
+        self.on_illegal = one_of("on_illegal", on_illegal, ("forfeit", "raise"))
+        self.render_mode = render_mode
+
+        self.seats = Seats(made, num_envs, **seating)
+        self.seats.viewer = make_viewer(render_mode)
+        self.num_envs = len(self.batch)
+        self.single_observation_space = float_box(made)
+        self.single_action_space = MaskedDiscrete(made.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._forfeited = np.zeros(self.num_envs, bool)  # the batch still holds these unfinished
+        self._started = False
+
+    @property
+    def batch(self) -> Batch:
+        return self.seats.batch
+
+    def set_opponent(self, agents: Any, weights: Sequence[float] | None = None) -> None:
+        """One agent or several, drawn by weight, from each game's next start."""
+        self.seats.set_opponent(agents, weights)
+
+    def action_masks(self) -> np.ndarray:
+        """(n, actions) bool, with nothing legal in a game that is over."""
+        masks = self.seats.masks()
+        masks[self._forfeited] = False
+        return masks
+
+    def reset(
+        self, *, seed: int | None = None, options: Any = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        which = np.ones(self.num_envs, bool)
+        if isinstance(options, Mapping) and "reset_mask" in options:
+            options = dict(options)
+            chosen = selection("reset_mask", options.pop("reset_mask"), self.num_envs)
+            which = chosen if self._started else which
+        self._restart(which, seed, options)
+        super().reset(seed=None if seed is None else int(seed))
+        self._started = True
+        return self.seats.observations(), self._infos()
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict]:
+        self._require_reset("step")
+        actions = actions_array(actions, self.num_envs)
+        was_over = self.batch.done | self._forfeited
+        forfeits = self._forfeits(actions, ~was_over)
+        rewards = self.seats.step(actions, ~was_over & ~forfeits)
+        rewards[forfeits] = FORFEIT_REWARD
+        self._forfeited |= forfeits
+        if self.autoreset_mode is AutoresetMode.NEXT_STEP and was_over.any():
+            self._restart(was_over)
+
+        over, truncated, final = self.batch.done | self._forfeited, self.batch.truncated, {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
+            final = self._final_infos(over)
+            self._restart(over)
+        infos = self._infos() | final
+        return self.seats.observations(), rewards, over & ~truncated, truncated, infos
+
+    def render(self) -> Any:
+        """Each game as its learner sees it. A window shows only the first."""
+        viewer, seats = self.seats.viewer, self.seats.seat.tolist()
+        if not viewer:
+            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=2)
+            return None
+        self._require_reset("render")
+        if self.render_mode == "human":
+            return viewer.render(self.batch, seats[0])
+        return tuple(viewer.render(self.batch.take([i]), seat) for i, seat in enumerate(seats))
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if self.seats.viewer:
+            self.seats.viewer.close()
+
+    def _restart(self, which: np.ndarray, seed: int | None = None, options: Any = None) -> None:
+        self.seats.reset(which, seed, options)
+        self._forfeited[which] = False
+
+    def _forfeits(self, actions: np.ndarray, playing: np.ndarray) -> np.ndarray:
+        """The games given an action that is in the space but not legal. Other ids always raise."""
+        outside = (actions < 0) | (actions >= self.batch.game.actions)
+        if self.on_illegal == "raise":
+            return np.zeros_like(playing)
+        if (outside & playing).any():
+            self.batch.step(actions, outside & playing)  # raises, naming the game and the id
+        forfeits = playing & ~self.seats.masks()[np.arange(len(actions)), actions * playing]
+        if forfeits.any():
+            warnings.warn(FORFEIT_WARNING, stacklevel=3)
+        return forfeits
+
+    def _infos(self, given: np.ndarray | None = None) -> dict[str, Any]:
+        """Beside each key, Gymnasium wants `_key` to say which games it is given for."""
+        infos = {
+            "action_mask": self.action_masks().view(np.int8),
+            "seat": self.seats.seat.copy(),
+            "forfeit": self._forfeited.copy(),
+        }
+        given = np.ones(self.num_envs, bool) if given is None else given
+        return infos | {f"_{key}": given.copy() for key in infos}
+
+    def _final_infos(self, over: np.ndarray) -> dict[str, Any]:
+        rows, last_seen = over.nonzero()[0], np.full(self.num_envs, None, object)
+        for row, observation in zip(rows, self.seats.observations(rows), strict=True):
+            last_seen[row] = observation
+        final = {"final_obs": last_seen, "final_info": self._infos(over)}
+        return final | {f"_{key}": over.copy() for key in final}
+
+    def _require_reset(self, call: str) -> None:
+        if not self._started:
+            raise ZodiacError(f"call reset() before {call}()")
