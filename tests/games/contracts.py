@@ -195,3 +195,12 @@ def splices(draw, texts):
     for key in draw(st.lists(st.sampled_from(sorted(spliced | donor)), min_size=1, max_size=3)):
         spliced[key] = donor.get(key)
     return " ".join(f"{key}={value}" for key, value in spliced.items() if value)
+
+
+def parts(batch, observation):
+    """One observation as lists, by the names of its slices."""
+    return {name: observation[part].tolist() for name, part in batch.observation_slices.items()}
+
+
+def one_hot(item, choices):
+    return [int(item == choice) for choice in choices]

@@ -18,7 +18,7 @@ def its_number(card):
 
 
 def hands_of(batch, index=0):
-    hands = lists(fields(batch.position(index))["hands"], batch.players)
+    hands = lists(fields(batch.position(index)).get("hands"), batch.players)
     return [sorted(hand) for hand in hands]
 
 
