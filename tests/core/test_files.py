@@ -1,0 +1,62 @@
+import pytest
+
+from zodiac_env.core import files
+from zodiac_env.core.errors import ParseError
+
+TEXT = "Boötes\nCrux\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    path = tmp_path / "my édition.csv"
+    path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert files.read_text(path, "edition") == TEXT
+
+
+def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path):
+    (tmp_path / "binary").write_bytes(b"PK\x03\x04\0\0")
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(files.MAX_TEXT_BYTES + 1)
+    causes = {
+        "absent": "No such file",
+        ".": "not a file",
+        "binary": "not a text file",
+        "huge": "over the limit of 10,000,000 bytes",
+        "nul\0": "null",
+    }
+    for name, cause in causes.items():
+        with pytest.raises(ParseError, match=f"cannot read edition .*{cause}"):
+            files.read_text(tmp_path / name, "edition")
+
+
+def test_writing_makes_folders_and_leaves_only_the_file(tmp_path):
+    path = tmp_path / "new földer" / "file.txt"
+    files.write_text(path, "old")
+    files.write_text(path, TEXT)
+    assert list(path.parent.iterdir()) == [path]
+    assert path.read_bytes() == TEXT.encode()
+
+
+def test_an_interrupted_write_keeps_the_old_file(tmp_path):
+    path = tmp_path / "file.txt"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), files.atomic_writer(path) as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "old"
+
+
+def test_a_failed_write_names_the_file_that_was_asked_for(tmp_path):
+    path = tmp_path / "folder"
+    path.mkdir()
+    with pytest.raises(OSError) as error:
+        files.write_text(path, TEXT)
+    assert error.value.filename == str(path)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_cell_that_would_run_as_a_formula_stays_text():
+    cells = [files.spreadsheet_text(text) for text in ("=1+1", "@SUM(A1)", "-x", "Crab")]
+    assert cells == ["'=1+1", "'@SUM(A1)", "'-x", "Crab"]
