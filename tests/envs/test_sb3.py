@@ -1,0 +1,108 @@
+"""Stock Stable-Baselines3 on the native VecEnv and on the Gymnasium environment."""
+
+import gymnasium
+import numpy as np
+import pytest
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.evaluation import evaluate_policy
+from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
+from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecMonitor, VecNormalize
+
+from zodiac_env import IllegalActionError, make_sb3_env
+
+GAMES = {"clash": {"max_turns": 10}, "astrocards": {"players": 6}}
+each_game = pytest.mark.parametrize("game", GAMES)
+
+
+def gymnasium_env(game):
+    """It raises at an illegal action, so a lost mask fails the test."""
+    name = f"zodiac_env:zodiac/{game.title()}-v0"
+    return gymnasium.make(name, on_illegal="raise", **GAMES[game])
+
+
+def train_and_evaluate(env):
+    model = MaskablePPO("MlpPolicy", env, n_steps=32, batch_size=32, n_epochs=1, seed=0)
+    model.learn(64)
+    returns, _ = evaluate_policy(model, model.get_env(), 4, return_episode_rewards=True)
+    assert len(returns) == 4
+    assert all(-1 <= total <= 1 for total in returns)
+
+
+@each_game
+def test_maskable_ppo_on_the_native_env(game):
+    train_and_evaluate(VecMonitor(make_sb3_env(game, 4, **GAMES[game])))
+
+
+@each_game
+def test_maskable_ppo_on_the_gymnasium_env(game):
+    train_and_evaluate(gymnasium_env(game))
+
+
+@each_game
+def test_maskable_ppo_under_subproc_vec_env(game):
+    # Forking saves loading torch twice more. The example of this uses fresh processes.
+    env = VecMonitor(SubprocVecEnv([lambda: gymnasium_env(game)] * 2, start_method="fork"))
+    try:
+        train_and_evaluate(env)
+    finally:
+        env.close()
+
+
+@pytest.mark.filterwarnings("ignore:an illegal action forfeited")
+@each_game
+def test_stable_baselines3s_check_env(game):
+    check_env(gymnasium.make(f"zodiac/{game.title()}-v0"))
+
+
+def test_masks_and_opponents_reach_through_wrappers():
+    native = make_sb3_env("clash", 3)
+    env = VecNormalize(VecMonitor(native))
+    env.reset()
+    assert is_masking_supported(env)
+    assert not env.has_attr("no_such_thing")
+    assert np.array_equal(get_action_masks(env), native.action_masks())
+    assert np.array_equal(env.env_method("action_masks", indices=[2]), native.action_masks()[2:])
+    env.set_opponent("random")
+    assert native.seats.opponents[-1].name == "random"
+
+
+def test_seeds_and_options_are_used_by_the_next_reset_only():
+    env = make_sb3_env("clash", 8, seed=5, signs=("leo", "virgo"), seat=0)
+    first = env.reset()
+    assert not np.array_equal(env.reset(), first)
+    env.seed(5)
+    assert np.array_equal(env.reset(), first)
+
+    env.set_options({"rings": (1, 2, 3)})
+    env.reset()
+    assert all("rings=1,2,3" in env.seats.batch.position(index) for index in range(8))
+    env.reset()
+    assert not all("rings=1,2,3" in env.seats.batch.position(index) for index in range(8))
+
+
+def test_a_finished_game_leaves_its_last_observation_and_says_if_it_was_truncated():
+    env = make_sb3_env("clash", 32, seed=0, max_turns=14)
+    twin = gymnasium.make_vec("zodiac/Clash-v0", 32, max_turns=14, autoreset_mode="SameStep")
+    assert np.array_equal(env.reset(), twin.reset(seed=0)[0])
+    endings, kept = set(), []
+    for _ in range(30):
+        actions = env.seats.batch.random_actions()
+        observations, rewards, done, infos = env.step(actions)
+        expected, paid, terminated, truncated, final = twin.step(actions)
+        kept.append(((observations, rewards, done), (expected, paid, terminated | truncated)))
+        assert ["terminal_observation" in info for info in infos] == done.tolist()
+        for game in np.flatnonzero(done):
+            assert np.array_equal(infos[game]["terminal_observation"], final["final_obs"][game])
+            endings.add((infos[game]["TimeLimit.truncated"], rewards[game]))
+        assert env.action_masks().any(axis=1).all()
+    assert endings == {(True, 0), (False, -1)}
+    for returned, expected in kept:  # compared last, so that any array that was reused differs
+        np.testing.assert_equal(returned, expected)
+
+
+def test_an_illegal_action_raises():
+    env = make_sb3_env("astrocards", 2, seed=0)
+    env.reset()
+    with pytest.raises(IllegalActionError):
+        env.step(env.action_masks().argmin(axis=1))
