@@ -16,6 +16,7 @@ Another position follows each action after which chance acts, such as the last o
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -127,38 +128,36 @@ class Record:
         write_text(path, self.to_text())
 
 
-def make_record(start: Batch, actions: Iterable[int], players: Sequence[str] | None) -> Record:
-    """Play the actions on `start`, a batch of one, and write down what happens."""
-    game, g = start.game, start._state[0]
-    if g["done"]:
-        raise ZodiacError("the game was over before recording began")
-    entries = [Entry(None, start.position())]
-    for action in actions:
-        entries.append(Entry(int(g["seat"]), start.action_to_string(action)))
-        round_before = int(g["round"])
-        start.step(np.array([action], np.int64))
-        if g["round"] != round_before and not g["done"]:
-            entries.append(Entry(None, start.position()))
-    return Record(game, _names(players, game.players), tuple(entries), Result.of(start))
+def entries_of(game: Game, before: np.void, action: int, after: np.void) -> list[Entry]:
+    """An action as a record has it, with the position that follows if chance has acted."""
+    entries = [Entry(int(before["seat"]), game.action_to_string(before, action))]
+    if after["round"] != before["round"] and not after["done"]:
+        entries.append(Entry(None, game.write_position(after)))
+    return entries
 
 
 def record_since(
     start: np.ndarray, actions: Iterable[int], now: Batch, players: Sequence[str] | None
 ) -> Record:
     """The record that leads from `start`, a state array of one, to `now`, a batch of one."""
-    replayed = now.take(0)  # with the deals that were given for later rounds
-    replayed._state[:] = start
-    astray = "the game cannot be recorded, because its batch was stepped or reset directly"
-    try:
-        record = make_record(replayed, actions, players)
-    except IllegalActionError:
-        raise ZodiacError(astray) from None
-    if replayed.position() != now.position():
-        raise ZodiacError(astray)
-    return record
+    if start["done"][0]:
+        raise ZodiacError("the game was over before recording began")
+    batch = now.take(0)  # with the deals that were given for later rounds
+    batch._state[:] = start
+    g, entries = batch._state[0], [Entry(None, batch.position())]
+    with suppress(IllegalActionError):
+        for action in actions:
+            before = g.copy()
+            batch.step(np.array([action], np.int64))
+            entries += entries_of(now.game, before, action, g)
+        if batch.position() == now.position():
+            return Record(
+                now.game, clean_names(players, now.players), (*entries,), Result.of(batch)
+            )
+    raise ZodiacError("the game cannot be recorded: its batch was stepped or reset directly")
 
 
-def _names(players: Sequence[str] | None, seats: int) -> tuple[str, ...]:
+def clean_names(players: Sequence[str] | None, seats: int) -> tuple[str, ...]:
     if players is None:
         return tuple(f"player_{seat}" for seat in range(seats))
     names = items("players", players)
@@ -285,7 +284,7 @@ class _Lines:
 
 def _read(lines: _Lines) -> Record:
     game = _read_game(lines)
-    names = _names([lines.value(f"player {seat}") for seat in range(game.players)], game.players)
+    names = [lines.value(f"player {seat}") for seat in range(game.players)]
     entries = [Entry(None, lines.value("position"))]
     replay = _Replay(game, entries[0].text, len(lines.rest))
     entries[0] = Entry(None, replay.batch.position())
@@ -304,7 +303,7 @@ def _read(lines: _Lines) -> Record:
     if lines.rest:
         lines.next()
         raise ParseError("nothing may follow the result")
-    return Record(game, names, tuple(entries), result)
+    return Record(game, clean_names(names, game.players), tuple(entries), result)
 
 
 def _read_game(lines: _Lines) -> Game:

@@ -5,6 +5,9 @@ import sys
 import typer
 
 from zodiac_env.cli.deck import deck
+from zodiac_env.cli.play import play
+from zodiac_env.cli.replay import replay
+from zodiac_env.cli.signs import signs
 from zodiac_env.cli.train import train
 from zodiac_env.core.errors import ZodiacError
 
@@ -15,6 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(train)
+app.command()(play)
+app.command()(replay)
+app.command()(signs)
 app.command()(deck)
 
 

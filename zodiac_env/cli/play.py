@@ -1,0 +1,169 @@
+"""`zodiac play`: a person against agents or other people, in the terminal or in a window."""
+
+import shlex
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+from zodiac_env.agents.loading import load_agent
+from zodiac_env.cli import options as shared
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.checks import one_of, whole_number
+from zodiac_env.core.errors import OptionError
+from zodiac_env.core.game import Game
+from zodiac_env.core.signs import sign_name
+from zodiac_env.games.clash.birthdays import sign_of_birthday
+from zodiac_env.games.clash.lore import LORE, MATCHUPS
+from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs
+from zodiac_env.play.session import Session
+from zodiac_env.play.terminal import forgive_encoding, play_in_terminal
+from zodiac_env.play.window import open_window, play_in_window
+from zodiac_env.records import Record, load_record
+from zodiac_env.registry import make_game
+
+DEFAULT_GAME, DEFAULT_OPPONENT = "clash", "greedy"
+
+
+def play(
+    game: Annotated[
+        str | None, typer.Argument(metavar="GAME", help="clash (the default) or astrocards.")
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT",
+            help="An agent, person or person:NAME: one for all other seats, or a list with one "
+            f"for each. Default: {DEFAULT_OPPONENT}.",
+        ),
+    ] = None,
+    window: Annotated[bool, typer.Option("--window", help="Click, instead of typing.")] = False,
+    sign: Annotated[str | None, typer.Option(help="Your sign. Default: drawn.")] = None,
+    birthday: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Play the sign of, say, 1990-08-05.")
+    ] = None,
+    matchup: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Signs as `zodiac signs` suggests them.")
+    ] = None,
+    seat: Annotated[int, typer.Option(help="Your seat, from 0.")] = 0,
+    name: Annotated[str, typer.Option(help="Your name.")] = "person",
+    hints: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: a search.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep a record, after every action.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with an unfinished record.")
+    ] = None,
+    position: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Start from this position.")
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Repeat a start, and the agents' choices.")
+    ] = None,
+    force: shared.Force = False,
+    players: shared.Players = None,
+    signs: shared.Signs = None,
+    strategic: shared.Strategic = False,
+    max_turns: shared.MaxTurns = None,
+    rounds: shared.Rounds = None,
+    edition: shared.EditionFile = None,
+    option: shared.OtherOptions = None,
+) -> None:
+    """Play against an agent or another person."""
+    options = shared.game_options(
+        option,
+        players=players,
+        signs=signs,
+        strategic=strategic,
+        max_turns=max_turns,
+        rounds=rounds,
+        edition=edition,
+    )
+    starts = {"--sign": sign, "--birthday": birthday, "--matchup": matchup}
+    starts |= {"--signs": options.get("signs"), "--position": position, "--resume": resume}
+    if len(given := [flag for flag, value in starts.items() if value is not None]) > 1:
+        raise OptionError(f"{given[0]} and {given[1]} both settle your sign: give one of them")
+    others = shared.comma_separated(against)
+    record = None if resume is None else _unfinished(resume, game, options, others)
+    same_file = resume and save and resume.expanduser().resolve() == save.expanduser().resolve()
+    shared.check_outputs({"--save": save}, force or bool(same_file))
+
+    if matchup is not None:
+        options["signs"] = MATCHUPS[one_of("matchup", matchup, MATCHUPS)]
+    if len(others) > 1 and "signs" not in options:
+        options.setdefault("players", len(others) + 1)
+    made = record.game if record else make_game(game or DEFAULT_GAME, options)
+    chance = np.random.default_rng(None if seed is None else shared.read_seed(seed))
+    agents, names = fill_seats(made, _specs(made, seat, name, others), chance)
+    adviser = load_agent(hints or made.ladder[-1], draw_seed(chance))
+    if hints:
+        adviser.check(made)
+
+    chosen = {} if sign is None else {seat: sign_name(sign)}
+    chosen |= {} if birthday is None else {seat: sign_of_birthday(birthday)}
+    if chosen or (made.needs_signs and not given):
+        options["signs"] = fill_signs(made, chosen, agents, chance)
+        made = make_game(made.name, options)
+
+    forgive_encoding()
+    with ExitStack() as stack:
+        screen = stack.enter_context(open_window(made.title)) if window else None
+        batch = Batch.create(made, 1, draw_seed(chance), "numba" if any(agents) else "numpy")
+        if position is not None:
+            batch.reset(options={"position": position})
+        session = Session(batch, agents, names, adviser)
+        if record:
+            session.take_up(record)
+        if save:
+            session.save_as(save.expanduser())
+        _introduce(session)
+        stack.callback(_take_leave, session, others or [DEFAULT_OPPONENT], seat, name)
+        if screen:
+            play_in_window(session, screen)
+        else:
+            play_in_terminal(session)
+
+
+def _unfinished(path: Path, game: str | None, options: dict[str, Any], others: list[str]) -> Record:
+    record = load_record(path)
+    if options or (game or record.game.name).lower() != record.game.name:
+        raise OptionError("--resume takes the game and its options from the record: leave them out")
+    if record.result.status != "unfinished":
+        raise OptionError(f"the game in {path} is over: watch it with zodiac replay")
+    if not others:
+        # A name in a file must never choose what is loaded and run.
+        raise OptionError(f"--resume needs --against; the players were {', '.join(record.players)}")
+    return record
+
+
+def _specs(game: Game, seat: int, name: str, others: list[str]) -> list[str]:
+    seats = game.players - 1
+    if len(others) not in (0, 1, seats):
+        raise OptionError(f"--against lists {len(others)} players, but {seats} other seats exist")
+    specs = others[:] if len(others) == seats else (others or [DEFAULT_OPPONENT]) * seats
+    specs.insert(whole_number("--seat", seat, 0, seats), f"person:{name}")
+    return specs
+
+
+def _introduce(session: Session) -> None:
+    """Remind people of the signs' powers, in a game that is played with them."""
+    if session.game.needs_signs:
+        for name, index in zip(session.names, session.batch.signs[0], strict=True):
+            sign, lore = list(LORE.items())[index]
+            print(f"{name} plays {sign.title()} ({lore.action}):\n  {lore.power}")
+
+
+def _take_leave(session: Session, others: list[str], seat: int, name: str) -> None:
+    if (path := session.saved_as) is None:
+        return
+    if session.done:
+        words = ["zodiac", "replay", str(path)]
+    else:
+        words = ["zodiac", "play", "--resume", str(path), "--save", str(path)]
+        words += [word for spec in others for word in ("--against", spec)]
+        words += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != "person")
+    print(f"\nSaved as {path}. To {'watch it' if session.done else 'go on'}: {shlex.join(words)}")

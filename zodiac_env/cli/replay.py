@@ -1,0 +1,75 @@
+"""`zodiac replay`: step through a recorded game, or make a GIF of it."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zodiac_env.agents.loading import load_agent
+from zodiac_env.cli import options as shared
+from zodiac_env.core.checks import whole_number
+from zodiac_env.core.errors import OptionError
+from zodiac_env.play.terminal import forgive_encoding
+from zodiac_env.play.watching import Viewing, step_in_terminal, step_in_window, write_gif
+from zodiac_env.play.window import open_window
+from zodiac_env.records import load_record
+
+DEFAULT_PAUSE = 700
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="RECORD", help="A saved game.")],
+    agent: Annotated[
+        str | None,
+        typer.Option(help="Show this agent's choice, or a policy's probabilities and value."),
+    ] = None,
+    seat: Annotated[int | None, typer.Option(help="Show only what this seat could see.")] = None,
+    first: Annotated[
+        int, typer.Option("--from", metavar="N", help="Start after N actions; -N: the last N.")
+    ] = 0,
+    last: Annotated[int | None, typer.Option("--to", metavar="N", help="Stop after N.")] = None,
+    window: Annotated[bool, typer.Option("--window", help="Step through in a window.")] = False,
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a GIF.")] = None,
+    width: Annotated[int | None, typer.Option(help="Of the GIF, in pixels.")] = None,
+    pause: Annotated[
+        int | None,
+        typer.Option(help=f"Milliseconds a position in the GIF. Default {DEFAULT_PAUSE}."),
+    ] = None,
+    force: shared.Force = False,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Step through a recorded game, or write it as a GIF. When piped, it prints every step."""
+    if window + as_json + (gif is not None) > 1:
+        raise OptionError("give only one of --window, --gif and --json")
+    if gif is None and (width, pause) != (None, None):
+        raise OptionError("--width and --pause need --gif")
+    if gif is not None and gif.suffix.lower() != ".gif":
+        raise OptionError(f"--gif needs a name that ends in .gif, not {gif}")
+    shared.check_outputs({"--gif": gif}, force)
+    record = load_record(file)
+    total = len(record.actions)
+    first = whole_number("--from", max(0, total + first) if first < 0 else first, 0, total)
+    numbers = range(first, 1 + whole_number("--to", total if last is None else last, first, total))
+    if seat is not None:
+        whole_number("--seat", seat, 0, record.game.players - 1)
+    adviser = None if agent is None else load_agent(agent)
+    if adviser:
+        adviser.check(record.game)
+    viewing = Viewing(record, seat, adviser)
+
+    forgive_encoding()
+    if as_json:
+        shared.print_json(viewing.report(numbers))
+    elif gif is not None:
+        pause = whole_number("--pause", DEFAULT_PAUSE if pause is None else pause, 20, 60_000)
+        write_gif(viewing, numbers, gif, pause, width)
+        print(f"Wrote {gif}")
+    elif window:
+        with open_window(record.game.title) as screen:
+            step_in_window(viewing, numbers, screen)
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        step_in_terminal(viewing, numbers)
+    else:
+        for number in numbers:
+            print(viewing.page(number))

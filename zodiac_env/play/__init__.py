@@ -1,0 +1,1 @@
+"""Front ends for people, for any game: playing and watching, in a terminal or a window."""

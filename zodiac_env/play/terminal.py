@@ -1,0 +1,172 @@
+"""Playing by typing."""
+
+import difflib
+import io
+import sys
+import textwrap
+from contextlib import suppress
+from pathlib import Path
+
+from zodiac_env import rendering
+from zodiac_env.core.errors import OptionError, ParseError, ZodiacError
+from zodiac_env.play.session import Session
+
+WIDTH = 79
+SUMMARISED = 45  # choices shown for each verb before every prompt
+CLEAR_WITH_SCROLLBACK = "\033[H\033[2J\033[3J"
+BLANK_PAGE = "\n" * 60
+COMMANDS = {
+    "legal": "list every legal action; type its number to play it",
+    "hint": "ask for advice",
+    "undo": "take back your last action",
+    "board": "show the position again",
+    "save": "save FILE: keep this game's record there from now on",
+    "help": "show this list",
+    "quit": "stop playing",
+}
+ALIASES = {"?": "help", "list": "legal", "moves": "legal", "u": "undo", "q": "quit", "exit": "quit"}
+
+
+def play_in_terminal(session: Session) -> None:
+    """Returns when the game ends, or the person quits or input ends."""
+    try:
+        _Terminal(session).run()
+    except EOFError:
+        print()
+
+
+class _Terminal:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.at_screen: int | None = None  # the seat of the person who is looking
+        self.told = len(session.actions)  # how many actions have been narrated on this screen
+
+    def run(self) -> None:
+        session = self.session
+        while not session.done:
+            if session.awaits_person:
+                self._hand_over()
+                self._board()
+                self._ask()
+            else:
+                session.play_agent()
+            self._narrate()
+        print(f"\n{rendering.text(session.scene(None))}")
+
+    def _narrate(self) -> None:
+        for index in range(self.told, len(self.session.actions)):
+            print(self.session.narration(index), flush=True)
+        self.told = len(self.session.actions)
+
+    def _hand_over(self) -> None:
+        """Wipe one person's hand off the screen before the next one sits down."""
+        session = self.session
+        if session.hides_hands and self.at_screen != session.seat:
+            print(CLEAR_WITH_SCROLLBACK if sys.stdout.isatty() else BLANK_PAGE, end="")
+            self.told = max(0, len(session.actions) - session.game.players)
+            self._narrate()
+            typed = _read(f"Pass the keyboard to {session.names[session.seat]}, then press Enter. ")
+            if ALIASES.get(typed.lower(), typed.lower()) == "quit":
+                raise EOFError
+        self.at_screen = session.seat
+
+    def _ask(self) -> None:
+        """Prompt until the position changes."""
+        session, played = self.session, len(self.session.actions)
+        while len(session.actions) == played:
+            if typed := _read(f"{session.names[session.seat]}> "):
+                try:
+                    self._obey(typed)
+                except ZodiacError as error:
+                    print(textwrap.fill(str(error), WIDTH))
+
+    def _obey(self, typed: str) -> None:
+        first, *rest = typed.split(maxsplit=1)
+        command = ALIASES.get(first.lower(), first.lower())
+        if command == "save":
+            self._save("".join(rest))
+        elif command in COMMANDS and not rest:
+            getattr(self, f"_{command}")()
+        else:
+            self.session.play(self._action(typed, command))
+
+    def _action(self, typed: str, first_word: str) -> int:
+        legal = list(self.session.legal().values())
+        if typed.isascii() and typed.isdigit() and len(typed) < 10:
+            if not 1 <= int(typed) <= len(legal):
+                raise OptionError(f"the legal actions are numbered 1 to {len(legal)}: type legal")
+            return legal[int(typed) - 1]
+        try:
+            return self.session.batch.string_to_action(typed)
+        except ParseError as error:
+            meant = difflib.get_close_matches(first_word[:20], COMMANDS, n=1, cutoff=0.7)
+            advice = f"Did you mean the command {meant[0]}?" if meant else "Type help for commands."
+            raise ParseError(f"{error}. {advice}") from None
+
+    def _board(self) -> None:
+        print(f"\n{rendering.text(self.session.scene(self.session.seat))}\n")
+        by_verb: dict[str, list[str]] = {}
+        for text in self.session.legal():
+            verb, _, rest = text.partition(" ")
+            by_verb.setdefault(verb, []).append(rest)
+        for verb, choices in by_verb.items():
+            listed = " | ".join(choice.replace(" ", "\N{NBSP}") for choice in choices[:SUMMARISED])
+            more = " | ... (type legal)" * (len(choices) > SUMMARISED)
+            label = f"  {verb:8}"
+            lines = textwrap.fill(
+                listed + more, WIDTH, initial_indent=label, subsequent_indent=" " * len(label)
+            )
+            print(lines.replace("\N{NBSP}", " "))
+        print(f"Type an action, such as '{next(iter(self.session.legal()))}', or help.")
+
+    def _legal(self) -> None:
+        entries = [f"{number:3} {text}" for number, text in enumerate(self.session.legal(), 1)]
+        width = max(map(len, entries)) + 2
+        rows = -(-len(entries) // max(1, WIDTH // width))
+        for row in range(rows):
+            print("".join(entry.ljust(width) for entry in entries[row::rows]).rstrip())
+
+    def _hint(self) -> None:
+        print(self.session.hint().line())
+
+    def _undo(self) -> None:
+        print(f"Took back: {self.session.undo()}")
+        self.told = len(self.session.actions)
+
+    def _save(self, name: str) -> None:
+        if not name:
+            raise OptionError("write it as: save FILE")
+        try:
+            path = Path(name).expanduser()
+            if path.exists() and path != self.session.saved_as:
+                raise OptionError(f"{path} exists: choose another name")
+            self.session.save_as(path)
+        except ZodiacError:
+            raise
+        except (OSError, ValueError, RuntimeError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise OptionError(f"cannot save {name!r}: {reason}") from None
+        print(f"Saving to {path} after every action.")
+
+    def _help(self) -> None:
+        print("Type an action in any letter case, or a command:")
+        for command, meaning in COMMANDS.items():
+            print(f"  {command:8}{meaning}")
+
+    def _quit(self) -> None:
+        raise EOFError
+
+
+def _read(prompt: str) -> str:
+    typed = input(prompt)
+    if not sys.stdin.isatty():
+        print()  # piped input is not echoed
+    return typed.strip()
+
+
+def forgive_encoding() -> None:
+    """A name may not fit the terminal's encoding, and typed bytes may not be text."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
