@@ -30,7 +30,7 @@ class Play(NamedTuple):
 class View:
     def __init__(self, scene: Scene) -> None:
         game, g = cast(Astrocards, scene.game), scene.g
-        self.game, self.name, self.viewer = game, scene.name, scene.seat
+        self.game, self.name = game, scene.name
         self.seats = range(game.players)
         self.seat, self.done, self.round = int(g["seat"]), bool(g["done"]), int(g["round"])
         self.cards = {card.id: card for card in game.edition.cards}
@@ -80,6 +80,10 @@ class View:
 
     def _after(self, seat: int, places: int = 1) -> int:
         return (seat + places * (1 if self.game.options["clockwise"] else -1)) % self.game.players
+
+    def latest_cards(self) -> list[Card]:
+        """Those of the last action, unless a new deal has cleared them from the table."""
+        return [card for card in self.play.cards if card.id in self.table] if self.play else []
 
     def shown(self, constellation: str) -> int:
         """How many of a set's cards are on the table."""

@@ -1,0 +1,30 @@
+"""The colours that the games share, and the night sky behind them."""
+
+import random
+from functools import cache
+
+from zodiac_env.rendering.canvas import Canvas
+
+NIGHT = (9, 12, 32)
+PANEL = (21, 27, 58)
+EDGE = (58, 70, 122)
+FAINT = (126, 140, 190)
+SOFT = (168, 180, 218)
+WHITE = (240, 243, 255)
+GOLD = (255, 208, 92)
+HIGHLIGHT = (104, 240, 160)
+WARNING = (255, 122, 122)
+PIXELS_A_STAR = 2400
+
+
+@cache
+def night_sky(width: int, height: int) -> Canvas:
+    """Shared: draw on a copy."""
+    sky = Canvas.blank(width, height, NIGHT)
+    sky.glow((0.33 * width, 0.5 * height), height * 3 // 4, (44, 40, 116), 0.7)
+    sky.glow((0.85 * width, 0.9 * height), height // 2, (18, 62, 104), 0.5)
+    draw = random.Random(0).random
+    for _ in range(width * height // PIXELS_A_STAR):
+        place, brightness = (draw() * width, draw() * height), draw() ** 3
+        sky.dots([place], 0.9 if brightness > 0.5 else 0.6, WHITE, 0.18 + 0.5 * brightness)
+    return sky
