@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from zodiac_env.cli.balance import balance
 from zodiac_env.cli.deck import deck
+from zodiac_env.cli.evaluate import evaluate
 from zodiac_env.cli.play import play
 from zodiac_env.cli.replay import replay
 from zodiac_env.cli.signs import signs
@@ -18,6 +20,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(train)
+app.command()(evaluate)
+app.command()(balance)
 app.command()(play)
 app.command()(replay)
 app.command()(signs)

@@ -1,8 +1,11 @@
 """Options that several commands share, and the reading of what is typed into them."""
 
+import contextlib
+import io
 import json
 import os
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +17,7 @@ from zodiac_env.core.errors import OptionError
 from zodiac_env.registry import GAMES
 
 GAME_PANEL, WORK_PANEL = "Game options", "Where the work runs"
+MAX_COUNT = 10**15
 WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
@@ -47,6 +51,9 @@ OtherOptions = Annotated[
 
 Seed = Annotated[str, typer.Option("--seed", metavar="N", help="One seed repeats it all.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
+HtmlFile = Annotated[
+    Path | None, typer.Option("--html", metavar="FILE", help="Save a report with plots.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 
 Workers = Annotated[
@@ -102,6 +109,10 @@ def read_seed(text: str | int) -> int:
     return count("--seed", text, 0, MAX_SEED)
 
 
+def read_count(flag: str, text: str | int) -> int:
+    return count(flag, text, 1, MAX_COUNT)
+
+
 def comma_separated(values: Iterable[str] | None) -> list[str]:
     """The items of an option that may be repeated or hold commas. A path keeps its own commas."""
     items: list[str] = []
@@ -135,6 +146,15 @@ def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
         folder = next(parent for parent in path.parents if parent.exists())
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise OptionError(f"cannot write {given}: {folder} is not a writable folder")
+
+
+@contextlib.contextmanager
+def stdout_kept_for_results() -> Iterator[None]:
+    """What a user's agent prints goes to stderr, where it cannot spoil JSON."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
+    with contextlib.redirect_stdout(sys.stderr):
+        yield
 
 
 def print_json(report: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.loading import load_agent
+from zodiac_env.agents.policy import PolicyAgent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.checks import flag, whole_number
 from zodiac_env.core.game import Game
@@ -36,7 +37,7 @@ class Entrant:
     @property
     def can_travel(self) -> bool:
         """A user's own object may hold state or resources, so it stays in their process."""
-        ours = isinstance(self.agent, ScriptedAgent) or hasattr(self.agent, "trained_against")
+        ours = isinstance(self.agent, ScriptedAgent | PolicyAgent)
         return ours or _is_named(self.spec)
 
 
@@ -63,7 +64,8 @@ def enter(game: Game, given: Sequence[Listed], twins: bool) -> list[Entrant]:
     for chosen_name, spec in given:
         agent = load_agent(spec)
         agent.check(game)
-        entrant = Entrant(chosen_name or agent.name, spec, agent, tuple(agent.signs(game)))
+        name = "".join(c if c.isprintable() else "?" for c in chosen_name or agent.name)
+        entrant = Entrant(name, spec, agent, tuple(agent.signs(game)))
         same = [other for other in entrants if other.is_twin_of(entrant)]
         if not any(other.name == entrant.name for other in same):
             name = _free_name(entrant, [other.name for other in entrants])

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 import zodiac_env
+from zodiac_env.core.errors import OptionError
+from zodiac_env.core.files import PathLike
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.evaluation.intervals import Interval, mean_interval, share_interval
 from zodiac_env.evaluation.playing import RESULTS, WIN
 from zodiac_env.evaluation.ratings import Rating
 from zodiac_env.evaluation.seating import side_count
+from zodiac_env.evaluation.sheets import write_csv
 
 FORMAT = 1
 
@@ -167,6 +171,31 @@ class Evaluation(Totals):
             "ratings": [plain(asdict(rating)) for rating in self.ratings],
         }
         return {**report, "rows": self.rows} if rows else report
+
+    def show(self, details: bool = False) -> None:
+        """Print the tables of `zodiac evaluate`. `details` adds those by seat and by sign."""
+        from zodiac_env.evaluation.report import print_evaluation
+
+        print_evaluation(self, details)
+
+    def save_csv(self, path: PathLike, overwrite: bool = False) -> None:
+        """A row for each game."""
+        blanks = {"signs": [None] * self.game.players, "points": [None] * self.game.players}
+        rows = (row for match in self.matches for row in match.rows())
+        filled = ({**row, **{k: row[k] or blank for k, blank in blanks.items()}} for row in rows)
+        write_csv(_free(path, overwrite), filled)
+
+    def save_html(self, path: PathLike, overwrite: bool = False) -> None:
+        """One self-contained report, with plots."""
+        from zodiac_env.evaluation.report import write_evaluation_html
+
+        write_evaluation_html(self, _free(path, overwrite))
+
+
+def _free(path: PathLike, overwrite: bool) -> PathLike:
+    if not overwrite and Path(path).expanduser().exists():
+        raise OptionError(f"{path} exists: choose another name, or pass overwrite=True")
+    return path
 
 
 def provenance(game: Game, seed: int) -> dict[str, Any]:

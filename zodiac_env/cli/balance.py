@@ -1,0 +1,96 @@
+"""`zodiac balance`: which sign is best, and how the rulebook's matchups play out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zodiac_env.cli import options
+from zodiac_env.core.checks import one_of
+from zodiac_env.core.errors import OptionError
+from zodiac_env.games.clash.lore import MATCHUPS
+from zodiac_env.registry import GAMES
+
+PRESETS = {"clash": MATCHUPS}
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def balance(
+    game: options.GameName = "clash",
+    agent: Annotated[
+        str, typer.Option("--agent", metavar="AGENT", help="It plays both sides.")
+    ] = "search:2",
+    games: Annotated[str, typer.Option(metavar="N", help="Games in each matchup.")] = "100",
+    preset: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A,B", help='Play only these suggested matchups, such as leo-pisces, or "all".'
+        ),
+    ] = None,
+    seed: options.Seed = "0",
+    as_json: options.AsJson = False,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a row for each matchup.")
+    ] = None,
+    html: options.HtmlFile = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the heat map: .png, .svg or .pdf.")
+    ] = None,
+    force: options.Force = False,
+    strategic: options.Strategic = False,
+    max_turns: options.MaxTurns = None,
+    rounds: options.Rounds = None,
+    edition: options.EditionFile = None,
+    option: options.OtherOptions = None,
+    workers: options.Workers = None,
+    executor: options.ExecutorKind = "local",
+    address: options.Address = None,
+) -> None:
+    """Play every sign against every other, to see which is best."""
+    from zodiac_env.evaluation import balance_report, plots, sheets
+    from zodiac_env.evaluation.balance import measure_balance
+
+    game = one_of("game", game, GAMES)
+    if plot and preset:
+        raise OptionError("--plot draws the whole matrix, so it cannot go with --preset")
+    if plot and plot.suffix.lower() not in PICTURES:
+        raise OptionError(f"--plot needs a name that ends in {', '.join(PICTURES)}, not {plot}")
+    options.check_outputs({"--csv": csv, "--html": html, "--plot": plot}, force)
+    with options.stdout_kept_for_results():
+        result = measure_balance(
+            game,
+            agent,
+            options.read_count("--games", games),
+            options.read_seed(seed),
+            options.game_options(
+                option, strategic=strategic, max_turns=max_turns, rounds=rounds, edition=edition
+            ),
+            presets=_chosen_presets(game, preset),
+            matrix=not preset,
+            progress=True,
+            workers=workers,
+            executor=executor,
+            address=address,
+        )
+    try:
+        if as_json:
+            options.print_json(result.to_dict())
+        else:
+            balance_report.print_balance(result)
+    finally:  # a closed pipe must not cost the files, nor a full disk the table
+        if csv:
+            sheets.write_csv(csv, balance_report.matchup_rows(result))
+        if html:
+            balance_report.write_balance_html(result, html)
+        if plot:
+            plots.save_picture(balance_report.heat_map(result), plot)
+
+
+def _chosen_presets(game: str, typed: list[str] | None) -> dict[str, tuple[str, ...]]:
+    known = PRESETS.get(game, {})
+    if not typed:
+        return known
+    if not known:
+        raise OptionError(f"{game} has no presets")
+    names = [one_of("preset", n, ["all", *known]) for n in options.comma_separated(typed) or typed]
+    return known if "all" in names else {name: known[name] for name in names}
