@@ -13,7 +13,7 @@ from zodiac_env.core.batch import INT8, Batch
 from zodiac_env.core.checks import unknown
 from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
-from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
+from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture
 from zodiac_env.records import Record, record_since
 from zodiac_env.registry import make_game
 
@@ -139,6 +139,10 @@ class TurnEnv(AECEnv):
             return None
         self._require_reset("render")
         return self._viewer.render(self.batch, None if agent is None else self._seat_of(agent))
+
+    def _repr_png_(self) -> bytes | None:
+        """The spectator's picture, which a notebook shows for the environment."""
+        return notebook_picture(self.batch, self._viewer) if self._started else None
 
     def close(self) -> None:
         if self._viewer:

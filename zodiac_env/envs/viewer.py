@@ -8,7 +8,7 @@ import numpy as np
 from zodiac_env import rendering
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.checks import unknown
-from zodiac_env.core.errors import OptionError, import_extra
+from zodiac_env.core.errors import MissingExtraError, OptionError, import_extra
 from zodiac_env.core.game import legal_actions
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 4}
@@ -86,3 +86,12 @@ def make_viewer(render_mode: str | None) -> Viewer | None:
     if render_mode != "ansi":
         import_extra("PIL", "render")
     return Viewer(render_mode)
+
+
+def notebook_picture(batch: Batch, viewer: Viewer | None) -> bytes | None:
+    """A PNG, or None without the render extra, so that a notebook falls back on text."""
+    scene = viewer.scene(batch, None) if viewer else rendering.scene_of(batch)
+    try:
+        return rendering.png_bytes(rendering.picture(scene))
+    except MissingExtraError:
+        return None

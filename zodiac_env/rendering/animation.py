@@ -2,16 +2,25 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 
 from zodiac_env.core.checks import whole_number
-from zodiac_env.core.errors import OptionError, import_extra
+from zodiac_env.core.errors import OptionError
 from zodiac_env.core.files import PathLike, atomic_writer
+from zodiac_env.rendering import theme
+from zodiac_env.rendering.canvas import mixed
+from zodiac_env.rendering.lettering import pillow
 
 FRAME_MS = 40
+MAX_DURATION_MS = 655_350  # GIF counts hundredths of a second in 16 bits
+WIDTHS = 64, 4096
+COLOURS_OF_FIRST_PICTURE = 64
+UNCHANGED = 127  # the palette's last entry, which is transparent
+KEEP_PICTURE = 1  # GIF's disposal method: the next picture is drawn over this one
+END_OF_GIF = b";"
 
 
 def eased(steps: int) -> list[float]:
@@ -22,7 +31,7 @@ def eased(steps: int) -> list[float]:
 
 def png_bytes(picture: np.ndarray) -> bytes:
     file = io.BytesIO()
-    import_extra("PIL.Image", "render").fromarray(picture).save(file, "PNG")
+    pillow("Image").fromarray(picture).save(file, "PNG")
     return file.getvalue()
 
 
@@ -32,8 +41,69 @@ def save_gif(
     path: PathLike,
     width: int | None = None,
 ) -> None:
-    """A looping GIF, with each picture's duration in milliseconds, shrunk to `width` if given."""
-    image = import_extra("PIL.Image", "render")
-    first, *rest = (image.fromarray(picture) for picture in pictures)
+    """A looping GIF, with each picture's duration in milliseconds, scaled to `width` if given.
+
+    Pictures are written as they come, so a long game needs no more memory than a short one.
+    """
+    if width is not None:
+        width = whole_number("the GIF's width", width, *WIDTHS)
+    images, times = _scaled(pictures, width), iter(durations)
+    if (first := next(images, None)) is None:
+        raise OptionError("a GIF needs at least one picture")
+    gif, palette, shown = pillow("GifImagePlugin"), _palette(first), None
     with atomic_writer(path) as file:
-        first.save(file, "GIF", save_all=True, append_images=rest, duration=list(durations), loop=0)
+        for image in chain([first], images):
+            duration = whole_number(
+                "each picture's duration", next(times, None), 10, MAX_DURATION_MS
+            )
+            indexed = image.quantize(palette=palette, dither=pillow("Image").Dither.NONE)
+            if shown is None:
+                file.writelines(gif.getheader(indexed.copy(), info={"loop": 0})[0])
+            pixels = np.asarray(indexed)
+            corner, patch = _change(shown, pixels)
+            shown = pixels
+            settings = {"duration": duration, "transparency": UNCHANGED, "disposal": KEEP_PICTURE}
+            file.writelines(gif.getdata(pillow("Image").fromarray(patch), corner, **settings))
+        file.write(END_OF_GIF)
+
+
+def _scaled(pictures: Iterable[np.ndarray], width: int | None) -> Iterator[Any]:
+    image, shape = pillow("Image"), None
+    for picture in map(np.asarray, pictures):
+        shape = shape or (*picture.shape[:2], 3)
+        if (
+            picture.shape != shape
+            or picture.ndim != 3
+            or picture.dtype != np.uint8
+            or not picture.size
+        ):
+            raise OptionError(
+                "a GIF's pictures must be (height, width, 3) uint8 arrays of one size"
+            )
+        wide = width or shape[1]
+        size = wide, max(1, round(shape[0] * wide / shape[1]))
+        yield image.fromarray(picture).resize(size, image.Resampling.HAMMING)
+
+
+def _palette(first: Any) -> Any:
+    """One palette for all, so that what stands still costs nothing and never flickers.
+
+    It has the first picture's colours, and those that may appear later.
+    """
+    found = first.quantize(COLOURS_OF_FIRST_PICTURE, pillow("Image").Quantize.MAXCOVERAGE, kmeans=2)
+    accents = (theme.GOLD, theme.HIGHLIGHT, theme.WARNING, theme.WHITE)
+    shades = [mixed(theme.PANEL, accent, step / 6) for accent in accents for step in range(1, 7)]
+    others = [theme.NIGHT, theme.PANEL, theme.EDGE, *shades, *product((0, 128, 255), repeat=3)]
+    palette = pillow("Image").new("P", (1, 1))
+    palette.putpalette([*found.getpalette()[: 3 * COLOURS_OF_FIRST_PICTURE], *chain(*others)])
+    return palette
+
+
+def _change(before: np.ndarray | None, after: np.ndarray) -> tuple[tuple[int, int], np.ndarray]:
+    """The top left corner and the pixels of the smallest patch that turns one into the other."""
+    if before is None:
+        return (0, 0), after
+    differs = before != after
+    rows, columns = (np.flatnonzero(differs.any(axis)).tolist() or [0] for axis in (1, 0))
+    window = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    return (columns[0], rows[0]), np.where(differs[window], after[window], np.uint8(UNCHANGED))

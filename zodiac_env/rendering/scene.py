@@ -116,7 +116,7 @@ def text(scene: Scene) -> str:
 def picture(
     scene: Scene, highlights: Iterable[str] = (), selected: Iterable[str] = (), caption: str = ""
 ) -> np.ndarray:
-    """(height, width, 3) uint8, of one size for each game. Words that name no target are ignored."""
+    """(height, width, 3) uint8, of one size for each game. Unknown words are ignored."""
     return _drawing(scene).picture(scene, Marks(frozenset(highlights), tuple(selected), caption))
 
 

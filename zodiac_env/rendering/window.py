@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Self
+from weakref import WeakSet
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from zodiac_env.rendering.animation import FRAME_MS
 SCREENLESS_DRIVERS = ("dummy", "offscreen")
 SCREEN_SHARE = 0.9  # of the desktop that a new window may cover
 LEFT_BUTTON = 1
+_windows: WeakSet["Window"] = WeakSet()  # pygame has one queue of events for them all
 
 
 class Event(NamedTuple):
@@ -32,7 +34,9 @@ class Window:
         self._window: Any = None
         self._picture: Any = None
         self._place: Any = None  # the rectangle of the window that the picture fills
+        self._pending: list[Event] = []
         self._start_display()
+        _windows.add(self)
 
     def __enter__(self) -> Self:
         return self
@@ -64,10 +68,11 @@ class Window:
         self.show(pictures[-1])
 
     def events(self, wait: float = 0) -> list[Event]:
-        """What the user has done since the last call, waiting up to `wait` seconds for something."""
+        """What the user has done since the last call, waiting up to `wait` seconds for it."""
         deadline = time.monotonic() + wait
         while not self.closed:
-            found = [event for raw in self._pygame.event.get() if (event := self._read(raw))]
+            self._share_out_events()
+            found, self._pending = self._pending, []
             if any(event.kind == "close" for event in found):
                 self.close()
             if found or time.monotonic() >= deadline:
@@ -105,10 +110,16 @@ class Window:
         surface.blit(shown, self._place)
         self._window.flip()
 
+    def _share_out_events(self) -> None:
+        for raw in self._pygame.event.get():
+            source = getattr(raw, "window", None)
+            owners = [each for each in _windows if each._window is source] if source else [self]
+            for owner in owners:
+                if event := owner._read(raw):
+                    owner._pending.append(event)
+
     def _read(self, raw: Any) -> Event | None:
         pygame = self._pygame
-        if getattr(raw, "window", None) not in (None, self._window):
-            return None
         if raw.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             return Event("close")
         if raw.type == pygame.KEYDOWN:

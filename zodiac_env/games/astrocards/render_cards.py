@@ -64,7 +64,7 @@ def card_face(card: Card, value: float, width: int, height: int) -> Canvas:
         face.text((width / 2, bottom - 0.62 * style.size), words, fitted, "centre", width - 4)
         bottom -= round(1.25 * style.size)
     margin = 4 + width // 14
-    chart = Box(margin, round(0.72 * corner), width - margin, bottom - margin // 2)
+    chart = Box(margin, round(0.72 * corner) + 5, width - margin, bottom - margin // 2 - 2)
     if min(chart.width, chart.height) >= 18:
         _chart(face, chart, card)
     face.panel(Box(0, 0, width, height), RADIUS, mixed(EDGE, SOFT, 0.2), outline=1)
@@ -89,9 +89,12 @@ def _legend(card: Card, width: int, height: int) -> list[tuple[str, Style]]:
             *((line, plain) for line in data if line),
         ]
     title = Style(11 if width > 72 else 10, WHITE)
-    longest = max(card.name.split(), key=len)
-    title = lettering.shrunk(longest, title, width - 5, 8)
-    lines = [(line, title) for line in lettering.wrapped(card.name, title, width - 5, 2)]
+    title = lettering.shrunk(max(card.name.split(), key=len), title, width - 5, 8)
+    name = lettering.wrapped(card.name, title, width - 5, 2)
+    if " ".join(name) != card.name:
+        title = title._replace(size=min(9, title.size))
+        name = lettering.wrapped(card.name, title, width - 5, 3)
+    lines = [(line, title) for line in name]
     if height >= 124:
         kind = card.kind if lettering.length(card.kind, Style(8, SOFT)) < width - 5 else ""
         lines += [(line, Style(9, SOFT)) for line in (kind or card.catalogue_id, magnitude) if line]

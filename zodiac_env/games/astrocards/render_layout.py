@@ -81,10 +81,12 @@ def hand_areas(view: View) -> dict[int, Box]:
 
 def hand_boxes(view: View) -> dict[int, dict[str, Box]]:
     """By seat: the boxes of its main cards by id, then of its indicators by group."""
-    found = {}
+    held = {
+        seat: [*(card.id for card in cards), *indicators]
+        for seat, (cards, indicators) in view.hands.items()
+    }
+    most, found = max(map(len, held.values()), default=0), {}
     for seat, area in hand_areas(view).items():
-        cards, indicators = view.hands[seat]
-        names = [*(card.id for card in cards), *indicators]
-        room = area._replace(left=area.left + OWNER_WIDTH * (len(view.hands) > 1))
-        found[seat] = dict(zip(names, card_boxes(room, len(names)), strict=True))
+        room = area._replace(left=area.left + OWNER_WIDTH * (len(held) > 1))
+        found[seat] = dict(zip(held[seat], card_boxes(room, most), strict=False))
     return found

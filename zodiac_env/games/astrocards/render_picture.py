@@ -85,8 +85,11 @@ def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
             canvas.panel(area.grown(1), 8, PANEL, 0.6)
             style, room = Style(13, GOLD if on_turn else SOFT, on_turn), layout.OWNER_WIDTH - 12
             canvas.text((area.left + 8, area.centre[1]), view.name(seat), style, width=room)
-        elif not boxes:
-            canvas.text(area.centre, "No cards left", Style(22, FAINT), "centre")
+        else:
+            owner = (layout.HANDS.right, layout.NEWS_Y)
+            canvas.text(owner, f"Hand of {view.name(seat)}", Style(13, SOFT), "right", 200)
+        if not boxes:
+            canvas.text(area.centre, "No cards left", Style(16, FAINT), "centre")
         for name, box in boxes.items():
             if name in view.cards:
                 _card(canvas, view, name, box)
@@ -99,8 +102,10 @@ def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
 def _mark_card(canvas: Canvas, name: str, box: Box, playable: bool, marks: Marks) -> None:
     if name in marks.selected:
         canvas.panel(box.grown(2), RADIUS + 1, WHITE, outline=4)
-        canvas.disc((box.centre[0], box.top + 4), 9, WHITE)
-        canvas.symbol((box.centre[0], box.top + 4), "✔", Style(13, NIGHT, bold=True))
+        canvas.disc((box.right - 9, box.top + 0.36 * box.height), 9, WHITE)
+        canvas.symbol(
+            (box.right - 9, box.top + 0.36 * box.height), "✔", Style(13, NIGHT, bold=True)
+        )
     elif name in marks.highlights:
         canvas.panel(box.grown(2), RADIUS + 1, HIGHLIGHT, outline=3)
     elif marks.highlights or marks.selected:

@@ -11,7 +11,7 @@ from zodiac_env.games.astrocards.render_cards import (
     corner_mark,
 )
 from zodiac_env.games.astrocards.render_view import View
-from zodiac_env.rendering import glyphs, lettering
+from zodiac_env.rendering import lettering
 from zodiac_env.rendering.canvas import Canvas, mixed
 from zodiac_env.rendering.lettering import Style
 from zodiac_env.rendering.scene import Box
@@ -50,7 +50,7 @@ def empty_table(view: View) -> Canvas:
     for name, box in zip(view.sets, layout.grid(layout.SETS, 1, len(view.sets), 2), strict=True):
         _tally(canvas, view, name, box)
     news = (layout.HANDS.left, layout.NEWS_Y)
-    canvas.text(news, view.last_action(), Style(14, WHITE), width=layout.HANDS.width)
+    canvas.text(news, view.last_action(), Style(14, WHITE), width=layout.HANDS.width - 210)
     return canvas
 
 
@@ -78,12 +78,15 @@ def _seat(canvas: Canvas, view: View, seat: int, box: Box) -> None:
     room = right - left - lettering.length(score, style) - 6
     canvas.text((left, middle - 9), name, Style(14, GOLD if leading else WHITE), width=room)
     sign = view.signs[seat]
-    size = counted(view.sizes[seat], "card") + (f" · {glyphs.SIGN_GLYPHS[sign]}" if sign else "")
+    size = counted(view.sizes[seat], "card") + (f" · {sign.title()}" if sign else "")
     canvas.text((left, middle + 12), size, Style(12, SOFT))
     if gain := view.gains[seat]:
         words = f"+{points(gain)}" if gain > 0 else f"−{points(-gain)}"
         style = Style(13, HIGHLIGHT if gain > 0 else WARNING, bold=True)
-        canvas.text((right, middle + 12), words, style, "right", 90)
+        room = right - left - lettering.length(size, Style(12, SOFT)) - 4
+        canvas.text(
+            (right, middle + 12), words, lettering.shrunk(words, style, room, 9), "right", room
+        )
 
 
 def _set(canvas: Canvas, view: View, name: str, box: Box) -> None:
