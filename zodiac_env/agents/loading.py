@@ -1,10 +1,115 @@
 """Turns what users write for an agent into an agent."""
 
+import os
+import re
+from pathlib import Path
 from typing import Any
 
+from zodiac_env.agents import importing
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.scripted import ScriptedAgent
+from zodiac_env.agents.functions import FunctionAgent
+from zodiac_env.agents.scripted import ScriptedAgent, baselines_of, level_of
+from zodiac_env.core.checks import shown, unknown
+from zodiac_env.core.errors import OptionError, ParseError
+from zodiac_env.core.game import Baseline
+from zodiac_env.registry import GAMES, game_class
+
+GUIDED = re.compile(r"(?P<guide>.*\S)\s*\+\s*mcts(?::(?P<level>[^/\\]*))?", re.IGNORECASE)
+MAX_SPEC_LENGTH = 4096
 
 
 def load_agent(agent: Any, seed: int | None = 0) -> Agent:
-    return agent if isinstance(agent, Agent) else ScriptedAgent(agent, seed)
+    """A player with `act(env)` and `act_batch(batch)`.
+
+    Args:
+        agent: A built-in name (random, greedy, heuristic, search:N, mcts:N, pretrained); the path
+            of a run, a policy's `.npz` or an SB3 `.zip`; `module:name`; any of these that has a
+            network followed by `+mcts:N`; an SB3 model; a function of `(observations, masks)`,
+            and of `info` if it has that parameter; or an agent, which is returned as it is.
+        seed: Repeats the agent's random choices. None draws a fresh one.
+    """
+    if isinstance(agent, os.PathLike):
+        return _from_path(Path(os.fsdecode(agent)), seed)
+    if isinstance(agent, str):
+        return _from_text(agent.strip(), seed)
+    return _from_object(agent, seed)
+
+
+def _from_object(thing: Any, seed: int | None, reference: str | None = None) -> Agent:
+    if isinstance(thing, Agent):
+        return thing
+    name = reference or getattr(thing, "__name__", type(thing).__name__)
+    if isinstance(thing, type):
+        raise OptionError(f"agent {name} is a class: give an instance of it")
+    if hasattr(thing, "policy") and hasattr(thing, "get_vec_normalize_env"):
+        from zodiac_env.agents.sb3 import ModelAgent
+
+        return ModelAgent(name, thing, seed)
+    if callable(thing):
+        function = importing.ImportedFunction(reference, thing) if reference else thing
+        return FunctionAgent(name, function, seed)
+    raise OptionError(
+        f"{reference or 'an agent'} must be a name, a path, an SB3 model or a function of "
+        f"(observations, masks), not {shown(thing)}"
+    )
+
+
+def _built_in() -> dict[str, Baseline]:
+    """For each name, the baseline of the game that allows it the highest level."""
+    pairs = [pair for game in GAMES for pair in baselines_of(game_class(game)).items()]
+    return dict(sorted(pairs, key=lambda pair: pair[1].max_level))
+
+
+def _from_text(text: str, seed: int | None) -> Agent:
+    """A built-in name comes before a file of that name, which `./name` still reaches."""
+    if not 0 < len(text) <= MAX_SPEC_LENGTH:
+        raise OptionError(f"an agent must be a name or a path, not {shown(text)}")
+    if (guided := GUIDED.fullmatch(text)) and not _exists(text):
+        from zodiac_env.agents.guided import GuidedAgent
+
+        if GUIDED.fullmatch(guided["guide"]):
+            raise OptionError(f"{shown(text)} has +mcts more than once")
+        return GuidedAgent(_from_text(guided["guide"], seed), guided["level"], seed)
+
+    built_in = _built_in()
+    kind, colon, _ = text.lower().partition(":")
+    if kind in built_in:
+        level = level_of(text.lower(), built_in[kind])
+        return ScriptedAgent(f"{kind}:{level}" if colon else kind, seed)
+    if text.lower() == "pretrained":
+        from zodiac_env.agents.pretrained import pretrained_agent
+
+        return pretrained_agent(seed)
+    if _exists(text):
+        return _from_path(text, seed)
+    if _exists(f"{text}.zip"):  # SB3's `save` adds the suffix
+        return _from_path(f"{text}.zip", seed)
+    if importing.REFERENCE.fullmatch(text):
+        return _from_object(importing.find(text), seed, text)
+    if re.search(r"[/\\]|\.(npz|zip|py)$", text, re.IGNORECASE):
+        return _from_path(text, seed)
+    names = [f"{name}:N" if found.max_level else name for name, found in built_in.items()]
+    problem = unknown("agent", text, [*names, "pretrained", "pretrained+mcts:N"])
+    raise OptionError(f"{problem}, a path, or module:name")
+
+
+def _exists(path: str | Path) -> bool:
+    try:
+        return Path(path).expanduser().exists()
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def _from_path(path: str | Path, seed: int | None) -> Agent:
+    suffix = Path(path).suffix.lower()
+    if suffix == ".py":
+        raise OptionError(f"name the function in {path}, as in {path}:act")
+    if not _exists(path):
+        raise ParseError(f"cannot load agent {path}: there is no such file or folder")
+    if suffix == ".zip" and not Path(path).expanduser().is_dir():
+        from zodiac_env.agents.sb3 import ZipAgent
+
+        return ZipAgent(path, seed)
+    from zodiac_env.agents.policy import load_policy_agent
+
+    return load_policy_agent(path, seed)

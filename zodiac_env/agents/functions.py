@@ -1,0 +1,94 @@
+"""A user's function of observations and masks, as an agent."""
+
+import inspect
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.core.arguments import actions_array
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.errors import IllegalActionError, OptionError
+
+# The weighted sum of those of these fields that a state has rises with every step of a game.
+# Nothing else shows a reset to the same seed.
+CLOCK = {"round": 2**40, "turns_left": -4, "taken": 1, "sizes": -1}
+
+
+class FunctionAgent(Agent):
+    """Calls `function(observations, masks)`, with `info=` too if it has such a parameter."""
+
+    def __init__(self, name: str, function: Callable[..., Any], seed: int | None = 0) -> None:
+        super().__init__(name, seed)
+        self.function, self._wants_info = function, _wants_info(name, function)
+        self._histories: weakref.WeakKeyDictionary[Batch, _History] = weakref.WeakKeyDictionary()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_histories": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _histories=weakref.WeakKeyDictionary())
+
+    def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        games = batch if len(rows) == len(batch) else batch.take(rows)
+        observations, masks = batch.game.observation.floats(games.observe()), games.action_mask()
+        extra = {"info": self._info(batch, rows, keys)} if self._wants_info else {}
+        answer = self.function(observations, masks.copy(), **extra)
+        try:
+            actions = actions_array(answer, len(rows))
+            inside = (actions >= 0) & (actions < batch.game.actions)
+            legal = inside & masks[np.arange(len(rows)), actions * inside]
+            if not legal.all():
+                wrong = legal.argmin()
+                raise batch._refusal(int(rows[wrong]), int(actions[wrong]))
+        except IllegalActionError as error:
+            raise IllegalActionError(f"agent {self.name} gave a bad answer: {error}") from None
+        return actions
+
+    def _info(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> dict[str, Any]:
+        if batch not in self._histories:
+            self._histories[batch] = _History(batch)
+        return {
+            "batch": id(batch),
+            "game": rows.copy(),
+            "seat": batch.seat[rows],
+            "start": self._histories[batch].starts(rows, batch._state.take(rows)),
+            "rng": np.random.default_rng(keys[:1].view(np.uint64)),
+        }
+
+
+def _wants_info(name: str, function: Callable[..., Any]) -> bool:
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):  # written in C, and will speak for itself
+        return False
+    wanted = "info" in signature.parameters
+    try:
+        signature.bind(None, None, **({"info": None} if wanted else {}))
+    except TypeError:
+        raise OptionError(
+            f"agent {name} must take (observations, masks) or (observations, masks, info), "
+            f"not {signature}"
+        ) from None
+    return wanted
+
+
+class _History:
+    """The episode in which each seat of a batch last played, and its first and latest time."""
+
+    def __init__(self, batch: Batch) -> None:
+        shape = 3, len(batch), batch.players
+        self.episode, self.first, self.latest = np.zeros(shape, np.int64)
+
+    def starts(self, rows: np.ndarray, state: np.ndarray) -> np.ndarray:
+        """Whether each of these positions is its seat's first of a game."""
+        time, at = np.zeros(len(rows), np.int64), (rows, state["seat"])
+        for name in CLOCK.keys() & set(state.dtype.names or ()):
+            time += CLOCK[name] * state[name].reshape(len(rows), -1).sum(axis=1, dtype=np.int64)
+        starts = state["chance"] != self.episode[at]
+        starts |= (time < self.latest[at]) | (time == self.first[at])
+        self.episode[at], self.latest[at] = state["chance"], time
+        self.first[at] = np.where(starts, time, self.first[at])
+        return starts

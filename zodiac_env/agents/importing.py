@@ -1,0 +1,86 @@
+"""Finds what `module:name` or `file.py:name` refers to."""
+
+import contextlib
+import functools
+import importlib
+import inspect
+import pickle
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from zodiac_env.core.checks import unknown
+from zodiac_env.core.errors import OptionError
+
+DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
+REFERENCE = re.compile(rf"(?:(?P<file>.+\.py)|(?P<module>{DOTTED})):(?P<name>{DOTTED})")
+
+
+def _module(reference: str) -> Any:
+    place = reference.rpartition(":")[0]
+    file = Path(place).expanduser().resolve() if place.endswith(".py") else None
+    if file and not file.is_file():
+        raise OptionError(f"cannot load agent {reference}: there is no file {place}")
+    # Last, so that a stray file never hides an installed package. Workers inherit the path.
+    if (folder := str(file.parent if file else Path.cwd())) not in sys.path:
+        sys.path.append(folder)
+    importlib.invalidate_caches()
+    try:
+        module = importlib.import_module(file.stem if file else place)
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+        raise OptionError(f"cannot load agent {reference}: {problem}") from error
+    if file and Path(getattr(module, "__file__", None) or "").resolve() != file:
+        raise OptionError(f"cannot load agent {reference}: another module is called {file.stem}")
+    return module
+
+
+def find(reference: str) -> Any:
+    found = _module(reference)
+    for name in reference.rpartition(":")[2].split("."):
+        if not hasattr(found, name):
+            public = [other for other in dir(found) if not other.startswith("_")]
+            raise OptionError(f"cannot load agent {reference}: {unknown('name', name, public)}")
+        found = getattr(found, name)
+    return found
+
+
+class ImportedFunction:
+    """Pickles as its reference, and with its code for a machine that lacks the module."""
+
+    def __init__(self, reference: str, function: Callable[..., Any]) -> None:
+        self.reference, self.__wrapped__ = reference, function  # where `inspect.signature` looks
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.__wrapped__(*arguments, **keywords)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "ImportedFunction":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrived, (self.reference, self._code)
+
+    @functools.cached_property
+    def _code(self) -> bytes | None:
+        """None if the function uses something that cannot travel, such as an open file."""
+        module = inspect.getmodule(self.__wrapped__)
+        with contextlib.suppress(Exception), contextlib.ExitStack() as stack:
+            if module and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+            return cloudpickle.dumps(self.__wrapped__)
+        return None
+
+
+def _arrived(reference: str, code: bytes | None) -> ImportedFunction:
+    try:
+        function = find(reference)
+    except OptionError:
+        if code is None:
+            raise
+        function = pickle.loads(code)
+    return ImportedFunction(reference, function)

@@ -1,0 +1,194 @@
+"""Stable-Baselines3's models as agents: loaded ones, and `.zip` files read for weights alone."""
+
+import copy
+import io
+import json
+import zipfile
+from abc import abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from zodiac_env.agents.archive import DAMAGE, MAX_ARRAYS, MAX_BYTES, Arrays
+from zodiac_env.agents.base import Agent
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.errors import OptionError, ParseError, ZodiacError, import_extra
+from zodiac_env.core.files import PathLike, read_bytes
+from zodiac_env.core.game import Game
+
+MAX_SETTINGS_BYTES = 2**27  # they include the last observation of every env
+STOCK_POLICIES = ("stable_baselines3.common.policies", "sb3_contrib.common.maskable.policies")
+# A file names these beside their pickles. Any other class changes what the weights mean.
+STOCK_CLASSES = {
+    "activation_fn": "<class 'torch.nn.modules.activation.Tanh'>",
+    "features_extractor_class": "<class 'stable_baselines3.common.torch_layers.FlattenExtractor'>",
+}
+
+Layers = list[tuple[np.ndarray, np.ndarray]]  # each one's weight and bias
+
+
+class _NetworkAgent(Agent):
+    """Plays the legal action with the highest logit, whether or not it was trained with masks."""
+
+    inputs: tuple[int, ...] | None
+    outputs: int | None
+    takes_bytes: bool  # it was trained on the AEC env's observations as they come
+
+    @abstractmethod
+    def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(n, actions) logits and (n,) values."""
+
+    def check(self, game: Game) -> None:
+        if (self.inputs, self.outputs) != ((game.observation.size,), game.actions):
+            raise OptionError(
+                f"{self.name} has observations of shape {self.inputs} and {self.outputs} actions, "
+                f"but {game.name} has ({game.observation.size},) and {game.actions}"
+            )
+
+    def _masked_logits(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        self.check(batch.game)
+        seen = batch.observe()
+        floats = (
+            seen.astype(np.float32) if self.takes_bytes else batch.game.observation.floats(seen)
+        )
+        logits, values = self.forward(floats)
+        return np.where(batch.action_mask(), np.fmax(logits, -1e30), -2e30), values
+
+    def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        return self._masked_logits(batch.take(rows))[0].argmax(axis=1)
+
+    def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        logits, values = self._masked_logits(batch)
+        return softmax(logits, axis=1) * ~batch.done[:, None], values.clip(-1, 1)
+
+
+class ModelAgent(_NetworkAgent):
+    """Shares the model's network, so it follows any further training."""
+
+    def __init__(self, name: str, model: Any, seed: int | None = 0) -> None:
+        super().__init__(name, seed)
+        self._policy, self._normalizer = model.policy, model.get_vec_normalize_env()
+        known = hasattr(self._policy, "predict_values") or hasattr(self._policy, "q_net")
+        if not known or hasattr(self._policy, "lstm_actor"):
+            raise OptionError(
+                f"cannot play a {type(self._policy).__name__} directly: "
+                "wrap it in a function of (observations, masks, info)"
+            )
+        self.inputs = model.observation_space.shape
+        self.outputs = getattr(model.action_space, "n", None)
+        self.takes_bytes = model.observation_space.dtype == np.uint8
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return copy.copy(self)  # torch cannot copy a policy that has just been trained
+
+    def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        import torch
+
+        policy = self._policy
+        if self._normalizer is not None:
+            observations = self._normalizer.normalize_obs(observations)
+        policy.set_training_mode(False)
+        with torch.no_grad():
+            inputs = torch.as_tensor(observations, device=policy.device)
+            if hasattr(policy, "q_net"):
+                logits = policy.q_net(inputs)
+                values = logits.amax(1)
+            else:
+                logits = policy.get_distribution(inputs).distribution.logits
+                values = policy.predict_values(inputs)[:, 0]
+        return logits.cpu().numpy(), values.cpu().numpy()
+
+
+class ZipAgent(_NetworkAgent):
+    """The stock `MlpPolicy` of PPO, MaskablePPO or A2C, run in NumPy."""
+
+    def __init__(self, path: PathLike, seed: int | None = 0) -> None:
+        super().__init__(str(path), seed)
+        data = read_bytes(path, "SB3 model", MAX_BYTES)
+        try:
+            with _opened(data) as archive:
+                settings = json.loads(_member(archive, "data", MAX_SETTINGS_BYTES))
+                _check_stock(path, settings)
+                weights = _weights(_member(archive, "policy.pth", MAX_BYTES))
+            self.takes_bytes = settings["observation_space"].get("dtype") == "uint8"
+            self._actor = _take_layers(weights, "mlp_extractor.policy_net", "action_net")
+            self._critic = _take_layers(weights, "mlp_extractor.value_net", "value_net")
+            if weights:
+                raise _refusal(path, f"weights that MlpPolicy lacks, such as {min(weights)}")
+            self.inputs, self.outputs = self._actor[0][0].shape[1:], len(self._actor[-1][0])
+            self.forward(np.zeros((1, *self.inputs), np.float32))
+        except ZodiacError:
+            raise
+        except (*DAMAGE, AttributeError, IndexError) as error:
+            raise ParseError(f"{path} is damaged or is not an SB3 model: {error}") from None
+
+    def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _run(self._actor, observations), _run(self._critic, observations)[:, 0]
+
+
+def _run(layers: Layers, values: np.ndarray) -> np.ndarray:
+    for depth, (weight, bias) in enumerate(layers):
+        values = (np.tanh(values) if depth else values) @ weight.T + bias
+    return values
+
+
+def _refusal(path: PathLike, part: str) -> ParseError:
+    return ParseError(
+        f"{path} has {part}, so its weights alone would play as the wrong network, and the rest "
+        "is pickled. If you trust the file, load it with SB3 and pass the loaded model"
+    )
+
+
+def _check_stock(path: PathLike, settings: Any) -> None:
+    if settings["policy_class"].get("__module__") not in STOCK_POLICIES:
+        raise _refusal(path, "a policy class other than PPO's or MaskablePPO's")
+    if "Box" not in settings["observation_space"][":type:"]:
+        raise _refusal(path, "observations that are not one array")
+    for key, stock in STOCK_CLASSES.items():
+        if settings["policy_kwargs"].get(key, stock) != stock:
+            raise _refusal(path, f"a custom {key}")
+
+
+def _opened(data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = archive.infolist()
+    if len(members) > MAX_ARRAYS or sum(member.file_size for member in members) > MAX_BYTES:
+        raise ValueError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("it is compressed in an unknown way")
+    return archive
+
+
+def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+    size = archive.getinfo(name).file_size
+    if size > limit:
+        raise ValueError(f"its {name} is over the limit of {limit:,} bytes")
+    with archive.open(name) as member:
+        return member.read(size)
+
+
+def _weights(data: bytes) -> Arrays:
+    _opened(data).close()  # torch's file is a zip too, and torch sets no limits
+    torch = import_extra("torch", "train")
+    try:
+        tensors = torch.load(io.BytesIO(data), map_location="cpu", weights_only=True)
+    except Exception:  # of many kinds, with advice to switch the safe reader off
+        raise ValueError("its policy.pth holds something other than weights") from None
+    if 4 * sum(tensor.numel() for tensor in tensors.values()) > MAX_BYTES:
+        raise ValueError(f"its weights are over the limit of {MAX_BYTES:,} bytes")
+    weights = {name: tensor.detach().float().numpy() for name, tensor in tensors.items()}
+    if not all(np.isfinite(array).all() for array in weights.values()):
+        raise ValueError("some of its weights are not finite")
+    return weights
+
+
+def _take_layers(weights: Arrays, trunk: str, head: str) -> Layers:
+    """Remove one network's layers from `weights`. In the trunk, odd places hold activations."""
+    names: list[str] = []
+    while f"{trunk}.{2 * len(names)}.weight" in weights:
+        names.append(f"{trunk}.{2 * len(names)}")
+    layers = [(weights.pop(f"{n}.weight"), weights.pop(f"{n}.bias")) for n in [*names, head]]
+    if any(weight.ndim != 2 or bias.shape != weight.shape[:1] for weight, bias in layers):
+        raise ValueError("its layers have the wrong shapes")
+    return layers
