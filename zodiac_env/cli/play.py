@@ -1,6 +1,7 @@
 """`zodiac play`: a person against agents or other people, in the terminal or in a window."""
 
 import shlex
+import textwrap
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,7 +20,7 @@ from zodiac_env.games.clash.birthdays import sign_of_birthday
 from zodiac_env.games.clash.lore import LORE, MATCHUPS
 from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs
 from zodiac_env.play.session import Session
-from zodiac_env.play.terminal import forgive_encoding, play_in_terminal
+from zodiac_env.play.terminal import WIDTH, forgive_encoding, play_in_terminal
 from zodiac_env.play.window import open_window, play_in_window
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import make_game
@@ -154,7 +155,8 @@ def _introduce(session: Session) -> None:
     if session.game.needs_signs:
         for name, index in zip(session.names, session.batch.signs[0], strict=True):
             sign, lore = list(LORE.items())[index]
-            print(f"{name} plays {sign.title()} ({lore.action}):\n  {lore.power}")
+            said = f"{name} plays {sign.title()}. {lore.power} Typed as: {lore.action}"
+            print(textwrap.fill(said, WIDTH, subsequent_indent="  "))
 
 
 def _take_leave(session: Session, others: list[str], seat: int, name: str) -> None:

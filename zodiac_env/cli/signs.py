@@ -54,7 +54,7 @@ def _card(sign: str) -> dict[str, Any]:
 def _print_card(card: dict[str, Any]) -> None:
     typer.secho(f"{card['sign'].title()}, {' to '.join(card['dates'])}", bold=True)
     rows = {
-        "element": f"{card['element']}, ruled by {card['planet']}",
+        "element": f"{card['element']}; ruling planet: {card['planet']}",
         "traits": f"{', '.join(card['traits'])}; life direction: {card['direction']}",
         "power": f"{card['power']} Typed as: {card['action']}",
     }

@@ -39,9 +39,23 @@ class Choice:
             return self.restart(self.verb, (*self.picked, word))
         if word in self.picked:
             return self.restart(self.verb, self.picked[: self.picked.index(word)])
+        takers = list(dict.fromkeys(words[0] for words in self._legal if words[1:2] == [word]))
+        if takers and not self.picked and not self._is_of_its_kind(word):
+            if len(takers) > 1:
+                raise IllegalActionError(f"choose {' or '.join(takers)} first")
+            return self.restart(takers[0], (word,))
         with suppress(ParseError):
             self._read(f"{self.text} {word}")
         raise IllegalActionError(f"no legal action begins '{self.text} {word}'")
+
+    def _is_of_its_kind(self, word: str) -> bool:
+        """Whether the verb could take the word in some position: `place` never takes a ring."""
+        example = next(words for words in self._legal if words[0] == self.verb)
+        try:
+            self._read(" ".join([self.verb, word, *example[2:]]))
+        except ZodiacError as error:
+            return not isinstance(error, ParseError)
+        return True
 
     def _action(self, *words: str) -> int | None:
         try:

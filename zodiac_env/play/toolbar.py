@@ -1,19 +1,17 @@
 """A message and a row of buttons under a game's picture."""
 
-import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from zodiac_env.core.errors import import_extra
-from zodiac_env.rendering import Box
+from zodiac_env.rendering import Box, Event, theme
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.lettering import Style, length, wrapped
 
-HEIGHT, MARGIN, GAP, PADDING = 100, 14, 8, 14
-BUTTONS_TOP, BUTTONS_BOTTOM = 56, 90
-FONT_SIZE, LINE_HEIGHT = 16, 21
-GROUND, INK, DIM, WARNING = "#0b0e1c", "#e8ecf8", "#5b6382", "#ffb199"
-FACE, EDGE, CHOSEN = "#1d2442", "#48548a", "#ffd866"
+HEIGHT, MARGIN, GAP, PADDING = 96, 14, 6, 10
+BUTTONS_TOP, BUTTONS_BOTTOM, CORNER = 52, 86, 7
+LETTERS, LINE_HEIGHT = Style(14, theme.WHITE), 19
 
 
 class Button(NamedTuple):
@@ -36,7 +34,7 @@ class Toolbar(NamedTuple):
     def boxes(self, width: int, height: int) -> dict[Button, Box]:
         """Where the buttons are, under a picture of this size."""
         buttons = [*self.left, *self.right]
-        widths = [_font().getlength(button.label) + 2 * PADDING for button in buttons]
+        widths = [length(button.label, LETTERS) + 2 * PADDING for button in buttons]
         spare = width - 2 * MARGIN - sum(widths) - GAP * (len(buttons) - 1)
         x, boxes = float(MARGIN), {}
         for index, (button, wide) in enumerate(zip(buttons, widths, strict=True)):
@@ -46,7 +44,7 @@ class Toolbar(NamedTuple):
             x = end + GAP
         return boxes
 
-    def pressed(self, event: Any, width: int, height: int) -> str | None:
+    def pressed(self, event: Event, width: int, height: int) -> str | None:
         """The name of the enabled button that a click or a key presses."""
         key = "return" if event.key in ("enter", "space") else event.key
         for button, box in self.boxes(width, height).items():
@@ -57,31 +55,15 @@ class Toolbar(NamedTuple):
 
     def under(self, picture: np.ndarray) -> np.ndarray:
         width = picture.shape[1]
-        strip = import_extra("PIL.Image", "render").new("RGB", (width, HEIGHT), GROUND)
-        pen = import_extra("PIL.ImageDraw", "render").Draw(strip)
-        pen.line((0, 0, width, 0), EDGE)
-        lines = _wrapped(self.message, width - 2 * MARGIN)[:2]
+        strip = Canvas.blank(width, HEIGHT, theme.PANEL)
+        style = LETTERS._replace(colour=theme.WARNING) if self.warning else LETTERS
+        lines = wrapped(self.message, style, width - 2 * MARGIN, most_lines=2)
         for row, line in enumerate(lines):
             middle = BUTTONS_TOP / 2 + LINE_HEIGHT * (row - (len(lines) - 1) / 2)
-            pen.text((MARGIN, middle), line, WARNING if self.warning else INK, _font(), "lm")
+            strip.text((MARGIN, middle), line, style)
         for button, box in self.boxes(width, 0).items():
-            face = CHOSEN if button.chosen else FACE if button.enabled else GROUND
-            ink = GROUND if button.chosen else INK if button.enabled else DIM
-            pen.rounded_rectangle(box, 6, face, EDGE if button.enabled else FACE)
-            pen.text(box.centre, button.label, ink, _font(), "mm")
-        return np.concatenate([picture, np.asarray(strip)])
-
-
-@functools.cache
-def _font() -> Any:
-    return import_extra("PIL.ImageFont", "render").load_default(FONT_SIZE)
-
-
-def _wrapped(message: str, width: int) -> list[str]:
-    lines: list[str] = []
-    for word in message.split():
-        if lines and _font().getlength(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
+            face = theme.HIGHLIGHT if button.chosen else theme.EDGE
+            ink = theme.NIGHT if button.chosen else theme.WHITE if button.enabled else theme.FAINT
+            strip.panel(box, CORNER, face, outline=0 if button.enabled else 1)
+            strip.text(box.centre, button.label, LETTERS._replace(colour=ink), "centre", box.width)
+        return np.concatenate([picture, strip.array()])

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -131,18 +132,16 @@ def _toolbar(viewing: Viewing, numbers: range, number: int) -> Toolbar:
 
 def write_gif(viewing: Viewing, numbers: range, path: Path, pause: int, width: int | None) -> None:
     """`pause` is how many milliseconds each position stays."""
-    durations: list[int] = []
 
-    def pictures() -> Iterator[np.ndarray]:
+    def timed() -> Iterator[tuple[np.ndarray, int]]:
         for number in numbers:
             scene, caption = viewing.scene(number), viewing.comment(number, listed=3)
             if number == numbers[0]:
-                shots = [rendering.picture(scene, caption=caption)]
+                *motion, still = [rendering.picture(scene, caption=caption)]
             else:
-                shots = rendering.frames(scene, caption)
-            still = max(pause, LAST_PICTURE_MS) if number == numbers[-1] else pause
-            durations.extend([FRAME_MS] * (len(shots) - 1) + [still])
-            yield from shots
+                *motion, still = rendering.frames(scene, caption)
+            yield from ((picture, FRAME_MS) for picture in motion)
+            yield still, max(pause, LAST_PICTURE_MS) if number == numbers[-1] else pause
 
-    # Pictures are made as they are used, since a long game's would not fit in memory.
-    rendering.save_gif(pictures(), durations, path, width)
+    pictures, durations = tee(timed())  # made as they are used, since a long game has thousands
+    rendering.save_gif((shot[0] for shot in pictures), (shot[1] for shot in durations), path, width)

@@ -52,6 +52,8 @@ class WindowTable:
         if rested and not (session.done or session.awaits_person or self.window.closed):
             session.play_agent()
             self._moved_on(animate=True)
+            if self.window.visible:
+                self.window.events()  # clicks made meanwhile were not meant for this position
 
     def _handle(self, event: Event) -> None:
         session, choice = self.session, self.choice
