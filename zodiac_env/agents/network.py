@@ -1,7 +1,7 @@
-"""The two network shapes, run in NumPy. `training.networks` has their torch twins.
+"""The two network shapes, run without torch. `training.networks` has their torch twins."""
 
-Weights go by torch's names and shapes. Each network returns action logits and a value.
-"""
+import functools
+from typing import Any
 
 import numpy as np
 
@@ -9,51 +9,80 @@ from zodiac_env.agents.archive import Arrays
 from zodiac_env.core.game import Game, Items
 
 
-def _linear(weights: Arrays, name: str, inputs: np.ndarray) -> np.ndarray:
-    outputs = inputs @ weights[f"{name}.weight"].T
-    outputs += weights[f"{name}.bias"]
+def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """`inputs @ matrix + bias`. Most inputs and most ReLUs are zero, so this beats BLAS."""
+    outputs = np.empty((len(inputs), len(bias)), np.float32)
+    live = np.empty(inputs.shape[1] + 1, np.uint64)
+    for row in range(len(inputs)):
+        count = 0
+        for i in range(inputs.shape[1]):
+            live[count] = i
+            count += inputs[row, i] != 0
+        for j in range(len(bias)):
+            outputs[row, j] = bias[j]
+        for i in live[:count]:
+            value = inputs[row, i]
+            for j in range(len(bias)):
+                outputs[row, j] += value * matrix[i, j]
     return outputs
+
+
+@functools.cache
+def _sparse_product() -> Any:
+    from zodiac_env.core.jit import kernel
+
+    return kernel(_skipping_zeros)
 
 
 def _relu(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0, out=values)
 
 
-def _depth(weights: Arrays) -> int:
-    return sum(name.startswith("layers.") for name in weights) // 2
+class Network:
+    """Gives (n, actions) logits and (n,) values. Weights come with torch's names and shapes."""
 
+    def __init__(self, weights: Arrays, game: type[Game]) -> None:
+        self._items = game.items
+        self._depth = sum(name.startswith("layers.") for name in weights) // 2
+        self._layers = {
+            name: (np.ascontiguousarray(weights[f"{name}.weight"].T), weights[f"{name}.bias"].copy())
+            for name in {key.rpartition(".")[0] for key in weights}
+        }
 
-def _flat(weights: Arrays, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    hidden = observations
-    for layer in range(_depth(weights)):
-        hidden = _relu(_linear(weights, f"layers.{layer}", hidden))
-    return _linear(weights, "actions", hidden), _linear(weights, "value", hidden)[:, 0]
+    def __call__(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self._items is not None:
+            return self._by_item(self._items, observations)
+        hidden = observations
+        for layer in range(self._depth):
+            hidden = _relu(self._sparse(f"layers.{layer}", hidden))
+        return self._sparse("actions", hidden), self._dense("value", hidden)[:, 0]
 
+    def _dense(self, name: str, inputs: np.ndarray) -> np.ndarray:
+        matrix, bias = self._layers[name]
+        outputs = inputs @ matrix
+        outputs += bias
+        return outputs
 
-def _by_item(weights: Arrays, items: Items, observations: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each layer sees one item beside a summary of the whole position."""
-    games, count = len(observations), len(items.inputs)
-    padded = np.concatenate([observations, np.zeros((games, 1), np.float32)], axis=1)
-    hidden = padded.take(items.inputs, axis=1)
-    shared = observations.take(items.shared, axis=1)
-    average = np.full(count, 1 / count, np.float32)
-    for layer in range(_depth(weights) + 1):
-        context = _relu(
-            _linear(weights, f"summaries.{layer}", np.concatenate([shared, average @ hidden], 1))
-        )
-        if layer < _depth(weights):
-            flat = hidden.reshape(games * count, -1) @ weights[f"layers.{layer}.weight"].T
-            hidden = flat.reshape(games, count, -1)
-            bias = _linear(weights, f"contexts.{layer}", context) + weights[f"layers.{layer}.bias"]
-            hidden += bias[:, None]
-            _relu(hidden)
-    logits = _linear(weights, "actions", hidden.reshape(games * count, -1))
-    by_kind = logits.reshape(games, count, -1).transpose(0, 2, 1).reshape(games, -1)
-    return by_kind, _linear(weights, "value", context)[:, 0]
+    def _sparse(self, name: str, inputs: np.ndarray) -> np.ndarray:
+        matrix, bias = self._layers[name]
+        if bias.ndim != 1 or matrix.shape != (inputs.shape[1], len(bias)):
+            raise ValueError(f"layer {name} does not fit its inputs")
+        return _sparse_product()(inputs, matrix, bias)
 
-
-def forward(weights: Arrays, game: type[Game], observations: np.ndarray) -> tuple[np.ndarray, ...]:
-    """(n, actions) logits and (n,) values for float32 observations."""
-    if game.items is not None:
-        return _by_item(weights, game.items, observations)
-    return _flat(weights, observations)
+    def _by_item(self, items: Items, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each layer sees one item beside a summary of the whole position."""
+        games, count = len(observations), len(items.inputs)
+        padded = np.concatenate([observations, np.zeros((games, 1), np.float32)], axis=1)
+        hidden, shared = padded.take(items.inputs, axis=1), observations.take(items.shared, axis=1)
+        average = np.full(count, 1 / count, np.float32)
+        for layer in range(self._depth + 1):
+            summary = np.concatenate([shared, average @ hidden], axis=1)
+            context = _relu(self._dense(f"summaries.{layer}", summary))
+            if layer < self._depth:
+                matrix, bias = self._layers[f"layers.{layer}"]
+                hidden = (hidden.reshape(games * count, -1) @ matrix).reshape(games, count, -1)
+                hidden += (self._dense(f"contexts.{layer}", context) + bias)[:, None]
+                _relu(hidden)
+        logits = self._dense("actions", hidden.reshape(games * count, -1))
+        by_kind = logits.reshape(games, count, -1).transpose(0, 2, 1).reshape(games, -1)
+        return by_kind, self._dense("value", context)[:, 0]

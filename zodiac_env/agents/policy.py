@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from scipy.special import softmax
 
 from zodiac_env.agents.archive import Arrays, load_archive, save_archive
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.network import forward
+from zodiac_env.agents.network import Network
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import below
 from zodiac_env.core.checks import shown
@@ -33,6 +34,10 @@ class Policy:
     weights: Arrays  # float32
     notes: dict[str, Any]  # how it was made: config, steps, seed, trained_against, evaluation
 
+    @cached_property
+    def network(self) -> Network:
+        return Network(self.weights, game_class(self.game))
+
     def save(self, path: PathLike) -> None:
         """Weights are stored in half precision."""
         version = game_class(self.game).version
@@ -51,9 +56,10 @@ def load_policy(path: PathLike) -> Policy:
     if version != game.version:
         raise ParseError(f"{path} is for {name}_v{shown(version)}, not {name}_v{game.version}")
     weights = {key: array.astype(np.float32) for key, array in arrays.items()}
+    policy = Policy(name, sign, weights, notes)
     try:
         with np.errstate(all="ignore"):
-            logits, values = forward(weights, game, np.ones((2, game.observation.size), np.float32))
+            logits, values = policy.network(np.ones((2, game.observation.size), np.float32))
         sound = logits.shape == (2, game.actions) and values.shape == (2,)
     except (KeyError, ValueError, IndexError):
         sound = False
@@ -62,7 +68,7 @@ def load_policy(path: PathLike) -> Policy:
     met = notes.get("trained_against", [])
     if not isinstance(met, list) or not all(isinstance(opponent, str) for opponent in met):
         raise ParseError(f"{path} is damaged: trained_against is not a list of names")
-    return Policy(name, sign, weights, notes)
+    return policy
 
 
 class PolicyAgent(Agent):
@@ -115,7 +121,7 @@ class PolicyAgent(Agent):
         logits = np.empty((len(rows), game.actions), np.float32)
         values = np.empty(len(rows), np.float32)
         for policy, own in self._by_policy(batch, rows):
-            logits[own], values[own] = forward(policy.weights, type(game), observations[own])
+            logits[own], values[own] = policy.network(observations[own])
         # fmax drops NaN, so that even a network that overflows picks a legal action.
         return np.where(games.action_mask(), np.fmax(logits, -1e30), -2e30), values
 

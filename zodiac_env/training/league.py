@@ -1,4 +1,4 @@
-"""The training loop: rounds in which every learner plays the pool, each followed by a checkpoint."""
+"""The training loop: rounds in which every learner plays the pool, each with its checkpoint."""
 
 import copy
 import time
@@ -189,7 +189,7 @@ class _League:
         )  # fmt: skip
 
     def _after(self, task: "Task", outcome: "Outcome") -> Learner:
-        """The learner after a round, as a new object, so that Ctrl-C never finds one half changed."""
+        """The learner after a round: a new object, so that Ctrl-C finds none half changed."""
         from zodiac_env.training.reporting import rating
 
         before = self.run.learners[task.sign]

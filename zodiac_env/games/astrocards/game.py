@@ -77,7 +77,7 @@ class Astrocards(Game):
         signs: Sequence[str] | None = None,
         edition: Edition | PathLike | Mapping[str, str] | None = None,
     ) -> None:
-        """`players` defaults to 4 or one for each sign, and `rounds` to 1 or one for each values."""
+        """`players` defaults to 4 and `rounds` to 1, unless `signs` or `values` lists them."""
         self.signs = None if signs is None else sign_names("signs", signs)
         if players is None:
             players = len(self.signs) if self.signs else 4

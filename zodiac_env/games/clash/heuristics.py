@@ -4,9 +4,9 @@ from zodiac_env.core.rule import Int, State, count_bits, rule
 from zodiac_env.games.clash.board import BOARD, ROW, neighbours, turned
 from zodiac_env.games.clash.state import all_movers
 
-STAR, RING_HELD, EVERY_RING_HELD, EMPTY_NEIGHBOUR = 10, 12, 20, 3
-TWO_ON_LINE, THREE_ON_LINE = 8, 40  # each on top of the one before
-TWO_AFTER_SPIN, THREE_AFTER_SPIN, FOUR_AFTER_SPIN = 3, 20, 150
+STAR, RING_HELD, EVERY_RING_HELD, EMPTY_NEIGHBOUR = 6, 22, 40, 6
+TWO_ON_LINE, THREE_ON_LINE = 7, 26  # each on top of the one before
+TWO_AFTER_SPIN, THREE_AFTER_SPIN, FOUR_AFTER_SPIN = 2, 10, 90
 
 
 @rule
