@@ -40,12 +40,10 @@ class Viewer:
 
     def scene(self, batch: Batch, seat: int | None) -> rendering.Scene:
         """With the last action, unless the batch has been changed behind the environment."""
-        if self._before is None or self._after is None:
+        before, action = self._before, self._action
+        if before is None or action is None or not _leads_to(batch, before, action):
             return rendering.scene_of(batch, 0, seat)
-        position = batch.game.write_position
-        if position(self._after) != batch.position() or not _was_legal(self._before, self._action):
-            return rendering.scene_of(batch, 0, seat)
-        return rendering.scene_of(batch, 0, seat, self._before, self._action)
+        return rendering.scene_of(batch, 0, seat, before, action)
 
     def render(self, batch: Batch, seat: int | None) -> Any:
         scene = self.scene(batch, seat)
@@ -73,8 +71,13 @@ class Viewer:
         self._shown_at = time.monotonic()
 
 
-def _was_legal(before: np.void, action: int | None) -> bool:
-    return action in legal_actions(before)
+def _leads_to(batch: Batch, before: np.void, action: int) -> bool:
+    if action not in legal_actions(before):
+        return False
+    trial = batch.take([0])
+    trial._state[0] = before
+    trial.step([action])
+    return trial.position() == batch.position()
 
 
 def make_viewer(render_mode: str | None) -> Viewer | None:

@@ -17,8 +17,8 @@ from zodiac_env.rendering.lettering import pillow
 FRAME_MS = 40
 MAX_DURATION_MS = 655_350  # GIF counts hundredths of a second in 16 bits
 WIDTHS = 64, 4096
-COLOURS_OF_FIRST_PICTURE = 64
-UNCHANGED = 127  # the palette's last entry, which is transparent
+COMMON_COLOURS, RARE_COLOURS = 28, 45  # taken from the first picture
+UNCHANGED = 127  # the entry after all the palette's colours, which is transparent
 KEEP_PICTURE = 1  # GIF's disposal method: the next picture is drawn over this one
 END_OF_GIF = b";"
 
@@ -58,7 +58,7 @@ def save_gif(
             )
             indexed = image.quantize(palette=palette, dither=pillow("Image").Dither.NONE)
             if shown is None:
-                file.writelines(gif.getheader(indexed.copy(), info={"loop": 0})[0])
+                file.writelines(_header(indexed))
             pixels = np.asarray(indexed)
             corner, patch = _change(shown, pixels)
             shown = pixels
@@ -90,13 +90,28 @@ def _palette(first: Any) -> Any:
 
     It has the first picture's colours, and those that may appear later.
     """
-    found = first.quantize(COLOURS_OF_FIRST_PICTURE, pillow("Image").Quantize.MAXCOVERAGE, kmeans=2)
+    methods = pillow("Image").Quantize
+    # One method finds the commonest shades, for the sky, and the other the rare bright ones.
+    found = [
+        level
+        for method, count in (
+            (methods.MEDIANCUT, COMMON_COLOURS),
+            (methods.MAXCOVERAGE, RARE_COLOURS),
+        )
+        for level in first.quantize(count, method).getpalette()[: 3 * count]
+    ]
     accents = (theme.GOLD, theme.HIGHLIGHT, theme.WARNING, theme.WHITE)
     shades = [mixed(theme.PANEL, accent, step / 6) for accent in accents for step in range(1, 7)]
     others = [theme.NIGHT, theme.PANEL, theme.EDGE, *shades, *product((0, 128, 255), repeat=3)]
     palette = pillow("Image").new("P", (1, 1))
-    palette.putpalette([*found.getpalette()[: 3 * COLOURS_OF_FIRST_PICTURE], *chain(*others)])
+    palette.putpalette([*found, *chain(*others)])
     return palette
+
+
+def _header(first: Any) -> list[bytes]:
+    padded = first.copy()
+    padded.putpalette((first.getpalette() + [0, 0, 0] * 256)[: 3 * (UNCHANGED + 1)])
+    return pillow("GifImagePlugin").getheader(padded, info={"loop": 0})[0]
 
 
 def _change(before: np.ndarray | None, after: np.ndarray) -> tuple[tuple[int, int], np.ndarray]:

@@ -22,7 +22,6 @@ def night_sky(width: int, height: int) -> Canvas:
     """Shared: draw on a copy."""
     sky = Canvas.blank(width, height, NIGHT)
     sky.glow((0.33 * width, 0.5 * height), height * 3 // 4, (44, 40, 116), 0.7)
-    sky.glow((0.85 * width, 0.9 * height), height // 2, (18, 62, 104), 0.5)
     draw = random.Random(0).random
     for _ in range(width * height // PIXELS_A_STAR):
         place, brightness = (draw() * width, draw() * height), draw() ** 3

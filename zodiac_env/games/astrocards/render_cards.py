@@ -88,17 +88,26 @@ def _legend(card: Card, width: int, height: int) -> list[tuple[str, Style]]:
             (f"{card.id} · {card.constellation_name} · {card.group}", Style(12, GOLD)),
             *((line, plain) for line in data if line),
         ]
-    title = Style(11 if width > 72 else 10, WHITE)
-    title = lettering.shrunk(max(card.name.split(), key=len), title, width - 5, 8)
-    name = lettering.wrapped(card.name, title, width - 5, 2)
-    if " ".join(name) != card.name:
-        title = title._replace(size=min(9, title.size))
-        name = lettering.wrapped(card.name, title, width - 5, 3)
-    lines = [(line, title) for line in name]
+    lines = _name_lines(card.name, Style(11 if width > 72 else 10, WHITE), width - 5)
     if height >= 124:
         kind = card.kind if lettering.length(card.kind, Style(8, SOFT)) < width - 5 else ""
-        lines += [(line, Style(9, SOFT)) for line in (kind or card.catalogue_id, magnitude) if line]
+        facts = [line for line in (kind or card.catalogue_id, magnitude) if line]
+        lines += [(line, Style(9, SOFT)) for line in (facts if height >= 140 else facts[-1:])]
     return [*lines, (card.id, Style(11, GOLD, bold=True))]
+
+
+def _name_lines(name: str, style: Style, width: int) -> list[tuple[str, Style]]:
+    """Two lines, or three in smaller letters. A word that is too wide even then is hyphenated."""
+    longest = max(name.split(), key=len)
+    if lettering.length(longest, style._replace(size=8)) > width:
+        half = len(longest) // 2
+        name = name.replace(longest, f"{longest[:half]}- {longest[half:]}")
+    style = lettering.shrunk(max(name.split(), key=len), style, width, 8)
+    lines = lettering.wrapped(name, style, width, 2)
+    if " ".join(lines) != name:
+        style = style._replace(size=min(9, style.size))
+        lines = lettering.wrapped(name, style, width, 3)
+    return [(line, style) for line in lines]
 
 
 def _position(card: Card) -> str:

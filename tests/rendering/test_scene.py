@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from tests.rendering.scenes import scene_after
+from zodiac_env import make_batch, rendering
+from zodiac_env.core.errors import OptionError
+from zodiac_env.registry import GAMES
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_scene_keeps_its_moment(game):
+    batch = make_batch(game, 2, 0, "numpy")
+    scene = rendering.scene_of(batch, 1)
+    words = rendering.text(scene)
+    assert words != rendering.text(rendering.scene_of(batch, 0))
+    batch.step(batch.random_actions())
+    assert rendering.text(scene) == words != rendering.text(rendering.scene_of(batch, 1))
+    assert "\x1b" not in words
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_frames_move_and_end_in_the_still(game):
+    scene = scene_after(game, None, None)
+    *motion, still = rendering.frames(scene, "a caption")
+    assert len({frame.tobytes() for frame in motion}) >= 3
+    assert {(frame.shape, frame.dtype.name) for frame in motion} == {(still.shape, "uint8")}
+    assert np.array_equal(still, rendering.picture(scene, caption="a caption"))
+    assert len(rendering.frames(scene_after(game, None))) == 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_marks_show_and_leave_no_trace(game):
+    scene = scene_after(game, None, seat=0)
+    word, box = next(iter(rendering.targets(scene).items()))
+    assert rendering.target_at(scene, *box.centre) == word
+    assert rendering.target_at(scene, 0, 0) is None
+    plain = rendering.picture(scene)
+    marks = [{"highlights": [word]}, {"selected": [word]}, {"caption": "far too long " * 900}]
+    marked = {rendering.picture(scene, **mark).tobytes() for mark in marks}
+    assert len(marked | {plain.tobytes()}) == 4
+    assert np.array_equal(rendering.picture(scene), plain)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"index": 1}, "index"),
+        ({"seat": 2}, "seat must be"),
+        ({"action": -1}, "action must be"),
+        ({"before": "place leo"}, "earlier scene"),
+        ({"names": ["only one"]}, "each of 2 seats"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(OptionError, match=message):
+        rendering.scene_of(make_batch("clash", 1, 0, "numpy"), **arguments)
