@@ -80,7 +80,8 @@ def _is_one_agents(result: Evaluation) -> bool:
 
 def _heading(result: Evaluation) -> str:
     who = result.agent if _is_one_agents(result) else "round robin"
-    return f"{describe(result.game)}: {who}, seed {result.seed}"
+    games = result.matches[0].games
+    return f"{describe(result.game)}: {who}, {games:,} games a match, seed {result.seed}"
 
 
 def _label(result: Evaluation, match: Match) -> str:
@@ -114,8 +115,8 @@ def _results(result: Evaluation) -> Sheet:
     ]
     for agent in dict.fromkeys(match.agent for match in matches):
         notes += _agent_notes(agent, [match for match in matches if match.agent == agent])
-    rows = [[label, *totals_cells(totals)] for label, totals in _result_rows(result)]
-    return Sheet("Results", [_label_heading(result), *HEADINGS], rows, notes)
+    rows = [[label, *totals_cells(totals)[1:]] for label, totals in _result_rows(result)]
+    return Sheet("Results", [_label_heading(result), *HEADINGS[1:]], rows, notes)
 
 
 def _agent_notes(agent: str, matches: Sequence[Match]) -> list[str]:
@@ -142,6 +143,8 @@ def _ratings(result: Evaluation) -> Sheet:
     notes = ["random is 0, and 400 points multiply the odds by ten."]
     if any(match.score in (0, 1) for match in result.matches):
         notes.append("A clean sweep gives only a bound: the true gap may be far wider.")
+    if any(len(match.by_sign) == 1 for match in result.matches):
+        notes.append("The rating of an agent that keeps one sign includes that sign's strength.")
     return Sheet("Ratings", ["agent", "Elo (95%)", "lead over the next (95%)"], rows, notes)
 
 

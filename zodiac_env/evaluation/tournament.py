@@ -123,6 +123,8 @@ def _meetings(game: Game, agent: Any, against: Any, sign: str | None) -> list[Me
     if sign is not None:
         raise OptionError("sign is for one agent; in a round robin, set every seat's with signs")
     field = enter(game, agents + opponents + [(None, ANCHOR)], twins=False)
+    if len(field) < 2:
+        raise OptionError("a round robin needs two different agents")
     # With more than two sides, one against many is not the reverse of many against one.
     choose = itertools.combinations if side_count(game) == 2 else itertools.permutations
     return list(choose(field, 2))
