@@ -1,5 +1,6 @@
 import copy
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -205,3 +206,12 @@ def test_any_text_gives_a_record_or_our_error(data):
         assert ", line " in str(error)
     else:
         assert parse_record(record.to_text()) == record
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = (Path(__file__).parent.parent / "docs" / "playing.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    assert load_record("game.txt").result.status == "finished"
+    assert load_record("game-7.txt").game.name == "astrocards"
+    assert SHORT in manual

@@ -18,7 +18,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
 from zodiac_env.games.clash.birthdays import sign_of_birthday
 from zodiac_env.games.clash.lore import LORE, MATCHUPS
-from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs
+from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_baseline
 from zodiac_env.play.session import Session
 from zodiac_env.play.terminal import WIDTH, forgive_encoding, play_in_terminal
 from zodiac_env.play.window import open_window, play_in_window
@@ -84,7 +84,7 @@ def play(
         rounds=rounds,
         edition=edition,
     )
-    starts = {"--sign": sign, "--birthday": birthday, "--matchup": matchup}
+    starts: dict[str, object] = {"--sign": sign, "--birthday": birthday, "--matchup": matchup}
     starts |= {"--signs": options.get("signs"), "--position": position, "--resume": resume}
     if len(given := [flag for flag, value in starts.items() if value is not None]) > 1:
         raise OptionError(f"{given[0]} and {given[1]} both settle your sign: give one of them")
@@ -100,9 +100,8 @@ def play(
     made = record.game if record else make_game(game or DEFAULT_GAME, options)
     chance = np.random.default_rng(None if seed is None else shared.read_seed(seed))
     agents, names = fill_seats(made, _specs(made, seat, name, others), chance)
-    adviser = load_agent(hints or made.ladder[-1], draw_seed(chance))
-    if hints:
-        adviser.check(made)
+    adviser = load_agent(hints or strongest_baseline(made), draw_seed(chance))
+    adviser.check(made)
 
     chosen = {} if sign is None else {seat: sign_name(sign)}
     chosen |= {} if birthday is None else {seat: sign_of_birthday(birthday)}

@@ -6,6 +6,7 @@ import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
+from zodiac_env.core.game import legal_actions
 from zodiac_env.rendering import Scene
 from zodiac_env.rendering.words import points
 
@@ -31,7 +32,7 @@ def opinion_of(agent: Agent, batch: Batch) -> Opinion:
     if (judged := agent.judge(batch)) is None:
         return Opinion(agent.name, batch.action_to_string(agent.act_batch(batch)[0]), {}, None)
     chances, value = judged[0][0], float(judged[1][0])
-    legal = sorted(np.flatnonzero(batch.action_mask()[0]), key=lambda action: -chances[action])
+    legal = sorted(legal_actions(batch._state[0]), key=lambda action: -chances[action])
     probabilities = {batch.action_to_string(action): float(chances[action]) for action in legal}
     return Opinion(agent.name, next(iter(probabilities)), probabilities, value)
 

@@ -32,6 +32,10 @@ def fill_seats(
     return agents, [f"{n} #{seat}" if names.count(n) > 1 else n for seat, n in enumerate(names)]
 
 
+def strongest_baseline(game: Game) -> str:
+    return [name for name in game.ladder if name.partition(":")[0] in game.baselines][-1]
+
+
 def draw_seed(chance: np.random.Generator) -> int:
     return int(chance.integers(MAX_SEED, dtype=np.uint64))
 
