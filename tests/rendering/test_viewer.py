@@ -52,6 +52,16 @@ def test_gymnasium_records_a_video(name, tmp_path):
         assert np.abs(video.get_frame(2 / video.fps) - last.astype(int)).mean() < 6
 
 
+def test_a_learner_sees_only_its_own_hand():
+    env = gymnasium.make(
+        "zodiac/Astrocards-v0", render_mode="ansi", seat=2, opponent="random", backend="numpy"
+    )
+    env.reset(seed=0)
+    lines = env.render().splitlines()
+    assert [line for line in lines if line.startswith("Hand of")] == ["Hand of player_2:"]
+    assert any(line.startswith("Last action, player_1: open") for line in lines)
+
+
 @pytest.mark.parametrize("mode", ["rgb", "Human", 3])
 def test_an_unknown_mode_is_refused(mode):
     hint = {"rgb": "Did you mean 'rgb_array'", "Human": "Did you mean 'human'", 3: "Allowed: human"}

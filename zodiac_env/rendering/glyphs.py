@@ -44,10 +44,11 @@ def chevron(
 
 
 def arrow(canvas: Canvas, start: Point, end: Point, gap: float, colour: Colour) -> None:
-    """From `start` to `end`, keeping `gap` pixels clear of both."""
+    """From `start` to `end`, keeping `gap` pixels clear of both. A long one has two heads."""
     distance = math.dist(start, end)
     if distance > 2 * gap:
         tail, tip = between(start, end, gap / distance), between(end, start, gap / distance)
         canvas.line([tail, tip], 2, colour)
         heading = math.degrees(math.atan2(end[0] - start[0], start[1] - end[1]))
-        chevron(canvas, tip, heading, 9, 2, colour)
+        for head in (tip, between(tail, tip, 0.5))[: 1 + (distance > 4 * gap)]:
+            chevron(canvas, head, heading, 9, 2, colour)

@@ -1,9 +1,9 @@
 """The colours that the games share, and the night sky behind them."""
 
 import random
-from functools import cache
 
 from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.scene import Box
 
 NIGHT = (9, 12, 32)
 PANEL = (21, 27, 58)
@@ -17,13 +17,13 @@ WARNING = (255, 122, 122)
 PIXELS_A_STAR = 2400
 
 
-@cache
-def night_sky(width: int, height: int) -> Canvas:
-    """Shared: draw on a copy."""
+def night_sky(width: int, height: int, *starless: Box) -> Canvas:
+    """`starless` is where text will stand, in which a star would pass for punctuation."""
     sky = Canvas.blank(width, height, NIGHT)
     sky.glow((0.33 * width, 0.5 * height), height * 3 // 4, (44, 40, 116), 0.7)
     draw = random.Random(0).random
     for _ in range(width * height // PIXELS_A_STAR):
         place, brightness = (draw() * width, draw() * height), draw() ** 3
-        sky.dots([place], 0.9 if brightness > 0.5 else 0.6, WHITE, 0.18 + 0.5 * brightness)
+        if not any(box.contains(*place) for box in starless):
+            sky.dots([place], 0.9 if brightness > 0.5 else 0.6, WHITE, 0.18 + 0.5 * brightness)
     return sky

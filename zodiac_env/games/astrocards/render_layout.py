@@ -67,7 +67,7 @@ def set_boxes(view: View) -> dict[str, Box]:
 
 def slots(view: View) -> dict[str, Box]:
     """The place of each card, played or not, of the sets on the table."""
-    found = {}
+    found: dict[str, Box] = {}
     for name, box in set_boxes(view).items():
         area = Box(box.left + 5, box.top + SET_HEADING, box.right - 5, box.bottom - 5)
         ids = [card.id for card in view.sets[name]]
@@ -76,7 +76,8 @@ def slots(view: View) -> dict[str, Box]:
 
 
 def hand_areas(view: View) -> dict[int, Box]:
-    return dict(zip(view.hands, grid(HANDS, max(1, len(view.hands)), 1, GAP), strict=False))
+    rows = max(1, len(view.hands))
+    return dict(zip(view.hands, grid(HANDS, rows, 1, max(GAP, 24 // rows)), strict=False))
 
 
 def hand_boxes(view: View) -> dict[int, dict[str, Box]]:
@@ -85,7 +86,8 @@ def hand_boxes(view: View) -> dict[int, dict[str, Box]]:
         seat: [*(card.id for card in cards), *indicators]
         for seat, (cards, indicators) in view.hands.items()
     }
-    most, found = max(map(len, held.values()), default=0), {}
+    most = max(map(len, held.values()), default=0)  # so that all hands have cards of one size
+    found = {}
     for seat, area in hand_areas(view).items():
         room = area._replace(left=area.left + OWNER_WIDTH * (len(held) > 1))
         found[seat] = dict(zip(held[seat], card_boxes(room, most), strict=False))

@@ -83,8 +83,9 @@ def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
         area, on_turn = areas[seat], seat == view.seat and not view.done
         if len(areas) > 1:
             canvas.panel(area.grown(1), 8, PANEL, 0.6)
+            canvas.panel(area._replace(right=area.left + 3), 1, GOLD if on_turn else EDGE)
             style, room = Style(13, GOLD if on_turn else SOFT, on_turn), layout.OWNER_WIDTH - 12
-            canvas.text((area.left + 8, area.centre[1]), view.name(seat), style, width=room)
+            canvas.text((area.left + 10, area.centre[1]), view.name(seat), style, width=room)
         else:
             owner = (layout.HANDS.right, layout.NEWS_Y)
             canvas.text(owner, f"Hand of {view.name(seat)}", Style(13, SOFT), "right", 200)
@@ -93,10 +94,11 @@ def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
         for name, box in boxes.items():
             if name in view.cards:
                 _card(canvas, view, name, box)
-                _mark_card(canvas, name, box, view.playable(seat, view.cards[name]), marks)
             else:
                 count = view.hands[seat].indicators[name]
                 canvas.paste(indicator_face(name, count, box.width, box.height), box[:2], RADIUS)
+            playable = name in view.cards and view.playable(seat, view.cards[name])
+            _mark_card(canvas, name, box, playable, marks)
 
 
 def _mark_card(canvas: Canvas, name: str, box: Box, playable: bool, marks: Marks) -> None:

@@ -56,7 +56,9 @@ def empty_table(view: View) -> Canvas:
 
 @cache
 def _backdrop() -> Canvas:
-    canvas = night_sky(layout.WIDTH, layout.HEIGHT).copy()
+    heading = Box(0, 0, layout.WIDTH, layout.TABLE.top)
+    news = layout.SETS._replace(bottom=layout.HANDS.top)
+    canvas = night_sky(layout.WIDTH, layout.HEIGHT, heading, news, layout.CAPTION)
     canvas.text((layout.SEATS.left, 21), "ASTROCARDS", Style(21, WHITE, bold=True))
     for place, (corner, colour) in enumerate(CORNER_COLOURS.items()):
         x = KEY_LEFT + 96 * place

@@ -67,10 +67,10 @@ class View:
             claimer = next(s for k in self.seats if held[s := self._after(seat, k)])
             turn, openings, resume = claimer, 1, self._after(seat)
         ended = self.done or self.round != before["round"]
-        skipped = []
-        # In a single-seat environment others have played since, and their skips are not known.
-        if not ended and on_table == self.table:
-            while (turn, openings) != (self.seat, scene.g["openings"]) and len(skipped) < 12:
+        skipped: list[int] = []
+        if not ended:
+            now = self.seat, scene.g["openings"]
+            while (turn, openings) != now and len(skipped) < 2 * self.game.players:
                 skipped.append(turn)
                 turn, openings = (
                     resume if openings == 1 else self._after(turn),

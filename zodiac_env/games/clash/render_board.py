@@ -41,7 +41,8 @@ def turnings(rings: Rings) -> tuple[float, ...]:
 
 
 def places(names: tuple[str, ...], rings: Rings) -> dict[str, Point]:
-    angles, found = turnings(rings), {}
+    angles = turnings(rings)
+    found: dict[str, Point] = {}
     for name, (ring, index) in zip(names, SPACES, strict=True):
         level = ring - CONSTELLATION
         x, y = polar(CENTRE, RADII[level], angles[level] + index * (60 if level else 30))
@@ -79,7 +80,7 @@ def label(canvas: Canvas, name: str, place: Point) -> None:
 
 @cache
 def _backdrop() -> Canvas:
-    canvas = night_sky(WIDTH, HEIGHT).copy()
+    canvas = night_sky(WIDTH, HEIGHT, Box(2 * CENTRE[0], 0, WIDTH, HEIGHT))
     for radius in RADII:
         canvas.ring(CENTRE, radius + BAND / 2, BAND, mixed(PANEL, EDGE, 0.35), 0.42)
         for edge in (radius + BAND / 2, radius - BAND / 2 + 1):

@@ -150,6 +150,9 @@ def _mark_spaces(
                 canvas.line(ray, 1.7, WHITE)
         elif trip.target is None and trip.source:
             _badge(canvas, at[trip.source], "✖", WARNING)
+        elif trip.source and trip.source != trip.target:
+            vacated = [polar(at[trip.source], SPACE_RADIUS + 4, 18 * k) for k in range(20)]
+            canvas.dots(vacated, 1.6, pieces.SIDE_COLOURS[trip.side])
     for name, place in at.items():
         if name in marks.selected:
             canvas.ring(place, SPACE_RADIUS + 7, 5, WHITE)

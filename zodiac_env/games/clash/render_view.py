@@ -47,9 +47,9 @@ class View:
         return self.g["signs"][seat] == GEMINI and len(self.movers[seat]) == 1
 
     def title(self, seat: int) -> str:
-        """The sign, with the player's name too when both play the same one."""
+        """The sign, with the seat too when both players have the same one."""
         sign = self.signs[seat].title()
-        return sign if len(set(self.signs)) > 1 else f"{sign} ({self.scene.name(seat)})"
+        return sign if len(set(self.signs)) > 1 else f"{sign} (seat {seat})"
 
     def variant(self) -> str:
         words = ["teams"] * (self.game.players == 4) + ["strategic"] * bool(self.g["strategic"])
