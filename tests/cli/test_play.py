@@ -101,7 +101,7 @@ def test_saving_can_begin_late_and_replaces_nothing(play):
     said = play(typed, *START, "--against", "person")
     assert "mine.txt exists" in said and said.count("cannot save") == 2
     assert Path("mine.txt").read_text() == "precious"
-    assert load_record("Late.txt").actions == ["place virgo", "spin outer"]
+    assert load_record("Late.txt").actions == ["place virgo", "spin inner"]
 
 
 @pytest.mark.parametrize("terminal", [False, True])
@@ -129,6 +129,17 @@ def test_signs_come_from_a_birthday_a_name_or_a_matchup(play):
     assert load_record("b.txt").players == ("person #0", "random", "person #2", "greedy")
     assert signs_of("c.txt") == ["aries", "cancer", "aquarius", "taurus"]
     assert signs_of("d.txt")[0] == "capricorn"
+
+
+def test_a_policy_gets_its_own_sign_and_says_when_it_has_another(zodiac, play, monkeypatch):
+    leo = load_agent(lambda observations, masks: masks.argmax(axis=1))
+    leo.name, leo.signs = "runs/lion", lambda game: ("leo",)
+    monkeypatch.setattr("zodiac_env.play.seating.load_agent", lambda spec, seed: leo)
+    monkeypatch.setattr("zodiac_env.cli.play.load_agent", lambda spec, seed: leo)
+    said = play(["hint"], "--sign", "virgo")
+    assert "lion plays Leo." in said and "lion (not trained for Virgo) would play" in said
+    assert "runs/lion was not trained for Aries" in zodiac("play", "--signs", "leo,aries")[1].err
+    assert "others have taken" in zodiac("play", "--players", 4)[0]
 
 
 def test_the_window_takes_clicks_until_it_is_closed(play, monkeypatch):

@@ -61,7 +61,8 @@ def test_it_shows_a_policys_probabilities_and_value(zodiac, monkeypatch):
 
 def test_one_seats_view_tells_nothing_of_other_hands(zodiac):
     text = zodiac("replay", CARDS, "--seat", 1, "--to", 3, "--agent", "greedy")[1].out
-    assert text.count("Hand of") == 4 and text.count("greedy would play") == 1
+    assert text.count("Hand of greedy #1") == text.count("Hand of") == 4
+    assert text.count("greedy would play") == 1
     assert zodiac("replay", CARDS, "--to", 0)[1].out.count("Hand of") == 4
 
 

@@ -18,6 +18,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
 from zodiac_env.games.clash.birthdays import sign_of_birthday
 from zodiac_env.games.clash.lore import LORE, MATCHUPS
+from zodiac_env.play.commentary import foreign_sign
 from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_baseline
 from zodiac_env.play.session import Session
 from zodiac_env.play.terminal import WIDTH, forgive_encoding, play_in_terminal
@@ -25,7 +26,7 @@ from zodiac_env.play.window import open_window, play_in_window
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import make_game
 
-DEFAULT_GAME, DEFAULT_OPPONENT = "clash", "greedy"
+DEFAULT_GAME, DEFAULT_OPPONENT, DEFAULT_NAME = "clash", "greedy", "person"
 
 
 def play(
@@ -49,9 +50,9 @@ def play(
         str | None, typer.Option(metavar="NAME", help="Signs as `zodiac signs` suggests them.")
     ] = None,
     seat: Annotated[int, typer.Option(help="Your seat, from 0.")] = 0,
-    name: Annotated[str, typer.Option(help="Your name.")] = "person",
+    name: Annotated[str, typer.Option(help="Your name.")] = DEFAULT_NAME,
     hints: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: a search.")
+        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: a baseline.")
     ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep a record, after every action.")
@@ -121,7 +122,10 @@ def play(
         if save:
             session.save_as(save.expanduser())
         _introduce(session)
-        stack.callback(_take_leave, session, others or [DEFAULT_OPPONENT], seat, name)
+        again = [word for spec in others or [DEFAULT_OPPONENT] for word in ("--against", spec)]
+        again += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != DEFAULT_NAME)
+        again += ["--window"] * window + (["--hints", hints] if hints else [])
+        stack.callback(_take_leave, session, again)
         if screen:
             play_in_window(session, screen)
         else:
@@ -156,15 +160,17 @@ def _introduce(session: Session) -> None:
             sign, lore = list(LORE.items())[index]
             said = f"{name} plays {sign.title()}. {lore.power} Typed as: {lore.action}"
             print(textwrap.fill(said, WIDTH, subsequent_indent="  "))
+    for seat, agent in enumerate(session.agents):
+        if agent and (foreign := foreign_sign(agent, session.batch, seat)):
+            typer.echo(f"warning: {agent.name} was not trained for {foreign.title()}", err=True)
 
 
-def _take_leave(session: Session, others: list[str], seat: int, name: str) -> None:
+def _take_leave(session: Session, again: list[str]) -> None:
+    """`again` are the options that seat everyone as they are now."""
     if (path := session.saved_as) is None:
         return
     if session.done:
         words = ["zodiac", "replay", str(path)]
     else:
-        words = ["zodiac", "play", "--resume", str(path), "--save", str(path)]
-        words += [word for spec in others for word in ("--against", spec)]
-        words += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != "person")
+        words = ["zodiac", "play", "--resume", str(path), "--save", str(path), *again]
     print(f"\nSaved as {path}. To {'watch it' if session.done else 'go on'}: {shlex.join(words)}")

@@ -10,6 +10,7 @@ from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.play.commentary import short_name, told_apart
 
 PEOPLE = ("person", "human")
 
@@ -28,8 +29,8 @@ def fill_seats(
         else:
             agents.append(agent := load_agent(spec, draw_seed(chance)))
             agent.check(game)
-            names.append(agent.name)
-    return agents, [f"{n} #{seat}" if names.count(n) > 1 else n for seat, n in enumerate(names)]
+            names.append(short_name(agent))
+    return agents, told_apart(names)
 
 
 def strongest_baseline(game: Game) -> str:

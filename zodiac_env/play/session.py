@@ -65,8 +65,12 @@ class Session:
         return self.people[0] if len(self.people) == 1 else NOBODY
 
     def legal(self) -> dict[str, int]:
+        """Actions by their text: the verbs in the game's order, and alphabetical within each."""
         g = self._states[-1]
-        return {self.game.action_to_string(g, action): action for action in legal_actions(g)}
+        actions = {self.game.action_to_string(g, action): action for action in legal_actions(g)}
+        verbs = [text.split()[0] for text in actions]
+        texts = sorted(actions, key=lambda text: (verbs.index(text.split()[0]), text))
+        return {text: actions[text] for text in texts}
 
     def play(self, action: int) -> None:
         self.batch.step(np.array([action], np.int64))

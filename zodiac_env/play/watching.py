@@ -11,7 +11,7 @@ import numpy as np
 from zodiac_env import rendering
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.play.commentary import Opinion, opinion_of
+from zodiac_env.play.commentary import Opinion, opinion_of, told_apart
 from zodiac_env.play.toolbar import Button, Toolbar
 from zodiac_env.play.window import PATIENCE
 from zodiac_env.records import Record
@@ -32,7 +32,7 @@ class Viewing:
         self.opinion = functools.cache(self._opinion)
 
     def scene(self, number: int) -> Scene:
-        batch, names = self.batches[number], self.record.players
+        batch, names = self.batches[number], told_apart(self.record.players)
         if number == 0:
             return rendering.scene_of(batch, 0, self.seat, names=names)
         step = self.steps[number - 1]
