@@ -67,8 +67,7 @@ class Seats:
     def set_opponent(self, agents: Any, weights: Sequence[float] | None = None) -> None:
         """One agent or several, drawn by weight. Games in progress keep their opponents."""
         listed = list(agents) if isinstance(agents, list | tuple) else [agents]
-        seeds = mix(int(self._keys[0]) + AGENTS, np.arange(len(listed))) & 0xFFFFFFFF
-        loaded = [load_agent(agent, int(seed)) for agent, seed in zip(listed, seeds, strict=True)]
+        loaded = [load_agent(agent) for agent in listed]
         bounds = _cumulative(weights, len(loaded))
         for agent in loaded:
             agent.check(self.game)
@@ -125,9 +124,6 @@ class Seats:
             seats,
             self._first_drawn + drawn,
         )
-        if seed is not None:
-            for index, agent in enumerate(self.opponents[self._first_drawn :]):
-                agent.reseed(int(mix(root_key(seed) + AGENTS, index)) & 0xFFFFFFFF)
 
     def _draw_signs(self, keys: np.ndarray, seats: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         rows, players = np.arange(len(keys)), self.game.players
