@@ -1,6 +1,7 @@
 """Imports point one way, and importing the package is light."""
 
 import ast
+import functools
 import subprocess
 import sys
 from pathlib import Path
@@ -30,8 +31,10 @@ LAYERS = [
 HEAVY = {"numba", "scipy", "matplotlib", "torch", "pygame", "ray", "stable_baselines3"}
 
 
+@functools.cache
 def imports():
     """Each import within the package, also in functions, as two dotted paths below it."""
+    found = []
     for file in sorted(PACKAGE.rglob("*.py")):
         source = file.relative_to(PACKAGE).with_suffix("").parts
         for node in ast.walk(ast.parse(file.read_bytes())):
@@ -41,7 +44,8 @@ def imports():
                 for alias in node.names:
                     package, *target = (prefix + alias.name).split(".")
                     if package == "zodiac_env" and target and target != ["__version__"]:
-                        yield source, tuple(target)
+                        found.append((source, tuple(target)))
+    return found
 
 
 def test_imports_point_down_the_layers():

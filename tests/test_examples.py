@@ -1,0 +1,102 @@
+"""Every example runs, briefly, and so do the soak and the code on the environments' pages."""
+
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+from zodiac_env import make_batch
+from zodiac_env.core.batch import Batch
+from zodiac_env.registry import GAMES, game_class
+
+ROOT = Path(__file__).parent.parent
+# Each command, and a pattern for what it prints.
+RUNS = {
+    "aec_loop.py": r"(?s)returns: .*'player_1': 1\.0.*returns: .*player_2",
+    "batch.py": r"pisces +wins +\d+\.\d%",
+    "custom_edition.py": r"Taurus: .*Pleiades\nscores: \[\d",
+    "maskable_ppo.py --steps 256 --games 4": r"% against greedy",
+    "maskable_ppo.py --steps 256 --games 4 --processes 2": r"% against greedy",
+    "own_agent.py --games 2": r"against random +2 wins",
+    "tianshou_dqn.py astrocards --steps 800": r"trained for 800 steps",
+    "tianshou_dqn.py clash --steps 800": r"trained for 800 steps",
+    "torch_ppo.py astrocards --steps 1 --games 4": r"% against greedy",
+    "torch_ppo.py clash --steps 1 --games 4": r"% against greedy",
+}
+
+
+@pytest.fixture
+def run(monkeypatch, tmp_path, capsys):
+    """Runs a script in this process, which saves loading torch for each, and gives its output."""
+
+    def run_script(folder, command):
+        script, *arguments = command.split()
+        path = str(ROOT / folder / script)
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", [path, *arguments])
+        runpy.run_path(path, run_name="__main__")
+        return capsys.readouterr().out
+
+    return run_script
+
+
+def test_every_example_is_run():
+    assert {path.name for path in ROOT.glob("examples/*.py")} == {c.split()[0] for c in RUNS}
+
+
+@pytest.mark.parametrize("command", RUNS)
+def test_example(run, command):
+    if command.startswith("tianshou"):
+        pytest.importorskip("tianshou")
+    assert re.search(RUNS[command], run("examples", command))
+
+
+def test_a_short_soak_finds_nothing(run):
+    assert "every invariant held" in run("scripts", "soak.py 2e5")
+
+
+@pytest.mark.parametrize(("game", "field"), [("clash", "stars"), ("astrocards", "table")])
+def test_the_soak_reports_a_broken_game(run, monkeypatch, game, field):
+    sound_step = Batch.step
+
+    def broken_step(batch, actions):
+        sound_step(batch, actions)
+        if batch.game.name == game:
+            batch._state[field][0] = 2**25 - 1
+
+    monkeypatch.setattr(Batch, "step", broken_step)
+    with pytest.raises(SystemExit, match=r"(?s)broken: .*\naction \d+"):
+        run("scripts", "soak.py 100")
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", [*GAMES, "environments"])
+def test_the_code_on_a_page_runs(name):
+    blocks = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
+    assert blocks
+    for block in blocks:
+        exec(block, {})
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_games_page_matches_the_game(name):
+    text, game = page(name), game_class(name)
+    headings = ["Rules", "Rulings", "Actions", "Observation", "Rewards", "Options"]
+    assert re.findall(r"^## (.*)", text, re.MULTILINE) == headings
+    assert f"`Discrete({game.actions})`" in text
+    assert f"| {game.observation.size} bytes |" in text
+
+    rows = re.findall(r"^\| (`\w+`(?:, `\w+`)*) \| (\d+)(?: each)? \|", text, re.MULTILINE)
+    sizes = [(each, int(size)) for names, size in rows for each in re.findall(r"\w+", names)]
+    slices = [(part.name, part.size) for part in game.observation.parts]
+    assert sizes[: len(slices)] == slices
+    for option in (*game.option_names(), *game.start_options):
+        assert f"\n| `{option}` |" in text
+
+    [position] = re.findall(r"```text\n(.*)\n```", text)
+    make_batch(name, 1, players=2).reset(options={"position": position})
