@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.functions import FunctionAgent
 from zodiac_env.agents.loading import load_agent
-from zodiac_env.agents.policy import PolicyAgent
+from zodiac_env.agents.sb3 import ModelAgent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.checks import flag, whole_number
 from zodiac_env.core.game import Game
@@ -37,8 +38,9 @@ class Entrant:
     @property
     def can_travel(self) -> bool:
         """A user's own object may hold state or resources, so it stays in their process."""
-        ours = isinstance(self.agent, ScriptedAgent | PolicyAgent)
-        return ours or _is_named(self.spec)
+        is_built_in = type(self.agent).__module__.startswith("zodiac_env.")
+        wraps_an_object = isinstance(self.agent, FunctionAgent | ModelAgent)
+        return _is_named(self.spec) or (is_built_in and not wraps_an_object)
 
 
 def _is_named(spec: Any) -> bool:

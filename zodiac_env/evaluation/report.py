@@ -8,6 +8,7 @@ from zodiac_env.core.files import PathLike
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.intervals import Interval
 from zodiac_env.evaluation.results import Evaluation, Match, Totals
+from zodiac_env.evaluation.seating import side_count
 from zodiac_env.evaluation.sheets import Sheet, print_sheets, write_html
 
 HEADINGS = ("games", "win", "loss", "tie", "trunc.", "win % (95%)", "score % (95%)")
@@ -113,6 +114,10 @@ def _results(result: Evaluation) -> Sheet:
         f"{distinct:,} of the {games:,} games were distinct.",
         f"{SCORE_NOTE} Par is {100 * result.par:.3g}%.",
     ]
+    if (sides := side_count(result.game)) > 2:
+        notes.insert(0, f"The agent has one seat, and the opponent the other {sides - 1}.")
+    elif result.game.players > 2:
+        notes.append("An agent plays its partner too, unless only the other can play that sign.")
     for agent in dict.fromkeys(match.agent for match in matches):
         notes += _agent_notes(agent, [match for match in matches if match.agent == agent])
     rows = [[label, *totals_cells(totals)[1:]] for label, totals in _result_rows(result)]
