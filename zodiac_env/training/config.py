@@ -1,5 +1,6 @@
 """Everything that decides a training run, and its TOML file."""
 
+import contextlib
 import dataclasses
 import math
 import tomllib
@@ -126,6 +127,10 @@ class TrainConfig:
         checks.known_keys("config key", settings, names)
         return cls(**settings)
 
+    @classmethod
+    def from_file(cls, path: PathLike) -> "TrainConfig":
+        return cls.from_settings(read_settings(path))
+
     def to_toml(self) -> str:
         settings = {"format_version": FORMAT_VERSION, **dataclasses.asdict(self)}
         return import_extra("tomli_w", "train").dumps(settings)
@@ -149,6 +154,8 @@ def read_settings(path: PathLike) -> dict[str, Any]:
 
 
 def _number(name: str, value: Any, least: float, most: float) -> float:
+    with contextlib.suppress(ValueError):
+        value = float(value) if isinstance(value, str) else value
     real = isinstance(value, int | float) and not isinstance(value, bool)
     if not least <= (value if real else math.nan) <= most:
         raise OptionError(f"{name} must be from {least:g} to {most:g}, not {checks.shown(value)}")

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from zodiac_env.training.learner import Outcome, Task
 
 CURVE_SECONDS = 30
+FINAL_RATE = 0.1  # of a stage's first learning rate
+FINE_TUNING_RATE = 0.4  # of the shared stage's, so that a sign keeps what all have learned
 
 
 def train(
@@ -178,14 +180,14 @@ class _League:
         )  # fmt: skip
         to_imitate = 0 if stage else config.imitation_steps - learner.imitated
         steps = min(config.round_steps, to_imitate if to_imitate > 0 else planned - learner.steps)
-        clock = self._clock_progress(stage)
-        progress = (
-            max(clock, learner.steps / planned),
-            max(clock, (learner.steps + steps) / planned),
+        clock, peak = self._clock_progress(stage), config.learning_rate * FINE_TUNING_RATE**stage
+        first, last = (
+            peak * (1 - (1 - FINAL_RATE) * min(1, max(clock, taken / planned)))
+            for taken in (learner.steps, learner.steps + steps)
         )
         return Task(
             config, learner.sign, learner.weights, learner.optimiser, draw, steps, to_imitate > 0,
-            progress, seed=int(rng.integers(2**31)), threads=max(1, _cores(config) // len(signs)),
+            (first, last), seed=int(rng.integers(2**31)), threads=max(1, _cores(config) // len(signs)),
         )  # fmt: skip
 
     def _after(self, task: "Task", outcome: "Outcome") -> Learner:

@@ -19,7 +19,6 @@ from zodiac_env.training.networks import LeanPolicy, make_network
 from zodiac_env.training.pool import Draw
 from zodiac_env.training.sparring import SparringEnv, score_against_greedy
 
-FINAL_RATE = 0.1  # of the first learning rate
 MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
@@ -32,7 +31,7 @@ class Task:
     draw: Draw  # whom it plays
     steps: int
     imitating: bool
-    progress: tuple[float, float]  # through the schedule, before and after this round
+    learning_rates: tuple[float, float]  # at the start and end of this round
     seed: int
     threads: int
 
@@ -88,12 +87,8 @@ def run_round(task: Task) -> Outcome:
 
 
 def _model(task: Task, env: SparringEnv) -> MaskablePPO:
-    config, (before, after) = task.config, task.progress
+    config, (first, last) = task.config, task.learning_rates
     assert config.hidden is not None
-
-    def learning_rate(remaining: float) -> float:
-        progress = min(1, after + (before - after) * max(0, remaining))
-        return config.learning_rate * (1 - (1 - FINAL_RATE) * progress)
 
     torch.manual_seed(task.seed)
     network = make_network(env.seats.game, config.hidden)
@@ -102,7 +97,7 @@ def _model(task: Task, env: SparringEnv) -> MaskablePPO:
     model = MaskablePPO(
         LeanPolicy,
         env,
-        learning_rate=learning_rate,
+        learning_rate=lambda remaining: last + (first - last) * max(0, remaining),
         n_steps=config.rollout,
         batch_size=min(config.batch_size, config.envs * config.rollout),
         n_epochs=config.epochs,

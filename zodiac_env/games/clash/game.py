@@ -32,7 +32,7 @@ class Clash(Game):
         "search": Baseline(best_action, level=3, max_level=MAX_DEPTH),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
-    sparring = ("random", "greedy", "search:2")
+    sparring = ("random", "greedy")
     hidden = (256, 256)
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True

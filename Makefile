@@ -1,0 +1,29 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+SIGN ?= leo
+RUN := runs/demo-$(SIGN)-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo test lint wheel
+
+demo: .venv/train.installed
+	$(BIN)/zodiac train --config training/demo.toml --sign $(SIGN) --out $(RUN)
+	$(BIN)/zodiac evaluate clash $(RUN) --against random,greedy --games 1000
+
+test: lint wheel
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+wheel: .venv/dev.installed
+	$(BIN)/python scripts/check_wheel.py
+
+.venv/train.installed: EXTRAS = train
+.venv/dev.installed: EXTRAS = train,render,cluster,dev
+.venv/%.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	touch $@

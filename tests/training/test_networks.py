@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+import torch
+
+import zodiac_env
+from zodiac_env.agents.network import Network
+from zodiac_env.training.networks import LeanPolicy, make_network
+
+
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_the_numpy_network_computes_what_torch_does(game):
+    batch = zodiac_env.make_batch(game, 16, seed=0)
+    for _ in range(20):
+        batch.step(batch.random_actions())
+    observations = batch.game.observation.floats(batch.observe())
+    torch.manual_seed(0)
+    network = make_network(batch.game, [24, 16])
+    for parameter in network.parameters():
+        parameter.data += 0.1 * torch.randn_like(parameter)
+    weights = {name: value.numpy() for name, value in network.state_dict().items()}
+    logits, values = Network(weights, type(batch.game))(observations)
+    expected_logits, expected_values = network(torch.tensor(observations))
+    np.testing.assert_allclose(logits, expected_logits.detach(), atol=1e-4)
+    np.testing.assert_allclose(values, expected_values.detach()[:, 0], atol=1e-4)
+
+
+def policy_with_logits(logits):
+    env = zodiac_env.make_sb3_env("clash", 1)
+    network = make_network(env.seats.game, [4])
+    network.actions.bias.data = torch.tensor(logits, dtype=torch.float32)
+    return LeanPolicy(env.observation_space, env.action_space, lambda _: 0.0, network=network)
+
+
+def test_extreme_logits_with_one_legal_action_do_not_raise():
+    policy = policy_with_logits(np.linspace(-1e6, 1e6, 304))
+    observations, masks = torch.zeros(304, 496), np.eye(304, dtype=bool)
+    actions, _, _ = policy(observations, action_masks=masks)
+    _, log_probabilities, entropy = policy.evaluate_actions(observations, actions, masks)
+    assert actions.tolist() == list(range(304))
+    assert not log_probabilities.any() and not entropy.any()
+
+
+def test_sampling_follows_the_masked_softmax():
+    torch.manual_seed(0)
+    policy = policy_with_logits(np.log(np.arange(304) + 1.0))
+    masks = np.zeros((8000, 304), bool)
+    masks[:, [0, 2]] = True
+    counts = np.bincount(policy(torch.zeros(8000, 496), action_masks=masks)[0])
+    np.testing.assert_allclose(counts / 8000, [0.25, 0, 0.75], atol=0.02)
