@@ -55,6 +55,7 @@ class ScriptedAgent(Agent):
     """A name such as `search:3`, which means something in each game that has it."""
 
     SCRATCH = 64  # spare states for a search to work in
+    GAMES_A_CALL = 16
 
     def _baseline(self, game: Game) -> tuple[Baseline, int]:
         baselines, kind = baselines_of(type(game)), self.name.partition(":")[0]
@@ -70,4 +71,10 @@ class ScriptedAgent(Agent):
         baseline, level = self._baseline(game)
         scratch = np.zeros(self.SCRATCH, game.dtype)
         run = _compiled(baseline.choose, type(game))
-        return run(game.setup, batch._state.take(rows), level, keys, scratch)
+        state = batch._state.take(rows)
+        if not baseline.max_level:
+            return run(game.setup, state, level, keys, scratch)
+        # Python sees Ctrl-C only between compiled calls, so a search takes a few games at a time.
+        size = self.GAMES_A_CALL if level <= baseline.level else 1
+        parts = (slice(at, at + size) for at in range(0, len(rows), size))
+        return np.concatenate([run(game.setup, state[p], level, keys[p], scratch) for p in parts])

@@ -13,6 +13,7 @@ from zodiac_env.core.files import PathLike
 from zodiac_env.core.game import Baseline, Game, Rules
 from zodiac_env.core.numpy_backend import constants
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
+from zodiac_env.core.uct import MAX_SIMULATIONS
 from zodiac_env.games.astrocards import notation, position
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
@@ -34,6 +35,7 @@ from zodiac_env.games.astrocards.scoring import (
     read_scoring,
     read_values,
 )
+from zodiac_env.games.astrocards.search import MAX_DEALS, mcts, search
 from zodiac_env.games.astrocards.state import (
     MAIN_CARDS,
     MAX_ROUNDS,
@@ -54,8 +56,10 @@ class Astrocards(Game):
     baselines: ClassVar[Mapping[str, Baseline]] = {
         "greedy": Baseline(greedy, level=0),
         "heuristic": Baseline(heuristic, level=0),
+        "search": Baseline(search, level=16, max_level=MAX_DEALS),
+        "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
     }
-    ladder = ("random", "greedy", "heuristic", "search:16")
+    ladder = ("random", "greedy", "heuristic", "search:64")
     sparring = ("greedy", "heuristic")
     hidden = (32, 32)
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}

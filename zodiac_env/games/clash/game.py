@@ -10,9 +10,11 @@ from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Baseline, Game, Rules
 from zodiac_env.core.numpy_backend import constants
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
+from zodiac_env.core.uct import MAX_SIMULATIONS
 from zodiac_env.games.clash import notation, position
 from zodiac_env.games.clash.actions import ACTIONS
 from zodiac_env.games.clash.board import RING_SIZES
+from zodiac_env.games.clash.mcts import mcts
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
 from zodiac_env.games.clash.rules import play
 from zodiac_env.games.clash.search import MAX_DEPTH, best_action
@@ -30,6 +32,7 @@ class Clash(Game):
     baselines: ClassVar[Mapping[str, Baseline]] = {
         "greedy": Baseline(best_action, level=1),
         "search": Baseline(best_action, level=3, max_level=MAX_DEPTH),
+        "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
     sparring = ("random", "greedy")
