@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from zodiac_env.core.checks import count
 
@@ -20,20 +19,24 @@ class Longer:
     """A pytest plug-in. A profile would not do: the tests' own quick settings override one."""
 
     def __init__(self, inputs: int) -> None:
-        self.settings = settings(
-            max_examples=inputs,
+        self.inputs = inputs
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        # Imported here, since pytest wants to be the first to load it.
+        from hypothesis import HealthCheck, is_hypothesis_test, settings
+
+        longer = settings(
+            max_examples=self.inputs,
             derandomize=False,
             database=None,
             deadline=None,
             print_blob=True,
             suppress_health_check=list(HealthCheck),
         )
-
-    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         items[:] = [item for item in items if is_hypothesis_test(item.obj)]
         for item in items:
             assert item.function._hypothesis_internal_use_settings
-            item.function._hypothesis_internal_use_settings = self.settings
+            item.function._hypothesis_internal_use_settings = longer
 
 
 def main() -> None:
