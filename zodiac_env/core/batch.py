@@ -1,5 +1,6 @@
 """Many games of one kind, stepped together."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,26 @@ MAX_GAMES = 2**24
 MAX_THREADS = 256
 MAX_TEXT = 10_000
 NUMPY_STRETCH = 8192  # keeps NumPy's temporaries small and in the processor's cache
+GAMES_A_THREAD = 128  # at least; fewer are quicker to play than to hand over
 ON_TURN = -1
 INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.uint8, np.int8))
 
 
-def compiled_kernels(game: Game) -> Any:
+def compiled_kernels(game: Game, games: int, threads: int) -> Any:
+    threads = min(threads, games // GAMES_A_THREAD, max(2, os.cpu_count() or 2))
+    if threads > 1:
+        from zodiac_env.core.crew import ThreadedKernels
+
+        return ThreadedKernels(game, games, threads)
     from zodiac_env.core.numba_backend import NumbaKernels
 
-    return NumbaKernels(game)
+    return NumbaKernels(game, games)
+
+
+def numpy_kernels(game: Game, games: int, threads: int) -> Any:
+    stretches = max(min(threads, games // GAMES_A_THREAD), -(-games // NUMPY_STRETCH))
+    kernels = NumpyKernels(game)
+    return Stretches(kernels, games, stretches, threads) if stretches > 1 else kernels
 
 
 class Batch:
@@ -32,7 +45,8 @@ class Batch:
 
     def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
         self.game, self.backend, self.threads = game, backend, threads
-        self._state = state  # (n,) records of game.dtype
+        # (n,) records. Kernels write to them unchecked, and Ray unpickles arrays as read-only.
+        state = self._state = np.require(state, game.dtype, ("C", "ALIGNED", "WRITEABLE"))
         self._scripts: np.ndarray | None = None  # (n,) objects: given deals for later rounds
         games = self._games = len(state)
         self._shape = (games,)
@@ -42,9 +56,8 @@ class Batch:
         self._on_turn = np.full(games, ON_TURN, np.int8)
         self._seat, self._done = state["seat"], state["done"]
         self._rewards = state["rewards"][:, : game.players]
-        kernels = compiled_kernels(game) if backend == "numba" else NumpyKernels(game)
-        stretches = max(threads, -(-games // NUMPY_STRETCH) if backend == "numpy" else 1)
-        self._kernels = Stretches(kernels, games, stretches, threads) if stretches > 1 else kernels
+        kernels = compiled_kernels if backend == "numba" else numpy_kernels
+        self._kernels = kernels(game, games, threads)
 
     @classmethod
     def create(
@@ -128,7 +141,7 @@ class Batch:
     def state(self) -> np.ndarray:
         """(n, size) uint8: the full view, hidden cards included, for critics."""
         out = np.empty((self._games, self.game.full_view.size), UINT8)
-        NumpyKernels(self.game).reveal(self._state, out)
+        numpy_kernels(self.game, self._games, 1).reveal(self._state, out)
         return out
 
     def random_actions(self) -> np.ndarray:
@@ -200,7 +213,7 @@ class Batch:
         """A copy in which all that `seat` cannot know is drawn afresh, to fit what it has seen."""
         seats = self._on_turn if seat is None else self._seats(seat)
         state = self._state.copy()
-        compiled_kernels(self.game).determinize(state, seats, root_key(seed))
+        compiled_kernels(self.game, self._games, 1).determinize(state, seats, root_key(seed))
         return Batch(self.game, state, self.backend, self.threads)
 
     def position(self, index: int = 0) -> str:

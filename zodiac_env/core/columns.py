@@ -1,84 +1,128 @@
 """Lets NumPy run rules over many games: state fields as arrays, and rows of bytes to write to."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+BLOCK = 1024  # games whose unpacked rows fit in the processor's cache
+INT64 = np.dtype(np.int64)
+
 
 class Games:
-    """Some rows of a state array. Reading a field gathers it, and assigning to it scatters."""
+    """Some rows of a state array. Reading a field gathers it, and assigning to it scatters.
 
-    _fields: dict[str, tuple[np.ndarray, bool]]
-    _itemsize: int
-    _rows: np.ndarray
+    What it gathers it keeps until a rule writes there, so use it for one call and no longer.
+    """
+
+    _state: np.ndarray
+    _rows: np.ndarray | None  # None for all of them
+    _stores: dict[str, "_Store"]  # shared with its subsets
+    _fields: dict[str, "_Field"]
     _starts: dict[int, np.ndarray]
 
     def __init__(self, state: np.ndarray) -> None:
-        raw = state.view(np.uint8)
-        fields = {
-            name: (raw[offset:].view(kind.base), bool(kind.shape))
-            for name, (kind, offset, *_) in (state.dtype.fields or {}).items()
-        }
-        rows = np.arange(len(state))
-        self.__dict__.update(_fields=fields, _itemsize=state.itemsize, _rows=rows, _starts={})
+        self.__dict__.update(_state=state, _rows=None, _stores={}, _fields={}, _starts={})
 
     def subset(self, chosen: np.ndarray) -> "Games":
-        games = object.__new__(Games)
-        games.__dict__.update(self.__dict__, _rows=self._rows[chosen], _starts={})
+        games = Games(self._state)
+        rows = chosen if self._rows is None else self._rows.take(chosen)
+        games.__dict__.update(_rows=rows, _stores=self._stores)
         return games
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._state if self._rows is None else self._rows)
 
-    def _column(self, flat: np.ndarray) -> "_Column":
-        size = flat.itemsize
-        if size not in self._starts:
-            self._starts[size] = self._rows * (self._itemsize // size)
-        return _Column(flat, self._starts[size])
+    def _field(self, name: str) -> "_Field":
+        if name not in self._stores:
+            if name not in (self._state.dtype.fields or ()):
+                raise AttributeError(name)
+            self._stores[name] = _Store.of(self._state, name)
+        field = self._fields[name] = _Field(self._stores[name], self._rows, self._starts)
+        return field
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._fields:
-            raise AttributeError(name)
-        flat, is_array = self._fields[name]
-        column = self._column(flat)
-        return column if is_array else column[0]
+        field = self._fields.get(name) or self._field(name)
+        if not field.is_array:
+            return field[0]
+        self.__dict__[name] = field  # found at once from now on
+        return field
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self._column(self._fields[name][0])[0] = value
+        (self._fields.get(name) or self._field(name))[0] = value
 
 
-class _Column:
-    """An array field of many games, indexed by one integer or by one for each game."""
+class _Store(NamedTuple):
+    flat: np.ndarray  # the state's memory from a field's first item on, as items of its type
+    step: int  # items from one game to the next
+    read_as: np.dtype
+    is_array: bool
+    gathered: dict[int, dict[object, np.ndarray]]  # by index, then by who asked
 
-    __slots__ = ("flat", "starts")
+    @classmethod
+    def of(cls, state: np.ndarray, name: str) -> "_Store":
+        kind, offset = state.dtype.fields[name][:2]  # type: ignore[index]
+        item = kind.base
+        flat = np.ndarray((state.nbytes - offset) // item.itemsize, item, state, offset)
+        # Compiled arithmetic widens small integers to 64 bits, so this must too.
+        read_as = INT64 if item.kind == "i" else item
+        return cls(flat, state.itemsize // item.itemsize, read_as, bool(kind.shape), {})
 
-    def __init__(self, flat: np.ndarray, starts: np.ndarray) -> None:
-        self.flat, self.starts = flat, starts
+
+class _Field:
+    """A field of many games, indexed by one integer or by one for each game."""
+
+    __slots__ = ("flat", "gathered", "is_array", "key", "known_starts", "read_as", "rows", "step")
+
+    def __init__(
+        self, store: _Store, rows: np.ndarray | None, known_starts: dict[int, np.ndarray]
+    ) -> None:
+        self.flat, self.step, self.read_as, self.is_array, self.gathered = store
+        self.rows, self.known_starts, self.key = rows, known_starts, object()
+
+    def starts(self) -> np.ndarray:
+        """Where each game's field begins in `flat`."""
+        if self.step not in self.known_starts:
+            self.known_starts[self.step] = (
+                np.arange(0, len(self.flat), self.step)
+                if self.rows is None
+                else self.rows * self.step
+            )
+        return self.known_starts[self.step]
 
     def __getitem__(self, index: Any) -> np.ndarray:
         if type(index) is np.ndarray:
-            values = self.flat.take(self.starts + index)
-        else:
-            values = self.flat[index:].take(self.starts)
-        # Compiled arithmetic widens small integers to 64 bits, so this must too.
-        return values.astype(np.int64, copy=False) if values.dtype.kind == "i" else values
+            return self.flat.take(self.starts() + index).astype(self.read_as, copy=False)
+        by_rows = self.gathered.setdefault(index, {})
+        values = by_rows.get(self.key)
+        if values is None:
+            values = by_rows[self.key] = (
+                self.flat[index :: self.step].copy()
+                if self.rows is None
+                else self.flat[index:].take(self.starts())
+            )
+        return values.astype(self.read_as)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if type(value) is np.ndarray:
             value = value.astype(self.flat.dtype, copy=False)
         if type(index) is np.ndarray:
-            self.flat[self.starts + index] = value
+            self.gathered.clear()
+            self.flat[self.starts() + index] = value
+            return
+        self.gathered.pop(index, None)
+        if self.rows is None:
+            self.flat[index :: self.step] = value
         else:
-            self.flat[index:][self.starts] = value
+            self.flat[index:][self.starts()] = value
 
 
 class Rows:
     """Gathers a row for each game in packed words: its bits first, and its bytes after them."""
 
-    def __init__(self, games: int, size: int) -> None:
-        self._bits = np.zeros((size // 64 + 1, games), np.uint64)
-        self._bytes = np.zeros((size // 8 + 1, games), np.uint64)
-        self._size = self._first_byte = size
+    def __init__(self, size: int) -> None:
+        self._bits: dict[int, np.ndarray] = {}
+        self._bytes: dict[int, np.ndarray] = {}
+        self._first_byte = size
 
     def put_bits(self, at: int, bits: Any, width: int) -> None:
         _pack(self._bits, at, bits, width)
@@ -88,22 +132,40 @@ class Rows:
         _pack(self._bytes, 8 * at, packed, 8 * width)
 
     def copy_to(self, out: np.ndarray) -> None:
-        split = self._first_byte
-        bits = _row_major(self._bits[: split // 64 + 1])
-        out[:, :split] = np.unpackbits(bits.ravel(), bitorder="little").reshape(len(out), -1)[
-            :, :split
-        ]
-        tail = _row_major(self._bytes[split // 8 :])
-        out[:, split:] = tail[:, split % 8 : split % 8 + self._size - split]
+        (games, size), split = out.shape, self._first_byte
+        unpack(_side_by_side(self._bits, games, range(-(-split // 64))), out[:, :split])
+        tail = _side_by_side(self._bytes, games, range(split // 8, -(-size // 8)))
+        if split < size:
+            _whole_rows(out[:, split:])[:] = _whole_rows(tail[:, split % 8 :][:, : size - split])
 
 
-def _pack(words: np.ndarray, at: int, value: Any, width: int) -> None:
+def unpack(packed: np.ndarray, out: np.ndarray) -> None:
+    """Fill each row of `out` with the first bits of a row of bytes, as bytes of 0 or 1."""
+    for start in range(0, len(out), BLOCK):
+        rows = _whole_rows(packed[start : start + BLOCK])
+        bits = np.unpackbits(np.ascontiguousarray(rows).view(np.uint8), bitorder="little")
+        out[start : start + BLOCK] = bits.reshape(len(rows), -1)[:, : out.shape[1]]
+
+
+def _whole_rows(table: np.ndarray) -> np.ndarray:
+    """Each row as one item, since NumPy is slow to copy short rows item by item."""
+    return table.view(f"V{table.shape[1] * table.itemsize}")[:, 0]
+
+
+def _pack(words: dict[int, np.ndarray], at: int, value: Any, width: int) -> None:
     word, offset = divmod(int(at), 64)
-    bits = np.asarray(value, np.int64).view(np.uint64) & np.uint64((1 << width) - 1)
-    words[word] |= bits << np.uint64(offset)
+    bits = np.asarray(value, np.int64).view(np.uint64)
+    if width < 64:
+        bits = bits & (1 << width) - 1
+    low = bits << offset if offset else bits
+    words[word] = words[word] | low if word in words else low
     if offset + width > 64:
-        words[word + 1] |= bits >> np.uint64(64 - offset)
+        high = bits >> (64 - offset)
+        words[word + 1] = words[word + 1] | high if word + 1 in words else high
 
 
-def _row_major(words: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(words.T).view(np.uint8)
+def _side_by_side(words: dict[int, np.ndarray], games: int, wanted: range) -> np.ndarray:
+    table = np.empty((games, len(wanted)), np.uint64)
+    for column, word in enumerate(wanted):
+        table[:, column] = words.get(word, 0)
+    return table.view(np.uint8)

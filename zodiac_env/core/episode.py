@@ -1,7 +1,7 @@
 """Rules that every game shares: an episode's key, and the random legal action."""
 
 from zodiac_env.core.chance import below, mix
-from zodiac_env.core.rule import Int, State, count_bits, nth_bit, rule, where
+from zodiac_env.core.rule import Int, State, count_bits, inlined_rule, nth_bit, rule
 
 # Labels under an episode's key. Games use the labels from 0 up.
 NEXT_EPISODE, RANDOM_ACTIONS, AGENTS, SEATING = -1, -2, -3, -4
@@ -17,23 +17,23 @@ def open_episode(g: State, index: Int) -> None:
     g.truncated = False
 
 
-@rule
+@inlined_rule
 def any_legal_action(g: State, words: int, key: Int, label: Int) -> Int:
     """Uniform over the legal actions, and 0 in a finished game."""
     total = count_bits(g.legal[0])
     for word in range(1, words):
         total = total + count_bits(g.legal[word])
     rank = below(key, label, total)
-    chosen = rank * 0
+    chosen = counted = passed = rank * 0
     for word in range(words - 1):
         here = count_bits(g.legal[word])
-        further = (chosen == word) & (rank >= here)
-        rank = rank - here * further
-        chosen = chosen + further
-    return where(total > 0, 64 * chosen + nth_bit(g.legal[chosen], rank), 0)
+        counted = counted + here
+        further = 1 * (rank >= counted)
+        chosen, passed = chosen + further, passed + here * further
+    return (64 * chosen + nth_bit(g.legal[chosen], rank - passed)) * (total > 0)
 
 
-@rule
+@inlined_rule
 def random_action(g: State, words: int, index: Int) -> Int:
     draws = g.draws + 1
     g.draws = draws & 0x7FFFFFFF

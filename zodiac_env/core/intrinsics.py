@@ -2,15 +2,17 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
 from zodiac_env.core import rule
 
 INLINED = {"forceinline": True}
-BIT, BYTE, LANE = ir.IntType(1), ir.IntType(8), ir.IntType(32)
+BIT, BYTE, LANE, WORD = (ir.IntType(width) for width in (1, 8, 32, 64))
 
 
 @overload(rule.where, jit_options=INLINED, strict=False)
@@ -37,6 +39,11 @@ def _value_when(condition: Any, function: Any, *arguments: Any) -> Any:
     return lambda condition, function, *arguments: function(*arguments) if condition else 0
 
 
+@overload(rule.lookup, jit_options=INLINED, strict=False)
+def _lookup(table: Any, index: Any) -> Any:
+    return lambda table, index: table[np.uint64(index)]
+
+
 @intrinsic
 def _population(typing: Any, bits: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -61,6 +68,25 @@ def _count_bits(bits: Any) -> Any:
 @overload(rule.lowest_bit, jit_options=INLINED, strict=False)
 def _lowest_bit(bits: Any) -> Any:
     return lambda bits: _trailing_zeros(bits)
+
+
+@intrinsic
+def _deposit(typing: Any, source: Any, places: Any) -> Any:
+    """x86's PDEP: the source's low bits, moved in order to the set bits of `places`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(WORD, [WORD, WORD])
+        pdep = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return builder.call(pdep, arguments)
+
+    return types.int64(types.int64, types.int64), build
+
+
+@overload(rule.nth_bit, jit_options=INLINED, strict=False)
+def _nth_bit(bits: Any, n: Any) -> Any:
+    if "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2].split(","):
+        return lambda bits, n: _trailing_zeros(_deposit(1 << n, bits) | -1 << 63)
+    return lambda bits, n: rule.nth_bit_by_halving(bits, n)
 
 
 def _vector_store(width: Any, lane: ir.IntType) -> Any:

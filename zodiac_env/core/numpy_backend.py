@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from zodiac_env.core.columns import Games, Rows
+from zodiac_env.core.columns import Games, Rows, unpack
 from zodiac_env.core.episode import open_episode, random_action
 from zodiac_env.core.game import Game
 from zodiac_env.core.rule import Setup, is_legal, when
+
+# Once it has freed a block this large, glibc stops handing freed memory back to the system. Without
+# that, every step's temporaries would be faulted in afresh, at a quarter of the step's time.
+np.empty(16 << 20, np.uint8)
 
 
 def constants(setup: np.ndarray) -> Setup:
@@ -49,24 +53,23 @@ class NumpyKernels:
             if illegal.any():
                 return int(illegal.argmax())
         if play:
-            state["rewards"] = 0
+            for seat in range(state.dtype["rewards"].shape[0]):
+                g.rewards[seat] = 0
             when(playing, self._game.rules.play, g, self._setup, actions)
         return -1
 
     def observe(self, state: np.ndarray, seats: np.ndarray, out: np.ndarray) -> None:
-        g, rows = Games(state), Rows(*out.shape)
+        g, rows = Games(state), Rows(out.shape[1])
         self._game.rules.observe(g, self._setup, np.where(seats < 0, g.seat, seats), rows)
         rows.copy_to(out)
 
     def reveal(self, state: np.ndarray, out: np.ndarray) -> None:
-        rows = Rows(*out.shape)
+        rows = Rows(out.shape[1])
         self._game.rules.reveal(Games(state), self._setup, rows)
         rows.copy_to(out)
 
     def mask(self, state: np.ndarray, out: np.ndarray) -> None:
-        words = np.ascontiguousarray(state["legal"]).view(np.uint8)
-        bits = np.unpackbits(words.ravel(), bitorder="little").reshape(len(state), -1)
-        out.view(np.uint8)[:] = bits[:, : out.shape[1]]
+        unpack(state["legal"], out.view(np.uint8))
 
     def random_actions(self, state: np.ndarray, first: int, out: np.ndarray) -> None:
         words = state.dtype["legal"].shape[0]

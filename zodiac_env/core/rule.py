@@ -20,12 +20,20 @@ Output: TypeAlias = Any  # where `write_bits` and `write_bytes` put a game's row
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Numba takes half a second to import, so rules wait here until a kernel is first wanted.
-unregistered: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+compiled_bodies: dict[Callable[..., Any], Callable[..., Any]] = {}
+always_inlined: set[Callable[..., Any]] = set()
 
 
 def rule(function: F) -> F:
     """Make a function callable from compiled code. Python still calls it as it is."""
-    unregistered.append((function, function))
+    compiled_bodies[function] = function
+    return function
+
+
+def inlined_rule(function: F) -> F:
+    """A rule that is compiled into each caller, where its constant arguments can fold."""
+    always_inlined.add(function)
+    compiled_bodies.setdefault(function, function)
     return function
 
 
@@ -33,7 +41,7 @@ def compiled_as(scalar: Callable[..., Any]) -> Callable[[F], F]:
     """For the rare rule written twice: compiled code runs `scalar` in place of the NumPy body."""
 
     def register(function: F) -> F:
-        unregistered.append((function, scalar))
+        compiled_bodies[function] = scalar
         return function
 
     return register
@@ -45,13 +53,15 @@ def where(condition: Bool, yes: Int, no: Int) -> Int:
 
 def anywhere(condition: Bool) -> bool:
     """Whether it holds in any game: for loops, and to skip work that would change nothing."""
-    return bool(condition.any())
+    return np.count_nonzero(condition) > 0
 
 
 def when(condition: Bool, effect: Callable[..., None], g: State, *arguments: Any) -> None:
     """Run `effect(g, *arguments)` in the games where the condition holds."""
     chosen = condition.nonzero()[0]
-    if chosen.size:
+    if chosen.size == condition.size:
+        effect(g, *arguments)
+    elif chosen.size:
         effect(g.subset(chosen), *_chosen_rows(arguments, chosen))
 
 
@@ -66,6 +76,11 @@ def value_when(condition: Bool, function: Callable[..., Int], *arguments: Any) -
 
 def _chosen_rows(arguments: tuple[Any, ...], chosen: np.ndarray) -> list[Any]:
     return [value[chosen] if type(value) is np.ndarray else value for value in arguments]
+
+
+def lookup(table: np.ndarray, index: Int) -> Int:
+    """`table[index]`, for an index that is never negative, which both back ends do faster."""
+    return table.take(index)
 
 
 def count_bits(bits: Int) -> Int:
@@ -87,16 +102,32 @@ def write_bytes(out: Output, at: Int, packed: Int, width: int) -> None:
     out.put_bytes(at, packed, width)
 
 
-@rule
 def nth_bit(bits: Int, n: Int) -> Int:
-    """The index of the set bit that has `n` set bits below it, found by halving."""
+    """The index of the set bit that has `n` set bits below it, or 63 if there is none."""
+    return nth_bit_by_halving(bits, n)
+
+
+@rule
+def nth_bit_by_halving(bits: Int, n: Int) -> Int:
     index = n * 0
     for width in (32, 16, 8, 4, 2, 1):
-        below = count_bits((bits >> index) & ((1 << width) - 1))
-        above = n >= below
-        n = n - below * above
-        index = index + width * above
+        index = index + width * (n >= count_bits(bits << (64 - width - index)))
     return index
+
+
+def _within_one(board: Int, table: np.ndarray, row: Int) -> Int:
+    bits = 0
+    for k in range(table.shape[1]):
+        bits |= (table[np.uint64(row), k] & ~board == 0) << k
+    return bits
+
+
+@inlined_rule
+@compiled_as(_within_one)
+def within(board: Int, table: np.ndarray, row: Int) -> Int:
+    """A bit for each set of bits in a row of the table that the board has all of."""
+    lacking = table.take(row, axis=0) & ~board[:, None]
+    return (lacking == 0) @ (1 << np.arange(table.shape[1]))
 
 
 @rule

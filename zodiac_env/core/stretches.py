@@ -1,4 +1,4 @@
-"""Runs a back end's kernels over stretches of a batch, in turn or on several threads."""
+"""Runs NumPy's kernels over stretches of a batch, in turn or on several threads."""
 
 import functools
 import os
@@ -58,6 +58,9 @@ class Stretches:
 
     def observe(self, state: Array, seats: Array, out: Array) -> None:
         self._each(lambda s: self._kernels.observe(state[s], seats[s], out[s]))
+
+    def reveal(self, state: Array, out: Array) -> None:
+        self._each(lambda s: self._kernels.reveal(state[s], out[s]))
 
     def mask(self, state: Array, out: Array) -> None:
         self._each(lambda s: self._kernels.mask(state[s], out[s]))

@@ -11,6 +11,8 @@ from zodiac_env.core.rule import (
     State,
     anywhere,
     count_bits,
+    inlined_rule,
+    lookup,
     rule,
     where,
     write_bits,
@@ -66,13 +68,14 @@ AT, FULL_AT = OBSERVATION.starts, FULL_VIEW.starts
 SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.int64)
 
 
-@rule
+@inlined_rule
 def _write_cards(out: Output, at: Int, planes: Int, first: Int) -> None:
-    write_bits(out, at, planes[first] | planes[first + 1] << SETS, 50)
-    write_bits(out, at + 50, planes[first + 2] | planes[first + 3] << SETS, 50)
+    """Whole words are the quickest to write. The next part overwrites the spare bytes."""
+    write_bits(out, at, planes[first] | planes[first + 1] << SETS, 64)
+    write_bits(out, at + 50, planes[first + 2] | planes[first + 3] << SETS, 64)
 
 
-@rule
+@inlined_rule
 def _write_indicators(g: State, seat: Int, out: Output, at: Int) -> None:
     first = GROUP_COUNT * seat
     counts = g.indicators[first] | g.indicators[first + 1] << 8
@@ -84,7 +87,7 @@ def _clipped(value: Int) -> Int:
     return where(value > 255, 255, where(value < 0, 0, value))
 
 
-@rule
+@inlined_rule
 def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     """What is public about each other seat. A byte of `voids` has 16 for the next seat, 8 ..."""
     unfinished, own_score = ALL_SETS ^ complete_sets(g), g.scores[seat]
@@ -93,9 +96,9 @@ def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> 
     for place in range(1, setup.players):
         other, weight = seat_after(setup, seat, place), OTHERS - place
         voids = g.voids[other] & unfinished
-        voids_0 = voids_0 | SPREAD[voids & 255] << weight
-        voids_1 = voids_1 | SPREAD[(voids >> 8) & 255] << weight
-        voids_2 = voids_2 | SPREAD[(voids >> 16) & 255] << weight
+        voids_0 = voids_0 | lookup(SPREAD, voids & 255) << weight
+        voids_1 = voids_1 | lookup(SPREAD, (voids >> 8) & 255) << weight
+        voids_2 = voids_2 | lookup(SPREAD, (voids >> 16) & 255) << weight
         voids_3 = voids_3 | (voids >> 24) << weight
         lacks = lacks | g.lacks[other] << GROUP_COUNT * (place - 1)
         sizes = sizes | g.sizes[other] << 8 * place
@@ -114,27 +117,27 @@ def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> 
     write_bits(out, base + AT.lacks_indicator, lacks | on_turn << 20 | options << 26, 30)
 
 
-@rule
+@inlined_rule
 def _write_signs(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     """A byte for each zodiac set: 32 if it counts double for this seat, 16 for the next ..."""
     early = late = seat * 0
     if anywhere(g.signs[0] != NO_SIGN):
         for place in range(setup.players):
             sets = (1 << g.signs[seat_after(setup, seat, place)] + 1) >> 1
-            early = early | SPREAD[sets & 255] << (OTHERS - place)
-            late = late | SPREAD[sets >> 8] << (OTHERS - place)
+            early = early | lookup(SPREAD, sets & 255) << (OTHERS - place)
+            late = late | lookup(SPREAD, sets >> 8) << (OTHERS - place)
     write_bytes(out, base + AT.doubled, early, 8)
     write_bytes(out, base + AT.doubled + 8, late, 4)
 
 
-@rule
+@inlined_rule
 def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     _write_cards(out, base + AT.hand, g.hands, SET_SIZE * seat)
     _write_cards(out, base + AT.table, g.table, 0)
     first = VALUE_WORDS * g.round
     for word in range(VALUE_WORDS - 1):
-        write_bytes(out, base + AT.values + 8 * word, setup.value_bytes[first + word], 8)
-    write_bytes(out, base + AT.values + 96, setup.value_bytes[first + VALUE_WORDS - 1], 4)
+        write_bytes(out, base + AT.values + 8 * word, lookup(setup.value_bytes, first + word), 8)
+    write_bytes(out, base + AT.values + 96, lookup(setup.value_bytes, first + VALUE_WORDS - 1), 4)
     _write_others(g, setup, seat, out, base)
     _write_signs(g, setup, seat, out, base)
 
@@ -156,7 +159,7 @@ def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> No
     write_bytes(out, base + AT.openings, counts, 6)
 
 
-@rule
+@inlined_rule
 def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     _write_view(g, setup, seat, out, 0)
 
@@ -164,10 +167,10 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
 @rule
 def reveal(g: State, setup: Setup, out: Output) -> None:
     """Every seat's main cards, then seat 0's observation, then every seat's indicators."""
-    _write_view(g, setup, g.seat * 0, out, FULL_AT.hand)
     for seat in range(SEATS):
         _write_cards(out, MAIN_CARDS * seat, g.hands, SET_SIZE * seat)
         _write_indicators(g, seat, out, FULL_AT.all_indicators + GROUP_COUNT * seat)
+    _write_view(g, setup, g.seat * 0, out, FULL_AT.hand)
 
 
 def _set_inputs(index: int, group: int) -> list[int]:

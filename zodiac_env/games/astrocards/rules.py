@@ -7,6 +7,7 @@ from zodiac_env.core.rule import (
     State,
     anywhere,
     count_bits,
+    lookup,
     lowest_bit,
     rule,
     when,
@@ -70,9 +71,9 @@ def hand_size(g: State, seat: int) -> Int:
 def points(g: State, setup: Setup, seat: Int, chosen_set: Int, cards: Int) -> Int:
     """What some of a set's cards are worth to a seat: double in the set of its own sign."""
     first = MAIN_CARDS * g.round + chosen_set
-    total = setup.values[first] * (cards & 1)
+    total = lookup(setup.values, first) * (cards & 1)
     for card in range(1, SET_SIZE):
-        total = total + setup.values[first + SETS * card] * ((cards >> card) & 1)
+        total = total + lookup(setup.values, first + SETS * card) * ((cards >> card) & 1)
     return total * (1 + (g.signs[seat] == chosen_set))
 
 
@@ -88,7 +89,7 @@ def play(g: State, setup: Setup, action: Int) -> None:
     seat, kind = g.seat, action // SETS
     chosen_set = action - SETS * kind
     shown = shown_cards(g, chosen_set)
-    cards = CARDS_PLAYED[16 * kind + shown]
+    cards = lookup(CARDS_PLAYED, 16 * kind + shown)
     for card in range(SET_SIZE):
         bit = ((cards >> card) & 1) << chosen_set
         g.hands[SET_SIZE * seat + card] ^= bit

@@ -7,7 +7,7 @@ in it. A rule then treats all 25 sets at once.
 import numpy as np
 
 from zodiac_env.core.game import state_dtype
-from zodiac_env.core.rule import Int, Setup, State, rule
+from zodiac_env.core.rule import Int, Setup, State, lookup, rule
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 
 SEATS = 6
@@ -57,7 +57,7 @@ SETUP = np.dtype(
 
 @rule
 def seat_after(setup: Setup, seat: Int, places: Int) -> Int:
-    return setup.order[8 * seat + places]
+    return lookup(setup.order, 8 * seat + places)
 
 
 @rule

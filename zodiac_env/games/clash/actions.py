@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zodiac_env.core.rule import Int, rule
+from zodiac_env.core.rule import Int, lookup, rule
 from zodiac_env.games.clash.board import CELLS, NO_DIRECTION
 
 PLACE = 0  # + cell
@@ -33,7 +33,7 @@ _TARGETS = np.array(
 @rule
 def target_cell(action: Int, column: Int) -> Int:
     """The cell that a place, remove, move or spawn names, for a mover in this column."""
-    return _TARGETS[ACTIONS * column + action] + np.int64(0)
+    return lookup(_TARGETS, ACTIONS * column + action) + np.int64(0)
 
 
 @rule
@@ -48,15 +48,21 @@ def first_link(move: Int, way: Int) -> Int:
     return (move + 1 + way) & 3
 
 
-def _pull_paths() -> list[tuple[int, int, int, int]]:
-    paths = []
-    for move in range(4):
-        for a in (first_link(move, way) for way in range(3)):
-            paths.append((move, a, NO_DIRECTION, NO_DIRECTION))
-            for b in (onward(a, way) for way in range(3)):
-                paths.append((move, a, b, NO_DIRECTION))
-                paths.extend((move, a, b, onward(b, way)) for way in range(3))
-    return paths
+def chains_from(a: int) -> list[tuple[int, ...]]:
+    """The chains whose first link lies in direction `a`, as the directions to A, B and C."""
+    chains: list[tuple[int, ...]] = [(a,)]
+    for b in (onward(a, way) for way in range(3)):
+        chains += [(a, b), *((a, b, onward(b, way)) for way in range(3))]
+    return chains
 
 
-PULL_PATHS = np.array(_pull_paths(), np.int64).ravel()  # by pull: directions of move, A, B and C
+# By pull: the directions of the move, A, B and C.
+PULL_PATHS = np.array(
+    [
+        (move, *chain, NO_DIRECTION, NO_DIRECTION)[:4]
+        for move in range(4)
+        for way in range(3)
+        for chain in chains_from(first_link(move, way))
+    ],
+    np.int64,
+).ravel()

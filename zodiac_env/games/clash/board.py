@@ -4,11 +4,15 @@ Row 0 holds the constellation spaces that lie between lines, each just clockwise
 Rows 1 to 4 hold the lines: constellation, outer, inner, sun. Column `k` is the line through outer
 space `k`. A space's place in this grid is its *cell*, and a *board* is a set of cells. Neighbours
 are then the same at every ring setting, and a spin moves objects from cell to cell.
+
+Two boards fit in one word as a *pair*. `turned` and `line_gaps` then do both for the price of one.
 """
+
+from itertools import accumulate, product
 
 import numpy as np
 
-from zodiac_env.core.rule import Bool, Int, lowest_bit, rule
+from zodiac_env.core.rule import Bool, Int, inlined_rule, lookup, lowest_bit, rule
 
 CELLS = 30
 NOWHERE = 30  # the cell beyond an edge; no board holds it
@@ -21,11 +25,12 @@ FIRST_COLUMN = sum(1 << 6 * row for row in range(5))
 CONSTELLATION_RING = (1 << 12) - 1
 PLANET_RINGS = BOARD & ~CONSTELLATION_RING
 LINES = BOARD & ~ROW
+TWICE = 1 | 1 << CELLS  # times a board, that board in both halves of a pair
 
 
 def _neighbour(cell: int, direction: int) -> int:
     row, column = divmod(cell, 6)
-    if cell == NOWHERE:
+    if cell >= NOWHERE:
         return NOWHERE
     if direction == CLOCKWISE:
         return 6 * (row ^ 1 if row < OUTER else row) + (column + (row != CONSTELLATION)) % 6
@@ -38,11 +43,21 @@ def _neighbour(cell: int, direction: int) -> int:
     return NOWHERE
 
 
-_NEIGHBOURS = np.array([_neighbour(c, d) for c in range(CELLS + 1) for d in range(8)], np.int64)
+_NEIGHBOURS = np.array([_neighbour(c, d) for d in range(5) for c in range(32)], np.int64)
 _COLUMNS = np.arange(65, dtype=np.int64) % 6
+_COLUMNS_BEFORE = FIRST_COLUMN * TWICE * ((1 << np.arange(7, dtype=np.int64)) - 1)
 
 RING_SIZES = np.array([12, 6, 6], np.int64)
 SPIN_STEPS = np.array([1, -1, 1, -1, 1, -1], np.int64)  # by spin: each ring, then each reversed
+
+
+def walk_table(walks: list[tuple[int, ...]], first: int = 0) -> np.ndarray:
+    """For `within`: by starting cell, the board of cells that each walk enters, from `first` on."""
+    table = np.zeros((CELLS, len(walks)), np.int32)
+    for start, (k, directions) in product(range(CELLS), enumerate(walks)):
+        cells = list(accumulate(directions, _neighbour, initial=start))[1 + first :]
+        table[start, k] = sum(1 << cell for cell in set(cells))
+    return table
 
 
 def cell_of(ring: int, index: int, rings: tuple[int, int, int]) -> int:
@@ -91,7 +106,7 @@ def spun(board: Int, shifts: tuple[Int, ...]) -> Int:
 
 @rule
 def neighbour(cell: Int, direction: Int) -> Int:
-    return _NEIGHBOURS[8 * cell + direction]
+    return lookup(_NEIGHBOURS, 32 * direction + cell)
 
 
 @rule
@@ -101,16 +116,21 @@ def holds(board: Int, cell: Int) -> Int:
 
 
 @rule
+def paired(first: Int, second: Int) -> Int:
+    return first | second << CELLS
+
+
+@rule
 def turned(board: Int, columns: Int) -> Int:
-    """The board rotated anticlockwise, so that column `columns` becomes column 0."""
-    staying = (FIRST_COLUMN << (6 - columns)) - FIRST_COLUMN
-    return (board >> columns) & staying | (board << (6 - columns)) & (BOARD ^ staying)
+    """The board, or pair, rotated anticlockwise so that column `columns` becomes column 0."""
+    wrapping = board & lookup(_COLUMNS_BEFORE, columns)
+    return (board ^ wrapping) >> columns | wrapping << (6 - columns)
 
 
 @rule
 def column_of(mover: Int) -> Int:
     """The column that a seat's own frame puts first: its mover's, or its first twin's."""
-    return _COLUMNS[lowest_bit(mover)]
+    return lookup(_COLUMNS, lowest_bit(mover))
 
 
 @rule
@@ -142,24 +162,25 @@ def carried(board: Int, source: Int, target: Int) -> Int:
 
 
 @rule
-def _row_ahead(row: Int) -> Int:
-    return (row << 1 | row >> 5) & ROW
+def _row(boards: Int, row: int) -> Int:
+    return (boards >> 6 * row) & ROW * TWICE
 
 
 @rule
-def _row_behind(row: Int) -> Int:
-    return (row >> 1 | row << 5) & ROW
+def _occupied(boards: Int) -> Int:
+    """1 in place of each board of a pair that is not empty."""
+    return paired(1 * (boards & BOARD != 0), 1 * (boards > BOARD))
 
 
-@rule
+@inlined_rule
 def line_gaps(stars: Int) -> tuple[Int, Int, Int]:
     """The cells whose three fellows on a line all hold these stars, whatever is on the cell.
 
     Returns them as the rings stand; then as any one spin would leave them; then a bit for each
-    ring whose spin fills a line.
+    ring whose spin fills a line. Given a pair, it returns three pairs.
     """
-    between, aligned = stars & ROW, (stars >> 6) & ROW
-    outer, inner, sun = (stars >> 12) & ROW, (stars >> 18) & ROW, stars >> 24
+    between, aligned = _row(stars, BETWEEN), _row(stars, CONSTELLATION)
+    outer, inner, sun = _row(stars, OUTER), _row(stars, INNER), _row(stars, SUN)
     lower, upper = aligned & outer, inner & sun
     now = (outer & upper) << 6 | (aligned & upper) << 12 | (lower & sun) << 18
     now = now | (lower & inner) << 24
@@ -169,13 +190,13 @@ def line_gaps(stars: Int) -> tuple[Int, Int, Int]:
     by_outer = outer & upper | (between & upper) << 12 | (next_lower & sun) << 18
     by_outer = by_outer | (next_lower & inner) << 24
     # Spinning the inner ring takes both upper rings a column back.
-    met_upper, met_lower = _row_behind(upper), _row_ahead(lower)
+    met_upper, met_lower = turned(upper, 1), turned(lower, 5)
     by_inner = (outer & met_upper) << 6 | (aligned & met_upper) << 12 | (met_lower & sun) << 18
     by_inner = by_inner | (met_lower & inner) << 24
     # Spinning the sun ring takes it a column on.
-    met_sun = _row_ahead(sun)
+    met_sun = turned(sun, 5)
     by_sun = (outer & inner & met_sun) << 6 | (aligned & inner & met_sun) << 12
-    by_sun = by_sun | (lower & met_sun) << 18 | _row_behind(lower & inner) << 24
+    by_sun = by_sun | (lower & met_sun) << 18 | turned(lower & inner, 1) << 24
 
-    winning = 1 * ((by_outer & stars) != 0) + 2 * ((by_inner & stars) != 0)
-    return now, by_outer | by_inner | by_sun, winning + 4 * ((by_sun & stars) != 0)
+    winning = _occupied(by_outer & stars) | _occupied(by_inner & stars) << 1
+    return now, by_outer | by_inner | by_sun, winning | _occupied(by_sun & stars) << 2

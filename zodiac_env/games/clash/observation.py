@@ -1,8 +1,19 @@
 """What a seat sees, in its own frame: lines are columns, and its mover is in column 0."""
 
 from zodiac_env.core.layout import Layout, Part
-from zodiac_env.core.rule import Int, Output, Setup, State, rule, where, write_bits, write_bytes
-from zodiac_env.games.clash.board import CELLS, column_of, line_gaps, turned
+from zodiac_env.core.rule import (
+    Int,
+    Output,
+    Setup,
+    State,
+    inlined_rule,
+    rule,
+    value_when,
+    where,
+    write_bits,
+    write_bytes,
+)
+from zodiac_env.games.clash.board import BOARD, CELLS, column_of, line_gaps, paired, turned
 from zodiac_env.games.clash.state import (
     ARIES,
     ARIES_SPACES,
@@ -48,25 +59,28 @@ def _one_hot(index: Int) -> Int:
 
 
 @rule
-def _two_planes(out: Output, at: int, first: Int, second: Int) -> None:
-    write_bits(out, at, first | second << CELLS, 60)
+def _which_twin(twins: Int, moved: Int, column: Int) -> Int:
+    """1 if the first twin has moved, and 2 if the second."""
+    return 2 - (turned(moved, column) < turned(twins ^ moved, column))
 
 
 @rule
+def _two_planes(out: Output, at: int, pair: Int) -> None:
+    """A whole word is the quickest to write. The next part overwrites its four spare bytes."""
+    write_bits(out, at, pair, 64)
+
+
+@inlined_rule
 def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     # The other seats in playing order. In a game of two, the last two seats are empty.
     following = g.after[seat]
     partner, last = seat ^ 2, following ^ 2
     column = column_of(g.movers[seat])
 
-    own, other = turned(g.stars[seat & 1], column), turned(g.stars[following & 1], column)
-    _two_planes(out, AT.own_stars, own, other)
-    _two_planes(
-        out, AT.own_mover, turned(g.movers[seat], column), turned(g.movers[following], column)
-    )
-    _two_planes(
-        out, AT.partner_mover, turned(g.movers[partner], column), turned(g.movers[last], column)
-    )
+    stars = turned(paired(g.stars[seat & 1], g.stars[following & 1]), column)
+    _two_planes(out, AT.own_stars, stars)
+    _two_planes(out, AT.own_mover, turned(paired(g.movers[seat], g.movers[following]), column))
+    _two_planes(out, AT.partner_mover, turned(paired(g.movers[partner], g.movers[last]), column))
 
     signs = _one_hot(g.signs[seat]) | _one_hot(g.signs[following]) << 12
     signs = signs | _one_hot(g.signs[partner]) << 24 | _one_hot(g.signs[last]) << 36
@@ -74,37 +88,33 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     aries = landmarks(g, setup.landmarks, ARIES_SPACES) * (present >> ARIES & 1)
     leo = landmarks(g, setup.landmarks, LEO_SPACES) * (present >> LEO & 1)
     sagittarius = landmarks(g, setup.landmarks, SAGITTARIUS_SPACES) * (present >> SAGITTARIUS & 1)
-    _two_planes(out, AT.protected, turned(g.protected | g.fresh, column), turned(aries, column))
-    _two_planes(out, AT.leo_spaces, turned(leo, column), turned(sagittarius, column))
+    _two_planes(out, AT.protected, turned(paired(g.protected | g.fresh, aries), column))
+    _two_planes(out, AT.leo_spaces, turned(paired(leo, sagittarius), column))
 
-    own_gaps, own_spin_gaps, own_spins = line_gaps(own)
-    other_gaps, other_spin_gaps, other_spins = line_gaps(other)
-    _two_planes(out, AT.own_gaps, own_gaps, own_spin_gaps)
-    _two_planes(out, AT.other_gaps, other_gaps, other_spin_gaps)
-    write_bits(out, AT.signs, signs, 48)
+    gaps, spin_gaps, spins = line_gaps(stars)
+    _two_planes(out, AT.own_gaps, paired(gaps & BOARD, spin_gaps & BOARD))
+    _two_planes(out, AT.other_gaps, paired(gaps >> CELLS, spin_gaps >> CELLS))
+    write_bits(out, AT.signs, signs, 64)
 
     on_turn, strategic, moved = g.seat, g.strategic, g.moved_twin
-    first_twin_moved = turned(moved, column) < turned(g.movers[on_turn] ^ moved, column)
+    twin = value_when(moved != 0, _which_twin, g.movers[on_turn], moved, column)
     flags = (
-        1 * (on_turn == seat)
-        | 2 * (on_turn == following)
-        | 4 * (on_turn == partner)
-        | 8 * (on_turn == last)
+        1 << where((on_turn ^ seat) & 1 == 0, on_turn ^ seat, 1 + (on_turn ^ following))
         | _one_hot(1 + strategic - g.taken) << (AT.actions_left - AT.on_turn)
         | 1 * g.placed << (AT.placed - AT.on_turn)
         | 1 * g.removed << (AT.removed - AT.on_turn)
-        | (2 - first_twin_moved) * (moved != 0) << (AT.moved_twin - AT.on_turn)
+        | twin << (AT.moved_twin - AT.on_turn)
         | _one_hot(g.locked) << (AT.locked_ring - AT.on_turn)
         | _one_hot(g.locking) << (AT.locking_ring - AT.on_turn)
-        | own_spins << (AT.own_winning_spins - AT.on_turn)
-        | other_spins << (AT.other_winning_spins - AT.on_turn)
+        | (spins & BOARD) << (AT.own_winning_spins - AT.on_turn)
+        | (spins >> CELLS) << (AT.other_winning_spins - AT.on_turn)
         | 1 * strategic << (AT.strategic - AT.on_turn)
         | 1 * (setup.players == 4) << (AT.teams - AT.on_turn)
     )
     write_bits(out, AT.on_turn, flags, FLAGS)
     turns_left = g.turns_left
-    counts = supply(own) | supply(other) << 8 | where(turns_left < 255, turns_left, 255) << 16
-    write_bytes(out, AT.supplies, counts, 3)
+    counts = supply(stars & BOARD) | supply(stars >> CELLS) << 8
+    write_bytes(out, AT.supplies, counts | where(turns_left < 255, turns_left, 255) << 16, 3)
 
 
 @rule

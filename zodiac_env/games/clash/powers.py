@@ -6,11 +6,13 @@ from zodiac_env.core.rule import (
     State,
     allow,
     anywhere,
+    inlined_rule,
     lowest_bit,
     rule,
     value_when,
     when,
     where,
+    within,
 )
 from zodiac_env.games.clash.actions import (
     CHAINS,
@@ -20,8 +22,8 @@ from zodiac_env.games.clash.actions import (
     REVERSE,
     SPAWN,
     TWIN,
+    chains_from,
     first_link,
-    onward,
 )
 from zodiac_env.games.clash.board import (
     BOARD,
@@ -33,6 +35,7 @@ from zodiac_env.games.clash.board import (
     neighbour,
     neighbours,
     turned,
+    walk_table,
 )
 from zodiac_env.games.clash.state import (
     AQUARIUS,
@@ -56,23 +59,26 @@ from zodiac_env.games.clash.state import (
     supply,
 )
 
+_STEPS = walk_table([(direction,) for direction in range(4)])
+_CHAINS = walk_table([chain for direction in range(4) for chain in chains_from(direction)])
+_PUSHED = walk_table([(to_star,) for to_star in range(4) for _ in range(4)])
+_PUSHED_TO = walk_table([(to_star, on) for to_star in range(4) for on in range(4)], first=1)
 
-@rule
+
+@inlined_rule
 def destinations(
     g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty: Int, beside: Int
 ) -> Int:
     """Where one action can take the mover. `beside` is its neighbours."""
     together = mover & (mover - 1) == 0
     steps = beside & empty * together
-    aries = landmarks(g, setup.landmarks, ARIES_SPACES) & ~all_movers(g)
-    sagittarius = landmarks(g, setup.landmarks, SAGITTARIUS_SPACES) & empty
-    cancer = (CONSTELLATION_RING & empty) * (mover & CONSTELLATION_RING != 0)
+    cancer = (sign == CANCER) & (mover & CONSTELLATION_RING != 0)
     return (
         steps
-        | aries * (sign == ARIES)
-        | cancer * (sign == CANCER)
-        | sagittarius * (sign == SAGITTARIUS)
+        | (CONSTELLATION_RING & empty) * cancer
         | beside * (sign == CAPRICORN)
+        | landmarks(g, setup.landmarks, ARIES_SPACES) * (sign == ARIES) & ~all_movers(g)
+        | landmarks(g, setup.landmarks, SAGITTARIUS_SPACES) * (sign == SAGITTARIUS) & empty
         | value_when(sign == SCORPIO, _second_steps, steps, empty)
         | value_when(sign == AQUARIUS, _beyond_stars, beside, own, empty)
         | value_when(sign == PISCES, _jumps, mover, empty)
@@ -105,7 +111,7 @@ def _jumps(mover: Int, empty: Int) -> Int:
     return landings & empty
 
 
-@rule
+@inlined_rule
 def allow_powers(g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty: Int) -> None:
     """The powers that are more than a move."""
     when(sign == TAURUS, _allow_pulls, g, mover, own, empty)
@@ -118,42 +124,20 @@ def allow_powers(g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty:
 @rule
 def _allow_pulls(g: State, mover: Int, own: Int, empty: Int) -> None:
     cell = lowest_bit(mover)
-    chains = (
-        _chains(cell, 0, own),
-        _chains(cell, 1, own),
-        _chains(cell, 2, own),
-        _chains(cell, 3, own),
-    )
-    for move in range(4):
-        pulls = chains[first_link(move, 0)] | chains[first_link(move, 1)] << CHAINS
-        pulls = pulls | chains[first_link(move, 2)] << 2 * CHAINS
-        allow(g, PULL + 3 * CHAINS * move, pulls * holds(empty, neighbour(cell, move)), 3 * CHAINS)
-
-
-@rule
-def _chains(cell: Int, direction: int, own: Int) -> Int:
-    """A bit for each chain of stars whose first link lies in this direction."""
-    a = neighbour(cell, direction)
-    has_a = holds(own, a)
-    chains = has_a
-    if anywhere(has_a):
-        for way in range(3):
-            to_b = onward(direction, way)
-            b = neighbour(a, to_b)
-            ends = 1 | holds(own, neighbour(b, onward(to_b, 0))) << 1
-            ends = ends | holds(own, neighbour(b, onward(to_b, 1))) << 2
-            ends = ends | holds(own, neighbour(b, onward(to_b, 2))) << 3
-            chains = chains | (ends * (has_a & holds(own, b))) << (1 + 4 * way)
-    return chains
+    chains, moves = within(own, _CHAINS, cell), _ways_onto(empty, cell)
+    if anywhere(chains):
+        for move in range(4):
+            pulls = mover * 0
+            for way in range(3):
+                starting_there = chains >> CHAINS * first_link(move, way) & (1 << CHAINS) - 1
+                pulls = pulls | starting_there << CHAINS * way
+            allow(g, PULL + 3 * CHAINS * move, pulls * holds(moves, move), 3 * CHAINS)
 
 
 @rule
 def _ways_onto(board: Int, cell: Int) -> Int:
     """A bit for each direction in which the cell has a neighbour on the board."""
-    ways = holds(board, neighbour(cell, 0))
-    for direction in range(1, 4):
-        ways = ways | holds(board, neighbour(cell, direction)) << direction
-    return ways
+    return within(board, _STEPS, cell)
 
 
 @rule
@@ -179,11 +163,8 @@ def _allow_spawns(g: State, setup: Setup, mover: Int, own: Int, empty: Int) -> N
 
 @rule
 def _allow_pushes(g: State, mover: Int, own: Int, empty: Int) -> None:
-    cell, pushes = lowest_bit(mover), mover * 0
-    for direction in range(4):
-        star = neighbour(cell, direction)
-        pushes = pushes | (_ways_onto(empty, star) * holds(own, star)) << 4 * direction
-    allow(g, PUSH, pushes, 16)
+    cell = lowest_bit(mover)
+    allow(g, PUSH, within(own, _PUSHED, cell) & within(empty, _PUSHED_TO, cell), 16)
 
 
 @rule

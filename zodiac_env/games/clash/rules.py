@@ -1,6 +1,6 @@
 """The rules of a turn: which actions are legal, what they do, and how a game ends."""
 
-from zodiac_env.core.rule import Int, Setup, State, rule, when, where
+from zodiac_env.core.rule import Int, Setup, State, anywhere, rule, when, where
 from zodiac_env.games.clash import actions, powers
 from zodiac_env.games.clash.board import (
     BOARD,
@@ -9,6 +9,7 @@ from zodiac_env.games.clash.board import (
     column_of,
     has_line,
     neighbours,
+    paired,
     spin_shifts,
     spun,
     turned,
@@ -91,10 +92,12 @@ def _spin(g: State, action: Int) -> None:
     for side in range(2):
         g.stars[side] = spun(g.stars[side], shifts)
     for seat in range(SEATS):
-        g.movers[seat] = spun(g.movers[seat], shifts)
+        if seat < 2 or anywhere(g.movers[seat]):
+            g.movers[seat] = spun(g.movers[seat], shifts)
     g.protected = spun(g.protected, shifts)
     g.fresh = spun(g.fresh, shifts)
-    g.moved_twin = spun(g.moved_twin, shifts)
+    if anywhere(g.moved_twin):
+        g.moved_twin = spun(g.moved_twin, shifts)
 
 
 @rule
@@ -136,12 +139,12 @@ def find_legal(g: State, setup: Setup) -> None:
     must_place = playing & (g.taken == ACTIONS_A_TURN)
     acting = playing & ~must_place
     may_place = (must_place | acting & ~strategic & ~g.placed) & (supply(own) > 0)
-    places = turned(beside & empty, column) * may_place
-    removes = turned(beside & stars & ~g.protected, column) * (acting & ~g.removed)
+    places = (beside & empty) * may_place
+    removes = (beside & stars & ~g.protected) * (acting & ~g.removed)
     spins = (0b111 ^ (1 << g.locked + 1) >> 1) * acting
     moves = turned(powers.destinations(g, setup, sign, mover, own, empty, beside), column) * acting
 
-    g.legal[0] = places << actions.PLACE | removes << actions.REMOVE | spins << actions.SPIN
+    g.legal[0] = turned(paired(places, removes), column) << actions.PLACE | spins << actions.SPIN
     g.legal[1] = moves
     for word in range(2, WORDS):
         g.legal[word] = 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from zodiac_env.core.game import state_dtype
-from zodiac_env.core.rule import Int, State, count_bits, rule
+from zodiac_env.core.rule import Int, State, count_bits, lookup, rule
 from zodiac_env.games.clash.actions import ACTIONS
 
 SEATS = 4
@@ -67,4 +67,4 @@ def supply(stars: Int) -> Int:
 
 @rule
 def landmarks(g: State, table: np.ndarray, power: int) -> Int:
-    return table[(power * 12 + g.rings[0]) * 6 + g.rings[1]]
+    return lookup(table, 72 * power + 6 * g.rings[0] + g.rings[1])
