@@ -19,6 +19,7 @@ LAYERS = [
     "play",
     "training",
     "evaluation",
+    "timing",
     "executors",
     "envs",
     "agents",

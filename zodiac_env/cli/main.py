@@ -5,6 +5,7 @@ import sys
 import typer
 
 from zodiac_env.cli.balance import balance
+from zodiac_env.cli.bench import bench
 from zodiac_env.cli.deck import deck
 from zodiac_env.cli.evaluate import evaluate
 from zodiac_env.cli.play import play
@@ -26,6 +27,7 @@ app.command()(play)
 app.command()(replay)
 app.command()(signs)
 app.command()(deck)
+app.command()(bench)
 
 
 def main() -> None:
