@@ -41,7 +41,7 @@ def test_a_file_as_people_save_it(tmp_path, steps):
         ("gamma = nan", "gamma must be from 0 to 1"),
         ("steps = ", "line 1"),
         ("format_version = 2", "upgrade"),
-        ('teacher = "search:2"', "go together"),
+        ("imitation_steps = 5", "go together"),
     ],
 )
 def test_a_bad_config_names_the_cause(tmp_path, text, message):

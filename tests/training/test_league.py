@@ -63,7 +63,8 @@ def test_training_learns(tmp_path):
     ids=["clash", "strategic teams", "astrocards"],
 )
 def test_a_league_trains_every_sign_against_the_others(tmp_path, changes):
-    steps = run(tmp_path, sign="all", shared_steps=256, steps=256, opponents=[], **changes)
+    pool_only = {"opponents": [], "teacher": ""}
+    steps = run(tmp_path, sign="all", shared_steps=256, steps=256, **pool_only, **changes)
     assert steps == dict.fromkeys(("any", *SIGNS), 256)
     learners, arrays = checkpoint(tmp_path)
     rivals = {name.partition("@")[0] for name in learners["leo"]["failures"] if "@" in name}

@@ -77,8 +77,7 @@ class Game(ABC):
     baselines: ClassVar[Mapping[str, Baseline]]
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
-    sparring: ClassVar[tuple[str, ...]]  # the scripted opponents that training uses by default
-    hidden: ClassVar[tuple[int, ...]]  # the widths of a network's layers that suit the game
+    training: ClassVar[Mapping[str, Any]]  # the training settings that differ from game to game
     items: ClassVar[Items | None] = None
     needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
 

@@ -18,6 +18,7 @@ from zodiac_env.registry import game_class, make_game
 
 FORMAT_VERSION = 1
 ANY, ALL = "any", "all"
+BY_GAME: Any = None  # stands for the value in `Game.training`
 COUNTS = {
     "steps": (1, 10**12),
     "shared_steps": (0, 10**12),
@@ -49,7 +50,7 @@ MAX_ROLLOUT_STEPS = 2**21
 
 @dataclass
 class TrainConfig:
-    """docs/training.md explains each setting. None stands for the game's own default."""
+    """docs/training.md explains each setting."""
 
     game: str = "clash"
     sign: str = ANY  # a sign; "any" for one policy that plays them all; "all" for a league
@@ -60,12 +61,12 @@ class TrainConfig:
 
     # Before self-play.
     start_from: str = ""  # a policy file or run
-    teacher: str = ""  # an agent to imitate for `imitation_steps`
-    imitation_steps: int = 0
+    teacher: str = BY_GAME  # an agent to imitate first; "" for plain self-play
+    imitation_steps: int = BY_GAME  # with a teacher, a third of `steps` unless given
     shared_steps: int = 0  # of one policy for any sign, which each sign's then starts from
 
     # Opponents.
-    opponents: list[str] | None = None  # beside the pool
+    opponents: list[str] = BY_GAME  # beside the pool
     self_play: float = 0.3  # the share of games against the pool
     pool_size: int = 4  # past policies kept for each learner
     snapshot_rounds: int = 4
@@ -73,16 +74,16 @@ class TrainConfig:
     probe_games: int = 200  # against greedy after each round, for the rating
 
     # MaskablePPO.
-    hidden: list[int] | None = None
+    hidden: list[int] = BY_GAME
     envs: int = 512
     rollout: int = 16
-    batch_size: int = 1024
+    batch_size: int = BY_GAME
     epochs: int = 1
     learning_rate: float = 1.5e-3  # falls to a tenth
-    gamma: float = 0.99
+    gamma: float = BY_GAME
     gae_lambda: float = 0.85
     clip_range: float = 0.2
-    entropy: float = 0.01
+    entropy: float = BY_GAME
     truncation_reward: float = -0.5  # so that stalling does not pay
     lead_reward: float = 1.0  # for gaining `Game.big_lead` points on the others
 
@@ -95,6 +96,14 @@ class TrainConfig:
         kind = game_class(self.game)
         self.game = kind.name
         self.sign = checks.one_of("sign", self.sign or ANY, (*SIGNS, ANY, ALL))
+        if self.start_from and self.teacher is BY_GAME:
+            self.teacher = ""
+        for name, default in kind.training.items():
+            if getattr(self, name) is BY_GAME:
+                setattr(self, name, default)
+        if self.imitation_steps is BY_GAME:
+            steps = checks.count("steps", self.steps, *COUNTS["steps"])
+            self.imitation_steps = -(-steps // 3) if self.teacher else 0
         for name, (low, high) in COUNTS.items():
             setattr(self, name, checks.count(name, getattr(self, name), low, high))
         for name, (least, most) in NUMBERS.items():
@@ -102,11 +111,10 @@ class TrainConfig:
         checks.flag("bfloat16", self.bfloat16)
         checks.whole_number("envs × rollout", self.envs * self.rollout, 2, MAX_ROLLOUT_STEPS)
 
-        hidden = kind.hidden if self.hidden is None else checks.items("hidden", self.hidden)
+        hidden = checks.items("hidden", self.hidden)
         self.hidden = [checks.count("a hidden layer's width", width, 1, 2048) for width in hidden]
         checks.whole_number("the number of hidden layers", len(self.hidden), 1, 8)
-        opponents = kind.sparring if self.opponents is None else self.opponents
-        self.opponents = checks.items("opponents", opponents)
+        self.opponents = checks.items("opponents", self.opponents)
         for text in (*self.opponents, self.start_from, self.teacher, self.device):
             if not isinstance(text, str):
                 raise OptionError(f"agents and the device go by name, not {checks.shown(text)}")

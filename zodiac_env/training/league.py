@@ -73,7 +73,7 @@ def _executor(config: TrainConfig, kind: str, address: str | None) -> Any:
 def _check(config: TrainConfig, started: bool = False) -> None:
     """Refuse a bad config before anything is written."""
     game = config.make_game()
-    for name in (*(config.opponents or ()), *filter(None, [config.teacher])):
+    for name in (*config.opponents, *filter(None, [config.teacher])):
         load_agent(name).check(game)
     if config.sign not in (ANY, ALL):
         Seats(game, 1, config.sign, "random", backend="numpy")
@@ -172,7 +172,7 @@ class _League:
         rng = np.random.default_rng(
             [config.seed, learner.rounds, (*SIGNS, ANY).index(learner.sign)]
         )
-        scripted = [load_agent(name) for name in config.opponents or ()]
+        scripted = [load_agent(name) for name in config.opponents]
         members = run.pool_members(signs)
         draw = draw_opponents(
             self.game, learner.sign, scripted, members, run.pool_member, learner.failures,
@@ -202,7 +202,7 @@ class _League:
         learner.steps += outcome.steps * (not task.imitating)
         names = [agent.name for agent in task.draw.agents]
         note_results(learner.failures, names, outcome.results)
-        met = [name if name in (task.config.opponents or ()) else "self-play" for name in names]
+        met = [name if name in task.config.opponents else "self-play" for name in names]
         learner.met = list(
             dict.fromkeys(learner.met + met + [task.config.teacher] * task.imitating)
         )

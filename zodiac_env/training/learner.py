@@ -88,7 +88,6 @@ def run_round(task: Task) -> Outcome:
 
 def _model(task: Task, env: SparringEnv) -> MaskablePPO:
     config, (first, last) = task.config, task.learning_rates
-    assert config.hidden is not None
 
     torch.manual_seed(task.seed)
     network = make_network(env.seats.game, config.hidden)

@@ -60,8 +60,15 @@ class Astrocards(Game):
         "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
     }
     ladder = ("random", "greedy", "heuristic", "search:64")
-    sparring = ("greedy", "heuristic")
-    hidden = (32, 32)
+    # The deal's luck drowns most differences between plays, so this starts from a teacher.
+    training: ClassVar[Mapping[str, Any]] = {
+        "teacher": "heuristic",
+        "opponents": ["greedy", "heuristic"],
+        "hidden": [48, 48],
+        "batch_size": 4096,
+        "gamma": 1.0,
+        "entropy": 0.0,
+    }
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     items = SET_ITEMS
     needs_signs = False
@@ -148,7 +155,7 @@ class Astrocards(Game):
         values = np.rint(planes * POINT)
         setup["values"][: values.size] = values.ravel()
         top = setup["top_value"] = max(1, np.abs(values).max())
-        self.big_lead = 6 * top / POINT
+        self.big_lead = 2 * top / POINT
         setup["top_value_byte"] = round(8 * math.log2(1 + top / POINT))
         observed = setup["value_bytes"].view(np.uint8).reshape(MAX_ROUNDS, 8 * VALUE_WORDS)
         observed[: self.rounds, :MAIN_CARDS] = np.rint(128 + 127 * values / top)

@@ -35,8 +35,14 @@ class Clash(Game):
         "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
-    sparring = ("random", "greedy")
-    hidden = (256, 256)
+    training: ClassVar[Mapping[str, Any]] = {
+        "teacher": "",
+        "opponents": ["random", "greedy"],
+        "hidden": [256, 256],
+        "batch_size": 1024,
+        "gamma": 0.99,
+        "entropy": 0.01,
+    }
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True
 
