@@ -33,7 +33,8 @@ def test_presets_alone_even_if_no_game_finishes(zodiac):
     assert [(p["signs"], p["truncations"]) for p in report["presets"].values()] == [
         (["leo", "pisces"], 4)
     ]
-    assert "52 games" in zodiac(*command, "--preset", "all")[1].out
+    shown = zodiac(*command, "--preset", "all", "--opening", 2)[1].out
+    assert "52 games" in shown and "2 random actions" in shown
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,10 @@ def test_json_is_what_python_gives(zodiac):
     status, output = zodiac(
         *["evaluate", "astrocards", "greedy", "--against", "random,heuristic", "--json"],
         *["--games", "3e1", "--seed", "4", "--players", "3", "--option", "ophiuchus=true"],
+        *["--opening", "2"],
     )
     expected = evaluate(
-        "astrocards", "greedy", ["random", "heuristic"], 30, 4, players=3, ophiuchus=True
+        "astrocards", "greedy", ["random", "heuristic"], 30, 4, opening=2, players=3, ophiuchus=True
     )
     assert status == 0 and json.loads(output.out) == expected.to_dict()
     assert "60/60" in output.err

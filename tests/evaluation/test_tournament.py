@@ -123,9 +123,19 @@ def test_a_match_is_the_same_alone_as_on_a_ladder():
 
 
 def test_repeated_games_are_counted_once():
-    settings = {"games": 600, "max_turns": 3, "signs": ("leo", "pisces")}
-    assert 50 < evaluate("clash", FirstLegal(), FirstLegal(), **settings).distinct_games <= 300
-    assert evaluate("clash", "random", "random", **settings).distinct_games > 590
+    settings = {"games": 200, "max_turns": 4, "signs": ("virgo", "pisces")}
+    assert evaluate("clash", FirstLegal(), FirstLegal(), opening=0, **settings).distinct_games < 5
+    assert evaluate("clash", "random", "random", **settings).distinct_games > 195
+
+
+def test_a_random_opening_varies_the_games_of_deterministic_agents():
+    settings = {"games": 200, "max_turns": 4, "signs": ("virgo", "pisces")}
+    (match,) = evaluate("clash", FirstLegal(), FirstLegal(), **settings).matches
+    assert match.opening == 4 and match.distinct_games > 80
+    first, second = match.played["fingerprint"].reshape(-1, 2).T
+    assert (first == second).all()  # both games of a pair open alike
+    assert evaluate("clash", FirstLegal(), "greedy", **settings).matches[0].opening == 0
+    assert evaluate("astrocards", FirstLegal(), FirstLegal(), games=4).matches[0].opening == 0
 
 
 def test_a_one_sign_policy_keeps_its_sign_and_gets_a_reference():
@@ -186,6 +196,7 @@ def test_a_users_function_stays_in_this_process(monkeypatch):
         ({"against": "gredy"}, "Did you mean 'greedy'"),
         ({"agent": ["greedy", "search:2"], "sign": "leo"}, "sign is for one agent"),
         ({"agent": ["random", "random"]}, "two different agents"),
+        ({"opening": -1}, "opening must be from 0"),
         ({"workers": 0}, "workers must be from 1"),
     ],
 )

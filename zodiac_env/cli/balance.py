@@ -27,6 +27,7 @@ def balance(
             metavar="A,B", help='Play only these suggested matchups, such as leo-pisces, or "all".'
         ),
     ] = None,
+    opening: options.Opening = None,
     seed: options.Seed = "0",
     as_json: options.AsJson = False,
     csv: Annotated[
@@ -67,6 +68,7 @@ def balance(
             ),
             presets=_chosen_presets(game, preset),
             matrix=not preset,
+            opening=opening,
             progress=True,
             workers=workers,
             executor=executor,

@@ -30,6 +30,7 @@ def evaluate(
         str | None,
         typer.Option("--sign", help="Keep the agent on this sign, as a one-sign policy is."),
     ] = None,
+    opening: options.Opening = None,
     reference: Annotated[
         bool, typer.Option(help="Beside an agent that keeps its sign, play the opponent with it.")
     ] = True,
@@ -79,6 +80,7 @@ def evaluate(
             options.read_count("--games", games),
             options.read_seed(seed),
             sign=sign,
+            opening=opening,
             reference=reference,
             save_games=save_games,
             progress=True,

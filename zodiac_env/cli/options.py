@@ -51,6 +51,14 @@ OtherOptions = Annotated[
 
 Seed = Annotated[str, typer.Option("--seed", metavar="N", help="One seed repeats it all.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
+Opening = Annotated[
+    int | None,
+    typer.Option(
+        "--opening",
+        metavar="N",
+        help="Open with N random actions. Default: 4 in Clash if no agent is scripted, else 0.",
+    ),
+]
 HtmlFile = Annotated[
     Path | None, typer.Option("--html", metavar="FILE", help="Save a report with plots.")
 ]

@@ -13,7 +13,7 @@ from zodiac_env.core.checks import count
 from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.evaluation.entrants import enter, work_for
+from zodiac_env.evaluation.entrants import enter, opening_for, work_for
 from zodiac_env.evaluation.playing import LOSS, TRUNCATION, WIN, Fixture, play_fixtures
 from zodiac_env.evaluation.results import Totals, provenance
 from zodiac_env.evaluation.seating import rotate
@@ -33,6 +33,7 @@ class Balance:
     game: Game = field(repr=False)
     agent: str
     seed: int
+    opening: int
     presets: Mapping[str, Table] = field(repr=False)
     played: Mapping[Table, np.ndarray] = field(repr=False)  # as the first sign's side saw them
 
@@ -122,6 +123,7 @@ class Balance:
             **provenance(self.game, self.seed),
             "agent": self.agent,
             "games_per_matchup": self.games,
+            "opening": self.opening,
             "first_player": self.first_player.totals(),
             "turns": self.lengths,
             "presets": {
@@ -151,6 +153,7 @@ def measure_balance(
     *,
     presets: Mapping[str, Table],
     matrix: bool = True,
+    opening: int | None = None,
     progress: bool = False,
     workers: int | None = None,
     executor: str = "local",
@@ -164,6 +167,7 @@ def measure_balance(
     duel = make_game(game, {**options, "players": 2})
     (entrant,) = enter(duel, [(None, agent)], twins=False)
     work = work_for([entrant], executor, workers, address, progress)
+    opening = opening_for(duel, [entrant], opening)
 
     tables = list(ALL_DUELS) if matrix else []
     for table in presets.values():
@@ -177,11 +181,11 @@ def measure_balance(
         made = make_game(game, {**options, "players": players})
         these = [table for table in tables if len(table) == players]
         signs = np.repeat([[SIGNS.index(sign) for sign in table] for table in these], starts, 0)
-        fixture = Fixture(entrant.agent, entrant.agent, rotate(made, signs, swap=False))
+        fixture = Fixture(entrant.agent, entrant.agent, rotate(made, signs, swap=False), opening)
         (results,) = play_fixtures(made, [fixture], seed, work)
         results["pair"] += len(played) * starts
         played.update(zip(these, np.split(results, len(these)), strict=True))
-    return Balance(duel, entrant.name, seed, presets, played)
+    return Balance(duel, entrant.name, seed, opening, presets, played)
 
 
 def best_mix(matrix: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from zodiac_env.evaluation.report import (
     describe,
     percent,
     totals_cells,
+    variety_notes,
     versions,
 )
 from zodiac_env.evaluation.results import Totals
@@ -117,8 +118,8 @@ def _games(balance: Balance) -> Sheet:
     notes = [
         f"The first player wins {first.wins:,} and loses {first.losses:,} of {first.games:,} "
         f"games: a score of {percent(first.score, first.score_interval)}%.",
-        f"{first.truncations / first.games:.1%} were truncated, "
-        f"and {first.distinct_games:,} were distinct.",
+        f"{first.truncations / first.games:.1%} were truncated.",
+        *variety_notes(first.distinct_games, first.games, balance.opening),
     ]
     if lengths := balance.lengths:
         notes.append(

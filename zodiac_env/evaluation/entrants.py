@@ -15,6 +15,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.evaluation.playing import Work
 
 MAX_ENTRANTS = 64
+OPENING, MAX_OPENING = 4, 1000
 
 Listed = tuple[str | None, Any]  # the name that the user chose, and what `load_agent` takes
 
@@ -85,6 +86,18 @@ def _free_name(entrant: Entrant, taken: list[str]) -> str:
         number += 1
         name = f"{entrant.name} ({number})"
     return name
+
+
+def opening_for(game: Game, entrants: Sequence[Entrant], asked: int | None) -> int:
+    """How many random actions open each game.
+
+    Starts that hide nothing mostly look alike from the mover's seat, so networks and functions
+    would repeat a few games. Scripted agents vary their own play.
+    """
+    if asked is not None:
+        return whole_number("opening", asked, 0, MAX_OPENING)
+    varied = any(isinstance(entrant.agent, ScriptedAgent) for entrant in entrants)
+    return 0 if varied or game.full_view is not game.observation else OPENING
 
 
 def work_for(

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 import hashlib
+import itertools
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +15,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.chance import mix
+from zodiac_env.core.chance import mix, root_key
+from zodiac_env.core.episode import AGENTS
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.seating import Seating, side_count
 from zodiac_env.executors import checked_choice, open_executor
@@ -56,6 +59,7 @@ class Fixture(NamedTuple):
     agent: Agent
     opponent: Agent
     seating: Seating
+    opening: int  # random actions before the agents take over, the same throughout a pair
     record_as: tuple[str, str] | None = None  # their names, if the games are to be recorded
 
 
@@ -144,7 +148,7 @@ def _finished(tasks: list[Task], work: Work) -> Generator[tuple[int, Played]]:
 
 
 def play_task(task: Task) -> Played:
-    game, (*contestants, seating, record_as), first_pair, seed = task
+    game, (*contestants, seating, opening, record_as), first_pair, seed = task
     start_seed, *agent_seeds = np.random.SeedSequence(seed, spawn_key=[first_pair]).generate_state(
         3, np.uint64
     )
@@ -165,10 +169,16 @@ def play_task(task: Task) -> Played:
     recorder = Recorder(batch) if record_as else None
     returns = np.zeros((len(batch), game.players))
     previous = np.full(len(batch), -1)
-    while (playing := ~batch.done).any():
+    for step in itertools.count():
+        if not (playing := ~batch.done).any():
+            break
         seat = batch.seat
         mine = agent_plays[rows, seat]
-        actions = agent.act_batch(batch, mine) + opponent.act_batch(batch, ~mine)
+        if step < opening:
+            keys = mix(mix(root_key(int(start_seed)), AGENTS), (pairs << 32) + step)
+            actions = ScriptedAgent("random").choose(batch, rows, keys)
+        else:
+            actions = agent.act_batch(batch, mine) + opponent.act_batch(batch, ~mine)
         (recorder or batch).step(actions)
         returns += batch.rewards
         fingerprints = np.where(playing, mix(fingerprints, actions), fingerprints)

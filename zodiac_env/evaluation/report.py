@@ -52,6 +52,13 @@ def describe(game: Game) -> str:
     return f"{game.title} ({', '.join(changed)})" if changed else game.title
 
 
+def variety_notes(distinct: int, games: int, opening: int) -> list[str]:
+    notes = [f"{distinct:,} of the {games:,} games were distinct."]
+    if 2 * distinct < games:
+        notes[0] += " A longer --opening would vary them."
+    return [*notes, f"Each opened with {opening} random actions."] if opening else notes
+
+
 def versions(game: Game) -> str:
     return f"zodiac_env {zodiac_env.__version__}, {game.name}_v{game.version}."
 
@@ -111,9 +118,12 @@ def _results(result: Evaluation) -> Sheet:
         signs = " (and signs, where both agents play them)"
     notes = [
         f"Each start was played from every side, swapping seats{signs}.",
-        f"{distinct:,} of the {games:,} games were distinct.",
+        *variety_notes(distinct, games, min(match.opening for match in matches)),
         f"{SCORE_NOTE} Par is {100 * result.par:.3g}%.",
     ]
+    if len({match.opening for match in matches}) > 1:
+        longest = max(match.opening for match in matches)
+        notes.append(f"Games without a scripted agent opened with {longest} random actions.")
     if (sides := side_count(result.game)) > 2:
         notes.insert(0, f"The agent has one seat, and the opponent the other {sides - 1}.")
     elif result.game.players > 2:

@@ -65,6 +65,7 @@ class Match(Totals):
     opponent: str
     trained_against: bool | None  # None unless the agent says what it trained against
     swaps_signs: bool
+    opening: int  # random actions that opened each game
     reference: Totals | None  # the opponent in the agent's place, on the same starts and signs
     played: np.ndarray = field(repr=False, compare=False)
 
@@ -109,6 +110,7 @@ class Match(Totals):
             **self.totals(),
             "trained_against": self.trained_against,
             "swaps_signs": self.swaps_signs,
+            "opening": self.opening,
             "mean_turns": float(self.played["turns"].mean()),
             "margin": margin,
             "margin_interval": plain(margin_interval),

@@ -12,7 +12,7 @@ from zodiac_env.core.errors import OptionError
 from zodiac_env.core.files import PathLike
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name
-from zodiac_env.evaluation.entrants import Entrant, enter, listed, work_for
+from zodiac_env.evaluation.entrants import Entrant, enter, listed, opening_for, work_for
 from zodiac_env.evaluation.playing import Fixture, play_fixtures
 from zodiac_env.evaluation.ratings import Rating, rate
 from zodiac_env.evaluation.results import Evaluation, Match, Totals
@@ -23,8 +23,8 @@ from zodiac_env.registry import make_game
 MAX_GAMES = 10**7
 ANCHOR, DEFAULT_OPPONENT = "random", "greedy"
 KEYWORDS = (
-    "against", "games", "seed", "sign", "reference", "save_games",
-    "progress", "workers", "executor", "address",
+    "against", "games", "seed", "sign", "opening", "reference",
+    "save_games", "progress", "workers", "executor", "address",
 )  # fmt: skip
 
 Meeting = tuple[Entrant, Entrant]
@@ -38,6 +38,7 @@ def evaluate(
     seed: int | None = 0,
     *,
     sign: str | None = None,
+    opening: int | None = None,
     reference: bool = True,
     save_games: PathLike | None = None,
     progress: bool = False,
@@ -57,6 +58,8 @@ def evaluate(
         games: For each match, rounded up so that each start is played from every side.
         seed: Repeats everything, on any number of workers. The agents' own seeds are not used.
         sign: Makes the agent play this sign. A one-sign policy plays its own without being told.
+        opening: Random actions that open each start. By default four in Clash between two agents
+            that are not scripted, and otherwise none.
         reference: Beside an agent that keeps its sign, also play the opponent with that sign.
         save_games: A new or empty folder for a record of each game.
         workers: Every core by default, or this process alone if an agent is an object of yours.
@@ -72,10 +75,10 @@ def evaluate(
     entrants = [entrant for meeting in meetings for entrant in meeting]
     work = work_for(entrants, executor, workers, address, progress)
 
-    fixtures = [_fixture(made, *meeting, sign, starts, seed) for meeting in meetings]
+    fixtures = [_fixture(made, meeting, sign, opening, starts, seed) for meeting in meetings]
     references = {}
     for index, (first, second) in enumerate(meetings):
-        if reference and _needs_reference(made, first, second, sign):
+        if reference and _needs_reference(first, second, sign):
             references[index] = len(fixtures)
             fixtures.append(fixtures[index]._replace(agent=second.agent))
     names = [(first.name, second.name) for first, second in meetings]
@@ -91,6 +94,7 @@ def evaluate(
             opponent=second.name,
             trained_against=first.trained_against(second),
             swaps_signs=fixtures[index].seating.swaps_signs,
+            opening=fixtures[index].opening,
             reference=Totals.of(played[references[index]]) if index in references else None,
             played=played[index],
         )
@@ -131,14 +135,15 @@ def _meetings(game: Game, agent: Any, against: Any, sign: str | None) -> list[Me
 
 
 def _fixture(
-    game: Game, first: Entrant, second: Entrant, sign: str | None, starts: int, seed: int
+    game: Game, meeting: Meeting, sign: str | None, opening: int | None, starts: int, seed: int
 ) -> Fixture:
+    first, second = meeting
     seating = seat_agents(game, (sign,) if sign else first.signs, second.signs, starts, seed)
     seating = lend_partners(game, seating, first.signs, second.signs)
-    return Fixture(first.agent, second.agent, seating)
+    return Fixture(first.agent, second.agent, seating, opening_for(game, meeting, opening))
 
 
-def _needs_reference(game: Game, first: Entrant, second: Entrant, sign: str | None) -> bool:
+def _needs_reference(first: Entrant, second: Entrant, sign: str | None) -> bool:
     own = {sign} if sign else set(first.signs)
     return own != set(SIGNS) and own < set(second.signs) and not first.is_twin_of(second)
 
