@@ -38,6 +38,7 @@ NUMBERS = {
     "minutes": (0.0, 1e6),
     "self_play": (0.0, 1.0),
     "learning_rate": (1e-9, 1.0),
+    "imitation_rate": (1e-9, 1.0),
     "gamma": (0.0, 1.0),
     "gae_lambda": (0.0, 1.0),
     "clip_range": (1e-3, 10.0),
@@ -63,6 +64,7 @@ class TrainConfig:
     start_from: str = ""  # a policy file or run
     teacher: str = BY_GAME  # an agent to imitate first; "" for plain self-play
     imitation_steps: int = BY_GAME  # with a teacher, a third of `steps` unless given
+    imitation_rate: float = 2e-3
     shared_steps: int = 0  # of one policy for any sign, which each sign's then starts from
 
     # Opponents.
@@ -79,7 +81,7 @@ class TrainConfig:
     rollout: int = 16
     batch_size: int = BY_GAME
     epochs: int = 1
-    learning_rate: float = 1.5e-3  # falls to a tenth
+    learning_rate: float = BY_GAME  # falls to a tenth
     gamma: float = BY_GAME
     gae_lambda: float = 0.85
     clip_range: float = 0.2

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from stable_baselines3.common.utils import update_learning_rate
 
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.training.config import TrainConfig
@@ -18,6 +19,7 @@ def imitate(
     """
     teacher, device = load_agent(config.teacher, seed), policy.device
     follows_teacher = np.arange(env.num_envs) % 2 == 0
+    update_learning_rate(policy.optimizer, config.imitation_rate)
     env.seed(seed)
     observations = torch.as_tensor(env.reset(), device=device)
     taken = 0

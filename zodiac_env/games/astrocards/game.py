@@ -66,6 +66,7 @@ class Astrocards(Game):
         "opponents": ["greedy", "heuristic"],
         "hidden": [48, 48],
         "batch_size": 4096,
+        "learning_rate": 3e-4,
         "gamma": 1.0,
         "entropy": 0.0,
     }

@@ -40,6 +40,7 @@ class Clash(Game):
         "opponents": ["random", "greedy"],
         "hidden": [256, 256],
         "batch_size": 1024,
+        "learning_rate": 1.5e-3,
         "gamma": 0.99,
         "entropy": 0.01,
     }
