@@ -138,3 +138,9 @@ def test_a_damaged_file_gives_an_agent_or_our_own_error(saved, member, place, ju
         assert load_agent(path).name == str(path)
     except ParseError as error:
         assert str(path) in str(error)
+
+
+def test_a_file_guides_a_search(saved, batch):
+    agent = load_agent(f"{saved}+MCTS:3")
+    assert agent.name == f"{saved}+mcts:3"
+    assert batch.action_mask()[np.arange(len(batch)), agent.act_batch(batch)].all()
