@@ -12,7 +12,7 @@ rng = np.random.default_rng(0)
 
 
 def builder(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """Wins if one action can, and otherwise likes to place stars and to remove the other side's."""
+    """Likes to finish a line, then to place stars and to remove those of the other side."""
 
     def seen(name: str) -> np.ndarray:
         return observations[:, SLICES[name]]
@@ -32,7 +32,7 @@ def main() -> None:
     for match in result.matches:
         print(f"against {match.opponent:10} {match.wins} wins, {match.losses} losses")
     for rating in result.ratings:
-        print(rating)
+        print(f"{rating.agent:10} {rating.elo:5.0f} Elo")
 
 
 if __name__ == "__main__":

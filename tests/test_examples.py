@@ -19,7 +19,7 @@ RUNS = {
     "custom_edition.py": r"Taurus: .*Pleiades\nscores: \[\d",
     "maskable_ppo.py --steps 256 --games 4": r"% against greedy",
     "maskable_ppo.py --steps 256 --games 4 --processes 2": r"% against greedy",
-    "own_agent.py --games 2": r"against random +2 wins",
+    "own_agent.py --games 2": r"(?s)against search:3 +\d wins.*builder +-?\d+ Elo",
     "tianshou_dqn.py astrocards --steps 800": r"trained for 800 steps",
     "tianshou_dqn.py clash --steps 800": r"trained for 800 steps",
     "torch_ppo.py astrocards --steps 1 --games 4": r"% against greedy",

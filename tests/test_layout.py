@@ -73,8 +73,9 @@ def test_only_a_games_own_folder_and_command_import_it():
     [
         "import zodiac_env; from zodiac_env import astrocards_v0, clash_v0",
         "from zodiac_env.cli.main import main; sys.argv[1:] = ['--help']; main()",
+        "from zodiac_env import clash_v0; e = clash_v0.env(backend='numpy'); e.reset(); e.step(60)",
     ],
-    ids=["import", "help"],
+    ids=["import", "help", "numpy-back-end"],
 )
 def test_no_heavy_library_is_loaded(statement):
     report = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"

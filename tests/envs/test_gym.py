@@ -43,6 +43,13 @@ def test_gymnasiums_check_env(name, options, backend):
     check_env(gymnasium.make(name, backend=backend, **options).unwrapped, skip_render_check=True)
 
 
+@pytest.mark.filterwarnings("error::UserWarning", "ignore:an illegal action forfeited")
+@each_game
+def test_check_env_with_every_render_mode(name, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    check_env(gymnasium.make(name).unwrapped)
+
+
 @each_game
 def test_observations_are_floats_of_about_unit_scale_with_the_mask_beside_them(name):
     env = gymnasium.make(name)

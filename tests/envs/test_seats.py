@@ -84,6 +84,7 @@ def test_sign_opponent_signs_and_seat():
         signs = signs_by_place(seats)
         assert (set(signs[:, 0]), set(signs[:, 1:].ravel())) == ({"leo"}, {"aries", "leo"})
         assert set(seats.seat) == {1}
+    assert seated(games=2, backend="numpy").batch.backend == "numpy"
     assert set(seated(options={"signs": ("aries", "leo")}, sign="leo").seat) == {1}
     assert (seated("astrocards").batch.signs == -1).all()
 
