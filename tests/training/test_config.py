@@ -40,6 +40,8 @@ def test_a_file_as_people_save_it(tmp_path, steps):
         ("steps = 1.5", "steps must be a whole number"),
         ("gamma = nan", "gamma must be from 0 to 1"),
         ("steps = ", "line 1"),
+        ('opponents = ["greedy", "this:s"]', "names the code 'this:s'"),
+        ('teacher = "mine.py:act+mcts:4"', "names the code"),
         ("format_version = 2", "upgrade"),
         ("imitation_steps = 5", "go together"),
     ],

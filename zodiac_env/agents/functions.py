@@ -12,10 +12,6 @@ from zodiac_env.core.arguments import actions_array
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.errors import IllegalActionError, OptionError
 
-# The weighted sum of those of these fields that a state has rises with every step of a game.
-# Nothing else shows a reset to the same seed.
-CLOCK = {"round": 2**40, "turns_left": -4, "taken": 1, "sizes": -1}
-
 
 class FunctionAgent(Agent):
     """Calls `function(observations, masks)`, with `info=` too if it has such a parameter."""
@@ -50,11 +46,12 @@ class FunctionAgent(Agent):
     def _info(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> dict[str, Any]:
         if batch not in self._histories:
             self._histories[batch] = _History(batch)
+        state = batch._state.take(rows)
         return {
             "batch": id(batch),
             "game": rows.copy(),
             "seat": batch.seat[rows],
-            "start": self._histories[batch].starts(rows, batch._state.take(rows)),
+            "start": self._histories[batch].starts(rows, state, batch.game.clock(state)),
             "rng": np.random.default_rng(keys[:1].view(np.uint64)),
         }
 
@@ -82,11 +79,12 @@ class _History:
         shape = 3, len(batch), batch.players
         self.episode, self.first, self.latest = np.zeros(shape, np.int64)
 
-    def starts(self, rows: np.ndarray, state: np.ndarray) -> np.ndarray:
-        """Whether each of these positions is its seat's first of a game."""
-        time, at = np.zeros(len(rows), np.int64), (rows, state["seat"])
-        for name in CLOCK.keys() & set(state.dtype.names or ()):
-            time += CLOCK[name] * state[name].reshape(len(rows), -1).sum(axis=1, dtype=np.int64)
+    def starts(self, rows: np.ndarray, state: np.ndarray, time: np.ndarray) -> np.ndarray:
+        """Whether each of these positions is its seat's first of a game.
+
+        Only the game's clock shows a reset to the same seed.
+        """
+        at = rows, state["seat"]
         starts = state["chance"] != self.episode[at]
         starts |= (time < self.latest[at]) | (time == self.first[at])
         self.episode[at], self.latest[at] = state["chance"], time

@@ -35,6 +35,13 @@ def load_agent(agent: Any, seed: int | None = 0) -> Agent:
     return _from_object(agent, seed)
 
 
+def names_code(text: str) -> bool:
+    """Whether loading this agent could import a module."""
+    text = guided["guide"] if (guided := GUIDED.fullmatch(text.strip())) else text.strip()
+    built_in = text.lower().partition(":")[0] in _built_in()
+    return not built_in and bool(importing.REFERENCE.fullmatch(text))
+
+
 def _from_object(thing: Any, seed: int | None, reference: str | None = None) -> Agent:
     if isinstance(thing, Agent):
         return thing

@@ -45,7 +45,10 @@ class Network:
         self._items = game.items
         self._depth = sum(name.startswith("layers.") for name in weights) // 2
         self._layers = {
-            name: (np.ascontiguousarray(weights[f"{name}.weight"].T), weights[f"{name}.bias"].copy())
+            name: (
+                np.ascontiguousarray(weights[f"{name}.weight"].T),
+                weights[f"{name}.bias"].copy(),
+            )
             for name in {key.rpartition(".")[0] for key in weights}
         }
 

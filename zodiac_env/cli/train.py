@@ -49,13 +49,14 @@ def train(
     from zodiac_env import training
     from zodiac_env.training.config import read_settings
 
-    given = read_settings(config) if config else {}
     flags = {"game": game, "sign": sign, "steps": steps, "minutes": minutes, "seed": seed}
     flags |= {"device": device, "workers": workers}
-    given |= shared.game_options(settings)
+    given = shared.game_options(settings)
     given |= {key: value for key, value in flags.items() if value is not None}
     if opponents is not None:
         given["opponents"] = shared.comma_separated(opponents)
+    if config:
+        given = read_settings(config, given) | given
     options = shared.game_options(
         other_options, players=players, signs=signs, strategic=strategic, max_turns=max_turns,
         rounds=rounds, edition=edition,

@@ -135,6 +135,10 @@ class Game(ABC):
     def string_to_action(self, g: np.void, text: str) -> int:
         """Raises `ParseError` for text that is no action, `IllegalActionError` for one not legal."""
 
+    @abstractmethod
+    def clock(self, state: np.ndarray) -> np.ndarray:
+        """(n,) int64 that rises with every step of a game."""
+
     def scores(self, state: np.ndarray) -> np.ndarray:
         """(n, players) points so far; zero in a game without points."""
         return np.zeros((len(state), self.players))

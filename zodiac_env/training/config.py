@@ -4,10 +4,11 @@ import contextlib
 import dataclasses
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from zodiac_env.agents.loading import names_code
 from zodiac_env.core import checks
 from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.errors import OptionError, ParseError, import_extra
@@ -146,8 +147,12 @@ class TrainConfig:
         return import_extra("tomli_w", "train").dumps(settings)
 
 
-def read_settings(path: PathLike) -> dict[str, Any]:
-    """A config file's settings, with keys in any letter case."""
+def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str, Any]:
+    """A config file's settings, with keys in any letter case.
+
+    A file may not choose code to run, so it can name a `module:name` only under a key that the
+    caller overrides.
+    """
     try:
         table = tomllib.loads(read_text(path, "config"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -160,6 +165,14 @@ def read_settings(path: PathLike) -> dict[str, Any]:
             f"config {path} has format version {checks.shown(version)}, but this release reads "
             f"version {FORMAT_VERSION}: upgrade zodiac_env"
         )
+    for key in {"opponents", "teacher"}.difference(overridden):
+        listed = settings.get(key)
+        for name in listed if isinstance(listed, list) else [listed]:
+            if isinstance(name, str) and names_code(name):
+                raise ParseError(
+                    f"config {path} names the code {checks.shown(name)}, which only you may ask "
+                    f"to run: give `{key}` on the command line or from Python"
+                )
     return settings
 
 

@@ -202,7 +202,7 @@ class _League:
         learner.steps += outcome.steps * (not task.imitating)
         names = [agent.name for agent in task.draw.agents]
         note_results(learner.failures, names, outcome.results)
-        met = [name if name in task.config.opponents else "self-play" for name in names]
+        met = task.draw.met
         learner.met = list(
             dict.fromkeys(learner.met + met + [task.config.teacher] * task.imitating)
         )

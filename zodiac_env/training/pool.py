@@ -21,6 +21,7 @@ class Draw:
     agents: list[Agent]
     weights: list[float]
     partner: Agent | None
+    met: list[str]  # for reports: the scripted agents' names, and "self-play" for the pool
 
 
 def sign_of(member: str) -> str:
@@ -68,7 +69,8 @@ def draw_opponents(
         *(shares([agent.name for agent in scripted]) * (1 - pool_share)).tolist(),
         *(shares([agent.name for agent in rivals]) * pool_share).tolist(),
     ]
-    return Draw(scripted + rivals, weights, partner)
+    met = [agent.name for agent in scripted] + ["self-play"] * bool(rivals)
+    return Draw(scripted + rivals, weights, partner, met)
 
 
 def note_results(failures: dict[str, float], names: list[str], results: np.ndarray) -> None:

@@ -153,7 +153,7 @@ def old_run(folder: Path, changes: dict[str, Any]) -> Iterator[Run]:
     if not (folder / CONFIG).is_file():
         raise ZodiacError(f"there is no run to resume in {folder}: it has no {CONFIG}")
     with _locked(folder):
-        saved = read_settings(folder / CONFIG)
+        saved = read_settings(folder / CONFIG, changes)
         run = Run(folder, TrainConfig.from_settings(saved | changes))
         for key, value in vars(TrainConfig.from_settings(saved)).items():
             if key not in CHANGEABLE and (wanted := getattr(run.config, key)) != value:

@@ -37,6 +37,7 @@ from zodiac_env.games.astrocards.scoring import (
 )
 from zodiac_env.games.astrocards.search import MAX_DEALS, mcts, search
 from zodiac_env.games.astrocards.state import (
+    DECK,
     MAIN_CARDS,
     MAX_ROUNDS,
     POINT,
@@ -184,6 +185,9 @@ class Astrocards(Game):
 
     def string_to_action(self, g: np.void, text: str) -> int:
         return notation.string_to_action(self.cards, g, text)
+
+    def clock(self, state: np.ndarray) -> np.ndarray:
+        return (DECK + 1) * state["round"].astype(np.int64) - state["sizes"].sum(axis=1)
 
     def scores(self, state: np.ndarray) -> np.ndarray:
         return state["scores"][:, : self.players] / POINT

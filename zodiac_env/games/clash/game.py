@@ -100,6 +100,9 @@ class Clash(Game):
     def string_to_action(self, g: np.void, text: str) -> int:
         return notation.string_to_action(self.spaces, g, text)
 
+    def clock(self, state: np.ndarray) -> np.ndarray:
+        return state["taken"] - 4 * state["turns_left"].astype(np.int64)
+
 
 def _players(signs: tuple[str, ...] | None, players: int | None) -> int:
     if players is not None and whole_number("players", players, 2, 4) == 3:
