@@ -1,0 +1,86 @@
+"""Training speed, with what each learner has to show for it against `greedy`."""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+import zodiac_env
+from zodiac_env import clash_v0
+from zodiac_env.core.errors import import_extra
+from zodiac_env.envs.spaces import float_box
+from zodiac_env.training import TrainConfig, train
+from zodiac_env.training.run import old_run
+
+SIGN = "leo"
+GOAL = 0.75
+STEPS, ROUND_STEPS = 2**19, 2**16
+STOCK_STEPS = 6 * 2048  # whole rollouts
+GAMES = 400
+
+
+class EverySeat(gymnasium.Env):
+    """As in PettingZoo's tutorial for SB3: one policy plays whichever seat is on turn."""
+
+    def __init__(self) -> None:
+        self.aec = clash_v0.env(signs=(SIGN, SIGN))
+        self.observation_space = float_box(self.aec.batch.game)
+        self.action_space = self.aec.action_space("player_0")
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict]:
+        self.aec.reset(seed=seed)
+        return self._observe(), {}
+
+    def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict]:
+        aec, agent = self.aec, self.aec.agent_selection
+        aec.step(action)
+        ends = aec.terminations[agent], aec.truncations[agent]
+        return self._observe(), aec.rewards[agent], *ends, {}
+
+    def action_masks(self) -> np.ndarray:
+        return self._mask
+
+    def _observe(self) -> np.ndarray:
+        seen = self.aec.observe(self.aec.agent_selection)
+        self._mask = seen["action_mask"]
+        return self.aec.batch.game.observation.floats(seen["observation"])
+
+
+def _win_rate(agent: Any) -> float:
+    result = zodiac_env.evaluate(
+        "clash", agent, "greedy", GAMES, sign=SIGN, reference=False, workers=1
+    )
+    return float(result.win_rate)
+
+
+def stock_learner() -> dict[str, Any]:
+    import_extra("torch", "train").set_num_threads(1)
+    model = import_extra("sb3_contrib", "train").MaskablePPO("MlpPolicy", EverySeat(), seed=0)
+    model.learn(1)  # one rollout and its update, for whatever torch does only once
+    start = time.process_time()
+    model.learn(STOCK_STEPS, reset_num_timesteps=False)
+    rate = STOCK_STEPS / (time.process_time() - start)
+    return {"rate": rate, "steps": model.num_timesteps, "win_rate": _win_rate(model)}
+
+
+def own_learner() -> dict[str, Any]:
+    """The time is all of `train`: opponents, checkpoints and each round's games against greedy."""
+    with tempfile.TemporaryDirectory() as temporary:
+        warm_up, out = Path(temporary, "warm-up"), Path(temporary, "run")
+        train(TrainConfig("clash", SIGN, steps=1, workers=1), warm_up, quiet=True)
+        config = TrainConfig("clash", SIGN, steps=STEPS, round_steps=ROUND_STEPS, workers=1)
+        start = time.process_time()
+        steps = train(config, out, quiet=True)[SIGN]
+        rate = steps / (time.process_time() - start)
+        with old_run(out, {}) as run:
+            history = run.learners[SIGN].history
+        reached = [row["steps"] for row in history if row["score"] >= GOAL]
+        return {
+            "rate": rate,
+            "steps": steps,
+            "win_rate": _win_rate(str(out)),
+            "minutes_to_goal": reached[0] / rate / 60 if reached else None,
+        }

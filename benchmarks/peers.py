@@ -1,0 +1,65 @@
+"""Other libraries' nearest games, as workloads that count a step the way `timing` does."""
+
+import random
+from typing import Any
+
+from zodiac_env import timing
+from zodiac_env.core.errors import import_extra
+
+SCANNED_STEPS = 10
+SAMPLERS = ("cumulative", "categorical")
+
+
+def pgx_workload(name: str, games: int, sampler: str = "cumulative") -> timing.Workload:
+    """Pgx at its best: many steps inside one compiled `scan`, with buffers reused.
+
+    Its `step` computes the observation and the mask. Which sampler is faster depends on the game.
+    """
+    jax, jnp = import_extra("jax", "bench"), import_extra("jax.numpy", "bench")
+    env = import_extra("pgx", "bench").make(name)
+    step = jax.vmap(import_extra("pgx.experimental", "bench").auto_reset(env.step, env.init))
+    length = max(SCANNED_STEPS, timing.STEPS_A_CALL // games)
+
+    def one_step(carried: Any, _: None) -> tuple[Any, None]:
+        state, key = carried
+        key, for_actions, for_games = jax.random.split(key, 3)
+        mask = state.legal_action_mask
+        if sampler == "categorical":
+            actions = jax.random.categorical(for_actions, jnp.where(mask, 0.0, -jnp.inf))
+        else:
+            counts = jnp.cumsum(mask, axis=1)
+            ranks = jnp.floor(jax.random.uniform(for_actions, (games, 1)) * counts[:, -1:])
+            actions = (counts <= ranks).sum(axis=1)
+        return (step(state, actions, jax.random.split(for_games, games)), key), None
+
+    advance = jax.jit(lambda at: jax.lax.scan(one_step, at, length=length)[0], donate_argnums=0)
+    keys = jax.random.split(jax.random.PRNGKey(0), games)
+    carried = (jax.jit(jax.vmap(env.init))(keys), jax.random.PRNGKey(1))
+
+    def play() -> int:
+        nonlocal carried
+        carried = jax.block_until_ready(advance(carried))
+        return length * games
+
+    play()
+    return play
+
+
+def open_spiel_workload(name: str) -> timing.Workload:
+    """The list of legal actions stands for the mask, which is cheaper for OpenSpiel."""
+    game, choose = import_extra("pyspiel", "bench").load_game(name), random.Random(0).choice
+
+    def play() -> int:
+        state, steps = game.new_initial_state(), 0
+        while not state.is_terminal():
+            state.observation_tensor()
+            state.apply_action(choose(state.legal_actions()))
+            steps += 1
+        return steps
+
+    return play
+
+
+def pettingzoo_workload(module: str) -> timing.Workload:
+    import_extra("pygame", "bench")
+    return timing.aec_workload(import_extra(f"pettingzoo.classic.{module}", "bench").env())
