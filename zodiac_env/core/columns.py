@@ -1,5 +1,6 @@
 """Lets NumPy run rules over many games: state fields as arrays, and rows of bytes to write to."""
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,29 +15,35 @@ class Games:
     What it gathers it keeps until a rule writes there, so use it for one call and no longer.
     """
 
-    _state: np.ndarray
+    _memory: np.ndarray  # the state as bytes
+    _layout: dict[str, tuple[int, np.dtype, int, np.dtype, bool]]
+    _games: int
     _rows: np.ndarray | None  # None for all of them
     _stores: dict[str, "_Store"]  # shared with its subsets
     _fields: dict[str, "_Field"]
     _starts: dict[int, np.ndarray]
 
     def __init__(self, state: np.ndarray) -> None:
-        self.__dict__.update(_state=state, _rows=None, _stores={}, _fields={}, _starts={})
+        self.__dict__.update(_memory=state.view(np.uint8), _layout=_layout(state.dtype), _stores={})
+        self.__dict__.update(_games=len(state), _rows=None, _fields={}, _starts={})
 
     def subset(self, chosen: np.ndarray) -> "Games":
-        games = Games(self._state)
+        games = object.__new__(Games)
         rows = chosen if self._rows is None else self._rows.take(chosen)
-        games.__dict__.update(_rows=rows, _stores=self._stores)
+        games.__dict__.update(_memory=self._memory, _layout=self._layout, _stores=self._stores)
+        games.__dict__.update(_games=len(rows), _rows=rows, _fields={}, _starts={})
         return games
 
     def __len__(self) -> int:
-        return len(self._state if self._rows is None else self._rows)
+        return self._games
 
     def _field(self, name: str) -> "_Field":
         if name not in self._stores:
-            if name not in (self._state.dtype.fields or ()):
+            if name not in self._layout:
                 raise AttributeError(name)
-            self._stores[name] = _Store.of(self._state, name)
+            offset, item, step, read_as, is_array = self._layout[name]
+            flat = self._memory[offset:].view(item)
+            self._stores[name] = _Store(flat, step, read_as, is_array, {})
         field = self._fields[name] = _Field(self._stores[name], self._rows, self._starts)
         return field
 
@@ -58,14 +65,17 @@ class _Store(NamedTuple):
     is_array: bool
     gathered: dict[int, dict[object, np.ndarray]]  # by index, then by who asked
 
-    @classmethod
-    def of(cls, state: np.ndarray, name: str) -> "_Store":
-        kind, offset = state.dtype.fields[name][:2]  # type: ignore[index]
+
+@functools.cache
+def _layout(record: np.dtype) -> dict[str, tuple[int, np.dtype, int, np.dtype, bool]]:
+    """By field: its offset, the type of its items, and a `_Store`'s constants."""
+    layout = {}
+    for name, (kind, offset, *_) in (record.fields or {}).items():
         item = kind.base
-        flat = np.ndarray((state.nbytes - offset) // item.itemsize, item, state, offset)
         # Compiled arithmetic widens small integers to 64 bits, so this must too.
         read_as = INT64 if item.kind == "i" else item
-        return cls(flat, state.itemsize // item.itemsize, read_as, bool(kind.shape), {})
+        layout[name] = offset, item, record.itemsize // item.itemsize, read_as, bool(kind.shape)
+    return layout
 
 
 class _Field:
@@ -154,7 +164,7 @@ def _whole_rows(table: np.ndarray) -> np.ndarray:
 
 def _pack(words: dict[int, np.ndarray], at: int, value: Any, width: int) -> None:
     word, offset = divmod(int(at), 64)
-    bits = np.asarray(value, np.int64).view(np.uint64)
+    bits: np.ndarray = np.asarray(value, np.int64).view(np.uint64)
     if width < 64:
         bits = bits & (1 << width) - 1
     low = bits << offset if offset else bits
