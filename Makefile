@@ -4,7 +4,7 @@ BIN := .venv/bin
 SIGN ?= leo
 RUN := runs/demo-$(SIGN)-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test lint wheel
+.PHONY: demo test lint wheel pretrained
 
 demo: .venv/train.installed
 	$(BIN)/zodiac train --config training/demo.toml --sign $(SIGN) --out $(RUN)
@@ -27,3 +27,12 @@ wheel: .venv/dev.installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
+
+# Trains the policies that ship as `pretrained`, and puts them in the package.
+WEIGHTS := zodiac_env/agents/weights
+pretrained: .venv/train.installed
+	$(BIN)/zodiac train --config training/league.toml --out runs/pretrained-clash
+	$(BIN)/zodiac train --config training/astrocards.toml --out runs/pretrained-astrocards
+	cp runs/pretrained-clash/policies/*.npz $(WEIGHTS)/clash
+	rm $(WEIGHTS)/clash/any.npz
+	cp runs/pretrained-astrocards/policies/any.npz $(WEIGHTS)/astrocards

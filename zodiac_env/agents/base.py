@@ -14,7 +14,7 @@ from zodiac_env.core.signs import SIGNS
 
 
 class Agent(ABC):
-    """A player for any seat. Its choices follow from its seed, its calls so far and what it sees."""
+    """A player for any seat. Its choices follow from its seed, its calls and what it sees."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = name

@@ -128,7 +128,8 @@ def steps_for(game: type[Game]) -> SimpleNamespace:
                 reached[i] = roots[games[i]]
                 g.chance, g.draws = mix(keys[games[i]], fresh), 0
                 determinize(g, setup, np.int64(g.seat))
-                index = leaf = action = np.int64(ROOT)
+                index = action = np.int64(ROOT)
+                leaf: Int = index
                 while fresh != ROOT:
                     action = _select(tree, index, g, exploration)
                     if action == LOST:

@@ -133,7 +133,7 @@ class Game(ABC):
 
     @abstractmethod
     def string_to_action(self, g: np.void, text: str) -> int:
-        """Raises `ParseError` for text that is no action, `IllegalActionError` for one not legal."""
+        """Raises `ParseError` if it is no action, and `IllegalActionError` if it is not legal."""
 
     @abstractmethod
     def clock(self, state: np.ndarray) -> np.ndarray:

@@ -53,7 +53,7 @@ def where(condition: Bool, yes: Int, no: Int) -> Int:
 
 def anywhere(condition: Bool) -> bool:
     """Whether it holds in any game: for loops, and to skip work that would change nothing."""
-    return np.count_nonzero(condition) > 0
+    return bool(np.count_nonzero(condition) > 0)
 
 
 def when(condition: Bool, effect: Callable[..., None], g: State, *arguments: Any) -> None:

@@ -43,7 +43,8 @@ def uct(
     result: Callable[..., float],
 ) -> Int:
     """The most visited action. `result(g, setup, seat)` judges a game or round that has ended."""
-    tree, words = np.zeros(simulations + 1, NODE), len(root.legal)
+    tree: State = np.zeros(simulations + 1, NODE)
+    words = len(root.legal)
     g, untried = scratch[0], scratch[1]
     for fresh in range(1, simulations + 1):
         scratch[0] = root
@@ -73,7 +74,8 @@ def _best_child(tree: np.ndarray, node: Int, g: State, untried: State) -> Int:
     """The child with the highest bound, or NO_NODE if `untried.legal` is left with any action."""
     for word in range(len(g.legal)):
         untried.legal[word] = g.legal[word]
-    best, best_bound, index = NO_NODE, -np.inf, np.int64(tree[node].child)
+    best: Int = NO_NODE
+    best_bound, index = -np.inf, np.int64(tree[node].child)
     while index != NO_NODE:
         child = tree[index]
         action = np.int64(child.action)

@@ -151,11 +151,8 @@ class _League:
         for stage, (signs, steps) in enumerate(self.stages):
             for sign in (sign for sign in signs if sign not in learners):
                 learners[sign] = (
-                    Learner(sign, weights=learners[ANY].weights, met=learners[ANY].met,
-                            optimiser=learners[ANY].optimiser, failures=learners[ANY].failures)
-                    if stage
-                    else _first_learner(self.config, sign)
-                )  # fmt: skip
+                    learners[ANY].heir(sign) if stage else _first_learner(self.config, sign)
+                )
             in_time = self._clock_progress(stage) < 1
             due = [learners[s] for s in signs if learners[s].steps < steps]
             due = [learner for learner in due if in_time or not learner.rounds]
@@ -186,9 +183,17 @@ class _League:
             for taken in (learner.steps, learner.steps + steps)
         )
         return Task(
-            config, learner.sign, learner.weights, learner.optimiser, draw, steps, to_imitate > 0,
-            (first, last), seed=int(rng.integers(2**31)), threads=max(1, _cores(config) // len(signs)),
-        )  # fmt: skip
+            config=config,
+            sign=learner.sign,
+            weights=learner.weights,
+            optimiser=learner.optimiser,
+            draw=draw,
+            steps=steps,
+            imitating=to_imitate > 0,
+            learning_rates=(first, last),
+            seed=int(rng.integers(2**31)),
+            threads=max(1, _cores(config) // len(signs)),
+        )
 
     def _after(self, task: "Task", outcome: "Outcome") -> Learner:
         """The learner after a round: a new object, so that Ctrl-C finds none half changed."""

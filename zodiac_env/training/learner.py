@@ -19,6 +19,7 @@ from zodiac_env.training.networks import LeanPolicy, make_network
 from zodiac_env.training.pool import Draw
 from zodiac_env.training.sparring import SparringEnv, score_against_greedy
 
+NEVER = 2**62  # as SB3's log interval, which leaves its figures in the logger for us
 MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
@@ -71,7 +72,7 @@ def run_round(task: Task) -> Outcome:
         if task.imitating:
             steps = imitate(policy, env, config, task.steps, task.seed)
         else:
-            steps = model.learn(task.steps, log_interval=None).num_timesteps
+            steps = model.learn(task.steps, log_interval=NEVER).num_timesteps
         weights = {name: _array(value) for name, value in policy.network.state_dict().items()}
         agent = PolicyAgent(task.sign, [Policy(config.game, sign, weights, {})])
         probe = score_against_greedy(agent, seats.game, sign, config.probe_games, task.seed)

@@ -79,18 +79,16 @@ class LeanPolicy(MaskableActorCriticPolicy):
 
     def __init__(self, *spaces: Any, network: nn.Module, bfloat16: bool = False) -> None:
         self._given = [network]  # in a list, since a module cannot hold another before __init__
-        self.bfloat16 = bfloat16
-        super().__init__(*spaces, optimizer_kwargs={"eps": 1e-5, "fused": True})
+        self._half_precision = bfloat16
+        super().__init__(*spaces)
 
     def _build(self, lr_schedule: Any) -> None:
         self.network = self._given.pop()
-        self.optimizer = torch.optim.Adam(
-            self.parameters(), lr_schedule(1), **self.optimizer_kwargs
-        )
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
 
     def judge(self, observations: Tensor, masks: Any = None) -> tuple[Tensor, Tensor]:
         """Log probabilities and values."""
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._half_precision):
             logits, values = self.network(observations)
         logits = logits.float()
         if masks is not None:

@@ -4,6 +4,7 @@ import contextlib
 import math
 import time
 from collections.abc import Mapping
+from typing import Any
 
 from matplotlib import colormaps
 from matplotlib.figure import Figure
@@ -54,7 +55,7 @@ class Reporter(contextlib.AbstractContextManager["Reporter"]):
         for index, (sign, learner) in enumerate(self._run.learners.items()):
             minutes = [row["seconds"] / 60 for row in learner.history]
             ratings = [row["rating"] for row in learner.history]
-            style = {
+            style: dict[str, Any] = {
                 "color": colormaps["tab10"](index % 10),
                 "linestyle": "-" if index < 10 else "--",
             }

@@ -32,6 +32,11 @@ class Learner:
     weights: Arrays = field(default_factory=dict)
     optimiser: Arrays = field(default_factory=dict)
 
+    def heir(self, sign: str) -> "Learner":
+        """A new learner that starts with all that this one knows."""
+        known = {name: getattr(self, name) for name in ("failures", "met", *ARRAY_FIELDS)}
+        return Learner(sign, **known)
+
 
 ARRAY_FIELDS = ("weights", "optimiser")
 
@@ -79,7 +84,8 @@ class Run:
 
     def save(self) -> None:
         """The checkpoint is one file, written after the pool files it names and before all else."""
-        arrays, records = {}, []
+        arrays: Arrays = {}
+        records = []
         for sign, learner in self.learners.items():
             records.append({k: v for k, v in vars(learner).items() if k not in ARRAY_FIELDS})
             for part in ARRAY_FIELDS:

@@ -28,8 +28,8 @@ from zodiac_env.core.fields import (
 )
 from zodiac_env.core.rule import Setup
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_name
-from zodiac_env.games.astrocards.hands import Cards, Hands
 from zodiac_env.games.astrocards.edition import GROUPS
+from zodiac_env.games.astrocards.hands import Cards, Hands
 from zodiac_env.games.astrocards.rules import find_legal
 from zodiac_env.games.astrocards.state import ALL_SETS, POINT
 

@@ -16,9 +16,13 @@ Values = Mapping[str, float] | Sequence[Mapping[str, float]]
 Scoring = str | Callable[[Card], float] | Mapping[str, float]
 
 
+def _within_limit(value: Any) -> bool:
+    return bool(abs(value) <= MAX_VALUE)  # false for NaN too
+
+
 def _points(what: str, value: Any) -> float:
     """A value as it is kept: to a thousandth."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) <= MAX_VALUE:
+    if isinstance(value, bool) or not isinstance(value, Real) or not _within_limit(value):
         raise OptionError(f"{what} must be a number within ±{MAX_VALUE:,}, not {shown(value)}")
     points = round(float(value), 3)
     return int(points) if points.is_integer() else points
