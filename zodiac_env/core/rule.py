@@ -51,7 +51,7 @@ def where(condition: Bool, yes: Int, no: Int) -> Int:
     return np.where(condition, yes, no)
 
 
-def anywhere(condition: Bool) -> bool:
+def anywhere(condition: Bool) -> Bool:
     """Whether it holds in any game: for loops, and to skip work that would change nothing."""
     return bool(np.count_nonzero(condition) > 0)
 
