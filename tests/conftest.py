@@ -14,7 +14,9 @@ def private_ray(monkeypatch, tmp_path_factory):
     Ray asks cloud metadata addresses where it is running unless HOME has a bootstrap file.
     """
     cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    home = tmp_path_factory.mktemp("ray_home")
+    # One HOME for all tests, since Ray makes its token there once and expects it afterwards.
+    home = tmp_path_factory.getbasetemp() / "ray_home"
+    home.mkdir(exist_ok=True)
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache))  # workers reuse the compiled kernels
     monkeypatch.setenv("HOME", str(home))
