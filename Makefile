@@ -10,7 +10,8 @@ demo: .venv/train.installed
 	$(BIN)/zodiac train --config training/demo.toml --sign $(SIGN) --out $(RUN)
 	$(BIN)/zodiac evaluate clash $(RUN) --against random,greedy --games 1000
 
-test: lint wheel
+test: .venv/dev.installed
+	$(MAKE) --jobs 2 lint wheel
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
 
 lint: .venv/dev.installed
