@@ -42,6 +42,7 @@ def test_a_file_as_people_save_it(tmp_path, steps):
         ("steps = ", "line 1"),
         ('opponents = ["greedy", "this:s"]', "names the code 'this:s'"),
         ('teacher = "mine.py:act+mcts:4"', "names the code"),
+        ("", "has no settings"),
         ("format_version = 2", "upgrade"),
         ("imitation_steps = 5", "go together"),
     ],

@@ -157,6 +157,8 @@ def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str,
         table = tomllib.loads(read_text(path, "config"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ParseError(f"config {path} is not valid TOML: {error}") from None
+    if not table:
+        raise ParseError(f"config {path} has no settings")
     settings = {key.lower(): value for key, value in table.items()}
     if len(settings) < len(table):
         raise ParseError(f"config {path} gives a key twice, in different letter case")
