@@ -17,7 +17,7 @@ from zodiac_env.training.run import old_run
 
 SIGN = "leo"
 GOAL = 0.75
-STEPS, ROUND_STEPS = 2**19, 2**16
+STEPS, ROUND_STEPS = 2**20, 2**16
 STOCK_STEPS = 6 * 2048  # whole rollouts
 GAMES = 400
 

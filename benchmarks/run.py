@@ -2,7 +2,7 @@
 
 From the repository's root, on Linux, with the [bench] and [train] extras:
 
-    python -m benchmarks.run              # everything, in about four minutes
+    python -m benchmarks.run              # everything, in about five minutes
     python -m benchmarks.run aec threads  # these, keeping the other saved results
 """
 
