@@ -1,10 +1,20 @@
 """The primitives that rules are written in mean the same on both back ends."""
 
 import numpy as np
+import pytest
 
-from zodiac_env.core.columns import Games
+from zodiac_env.core.columns import FEW, Games
 from zodiac_env.core.jit import kernel
-from zodiac_env.core.rule import nth_bit, nth_bit_by_halving, when, within
+from zodiac_env.core.rows import Rows
+from zodiac_env.core.rule import (
+    four,
+    nth_bit,
+    nth_bit_by_halving,
+    when,
+    within,
+    write_bits,
+    write_bytes,
+)
 
 WORDS = np.random.default_rng(0).integers(-(2**63), 2**63, 200)
 TABLE = np.array([[0, 1, 6], [3, 4, 1 << 30]], np.int32)
@@ -30,15 +40,47 @@ def test_within_finds_the_sets_that_a_board_has_whole():
     assert list(map(compiled, boards, rows)) == expected
 
 
-def test_columns_never_give_what_a_rule_has_since_overwritten():
+@pytest.mark.parametrize("copies", [1, FEW])
+def test_columns_never_give_what_a_rule_has_since_overwritten(copies):
     def add_one(g):
         g.count += 1
         g.pair[g.count & 1] += 10
 
-    g = Games(np.zeros(3, [("pair", np.int32, (2,)), ("count", np.int64)]))
+    def add_one_to_every_other(g):
+        when(np.arange(len(g)) % 2 == 0, add_one, g)
+
+    g = Games(np.zeros(3 * copies, [("pair", np.int32, (2,)), ("count", np.int64)]))
     before = g.count, g.pair[1]
-    when(np.array([True, False, True]), add_one, g)
-    assert (g.count.tolist(), g.pair[1].tolist()) == ([1, 0, 1], [10, 0, 10])
+    when(np.tile([True, False, True], copies), add_one, g)
+    assert (g.count[:3].tolist(), g.pair[1][:3].tolist()) == ([1, 0, 1], [10, 0, 10])
     add_one(g)
-    assert (g.count.tolist(), g.pair[1].tolist()) == ([2, 1, 2], [10, 10, 10])
+    assert (g.count[:3].tolist(), g.pair[1][:3].tolist()) == ([2, 1, 2], [10, 10, 10])
+    when(np.tile([False, True, True], copies), add_one_to_every_other, g)
+    assert g.count[:3].tolist() == [2, 2, 2]
     assert not np.any(before)
+
+
+@pytest.mark.parametrize("item", [np.int8, np.int16, np.int32, np.int64])
+def test_four_gives_each_game_the_group_that_it_asks_for(item):
+    state = np.zeros(5, np.dtype([("before", np.int64), ("items", item, (8,))], align=True))
+    state["items"] = WORDS[:40].reshape(5, 8).astype(item)
+    groups = np.array([1, 0, 0, 1, 1])
+    expected = state["items"].reshape(5, 2, 4)[np.arange(5), groups].tolist()
+    assert np.transpose(four(Games(state).items, groups)).tolist() == expected
+    compiled = kernel(lambda g, group: four(g.items, group), "four")
+    assert list(map(list, map(compiled, state, groups))) == expected
+
+
+@pytest.mark.parametrize("width", range(1, 9))
+def test_rows_hold_bits_then_bytes_whether_or_not_the_games_differ(width):
+    out = np.full((len(WORDS), 70 + 3 * width), 9, np.uint8)
+    rows = Rows(out)
+    write_bits(rows, 0, 0b101, 6)
+    write_bits(rows, 6, WORDS, 64)
+    for k, packed in enumerate((WORDS[0], -2, WORDS)):
+        write_bytes(rows, 70 + k * width, packed, width)
+    rows.finish()
+    for row, word in zip(out.tolist(), WORDS.tolist(), strict=True):
+        bits = [1, 0, 1, 0, 0, 0, *(word >> bit & 1 for bit in range(64))]
+        values = (int(WORDS[0]), -2, word)
+        assert row == bits + [value >> 8 * k & 255 for value in values for k in range(width)]

@@ -58,6 +58,7 @@ class Batch:
         self._rewards = state["rewards"][:, : game.players]
         kernels = compiled_kernels if backend == "numba" else numpy_kernels
         self._kernels = kernels(game, games, threads)
+        self._threaded = backend == "numba" and min(threads, games // GAMES_A_THREAD) > 1
 
     @classmethod
     def create(
@@ -92,7 +93,11 @@ class Batch:
     @property
     def done(self) -> np.ndarray:
         """(n,) bool: finished, by a result or by truncation."""
-        return self._done.copy()
+        if not self._threaded:
+            return self._done.copy()
+        out = np.empty(self._shape, BOOL)
+        self._kernels.done(self._state, out)  # each game stays in its own thread's cache
+        return out
 
     @property
     def truncated(self) -> np.ndarray:

@@ -22,7 +22,7 @@ from zodiac_env.core.numba_backend import OK, NumbaKernels
 from zodiac_env.core.rule import rule
 
 Array = np.ndarray
-CHUNK = 128  # games
+SMALLEST_CHUNK = 128  # games
 SPINS = 2000  # looks at the board between offers of the processor to another thread
 PATIENCE = 200 * SPINS  # looks before a helper sleeps: some hundreds of microseconds
 
@@ -37,13 +37,20 @@ def _work(board: Array, me: int) -> None:
     task, arguments, complaint = board[me, TASK], board[me, ARGUMENTS], OK
     for turn in range(len(board)):
         row = (me + turn) % len(board)
-        end = board[row, END]
-        start = add(board, row, NEXT, CHUNK)
-        while start < end:
-            game = run_task(task, arguments, start, min(start + CHUNK, end))
-            complaint = _earlier(complaint, game)
-            start = add(board, row, NEXT, CHUNK)
+        start, stop = _take_chunk(board, row)
+        while start < stop:
+            complaint = _earlier(complaint, run_task(task, arguments, start, stop))
+            start, stop = _take_chunk(board, row)
     board[me, COMPLAINT] = complaint
+
+
+@rule
+def _take_chunk(board: Array, row: int) -> tuple[int, int]:
+    """Half of what is left of a stretch: long chunks are cheap, and short ones end together."""
+    end = board[row, END]
+    size = max(SMALLEST_CHUNK, (end - read(board, row, NEXT)) // 2)
+    start = add(board, row, NEXT, size)
+    return start, min(start + size, end)
 
 
 @rule

@@ -1,7 +1,11 @@
 """Rules that every game shares: an episode's key, and the random legal action."""
 
+from itertools import accumulate
+
+import numpy as np
+
 from zodiac_env.core.chance import below, mix
-from zodiac_env.core.rule import Int, State, count_bits, inlined_rule, nth_bit, rule
+from zodiac_env.core.rule import Int, State, compiled_as, count_bits, inlined_rule, nth_bit, rule
 
 # Labels under an episode's key. Games use the labels from 0 up.
 NEXT_EPISODE, RANDOM_ACTIONS, AGENTS, SEATING = -1, -2, -3, -4
@@ -17,9 +21,7 @@ def open_episode(g: State, index: Int) -> None:
     g.truncated = False
 
 
-@inlined_rule
-def any_legal_action(g: State, words: int, key: Int, label: Int) -> Int:
-    """Uniform over the legal actions, and 0 in a finished game."""
+def _any_legal_action_of_one(g: State, words: int, key: Int, label: Int) -> Int:
     total = count_bits(g.legal[0])
     for word in range(1, words):
         total = total + count_bits(g.legal[word])
@@ -31,6 +33,25 @@ def any_legal_action(g: State, words: int, key: Int, label: Int) -> Int:
         further = 1 * (rank >= counted)
         chosen, passed = chosen + further, passed + here * further
     return (64 * chosen + nth_bit(g.legal[chosen], rank - passed)) * (total > 0)
+
+
+@inlined_rule
+@compiled_as(_any_legal_action_of_one)
+def any_legal_action(g: State, words: int, key: Int, label: Int) -> Int:
+    """Uniform over the legal actions, and 0 in a finished game.
+
+    Written twice, since NumPy counts several times faster in narrow integers.
+    """
+    legal = g.legal.whole()
+    counts = np.bitwise_count(legal.view(np.uint64)).astype(np.int16)
+    counted = np.array(list(accumulate(counts)))
+    total = counted[-1].astype(np.int64)
+    rank = below(key, label, total).astype(np.int16)
+    passed = rank >= counted[:-1]
+    chosen = passed.sum(axis=0, dtype=np.int8).astype(np.int64)
+    rank -= (counts[:-1] * passed).sum(axis=0, dtype=np.int16)
+    bits = legal.take(chosen * len(g) + np.arange(len(g)))
+    return (64 * chosen + nth_bit(bits, rank.astype(np.int64))) * (total > 0)
 
 
 @inlined_rule

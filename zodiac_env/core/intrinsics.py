@@ -12,6 +12,7 @@ from numba.extending import intrinsic, overload
 from zodiac_env.core import rule
 
 INLINED = {"forceinline": True}
+CACHE_LINE = 64  # bytes
 BIT, BYTE, LANE, WORD = (ir.IntType(width) for width in (1, 8, 32, 64))
 
 
@@ -132,3 +133,36 @@ def row_of(typing: Any, table: Any, index: Any) -> Any:
         return builder.gep(array.data, [builder.mul(arguments[1], width)])
 
     return types.CPointer(types.uint8)(table, types.int64), build
+
+
+@intrinsic(prefer_literal=True)
+def scratch(typing: Any, size: Any) -> Any:
+    """A pointer to `size` (a constant) 16-bit integers on the stack, with nothing in them yet."""
+    if not isinstance(size, types.IntegerLiteral):
+        return None
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            return builder.alloca(ir.IntType(16), size.literal_value)
+
+    return types.CPointer(types.int16)(size), build
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start bringing an item of an array into the processor's cache. Any index is safe."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        first = builder.bitcast(builder.gep(data, [arguments[1]]), BYTE.as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [first.type, LANE, LANE, LANE])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        to_read, nearest_cache, not_code = LANE(0), LANE(3), LANE(1)
+        size = context.get_abi_sizeof(context.get_data_type(array.dtype))
+        for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
+            builder.call(
+                hint, [builder.gep(first, [WORD(offset)]), to_read, nearest_cache, not_code]
+            )
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), build

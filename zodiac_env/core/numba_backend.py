@@ -11,9 +11,10 @@ from numba import uint64
 from zodiac_env.core.chance import mix
 from zodiac_env.core.episode import open_episode, random_action
 from zodiac_env.core.game import Game
+from zodiac_env.core.grouping import playing_in_groups
 from zodiac_env.core.intrinsics import row_of
 from zodiac_env.core.jit import kernel
-from zodiac_env.core.rule import Int, is_legal, write_bits
+from zodiac_env.core.rule import Int, groupings, inlined_rule, is_legal, write_bits
 
 Array = np.ndarray
 OK = -1  # what a loop returns, unless it has a game to complain of
@@ -27,6 +28,7 @@ ARGUMENTS = {
     "observe": (SEATS, TABLE),
     "mask": (TABLE,),
     "random_actions": (NUMBER, NUMBERS),
+    "done": (FLAGS,),
     "determinize": (SEATS, NUMBER),
 }
 
@@ -55,6 +57,20 @@ def _loops(game: type[Game]) -> dict[str, Callable[..., int]]:
                     begin_game(g, setup[0])
         return OK
 
+    @inlined_rule
+    def play_in_order(
+        start: int, stop: int, setup: Array, state: Array, actions: Array, where: Array
+    ) -> None:
+        for i in range(start, stop):
+            g = state[i]
+            for seat in range(seat_count):
+                g.rewards[seat] = 0
+            if where[i] and not g.done:
+                play_action(g, setup[0], actions[i])
+
+    group_of = groupings.get(play_action)
+    play_all = playing_in_groups(play_action, group_of) if group_of else play_in_order
+
     def step(
         start: int, stop: int, setup: Array, state: Array,
         actions: Array, where: Array, check: bool, play: bool,
@@ -64,12 +80,8 @@ def _loops(game: type[Game]) -> dict[str, Callable[..., int]]:
             playing = where[i] and not g.done
             if playing and not (uint64(actions[i]) < action_count and is_legal(g, actions[i])):
                 return np.int64(i)
-        for i in range(start, stop if play else start):
-            g = state[i]
-            for seat in range(seat_count):
-                g.rewards[seat] = 0
-            if where[i] and not g.done:
-                play_action(g, setup[0], actions[i])
+        if play:
+            play_all(start, stop, setup, state, actions, where)
         return OK
 
     def observe(start: int, stop: int, setup: Array, state: Array, seats: Array, out: Array) -> int:
@@ -95,6 +107,11 @@ def _loops(game: type[Game]) -> dict[str, Callable[..., int]]:
             out[i] = random_action(state[i], words, first + np.int64(i))
         return OK
 
+    def done(start: int, stop: int, setup: Array, state: Array, out: Array) -> int:
+        for i in range(start, stop):
+            out[i] = state[i].done
+        return OK
+
     def determinize(
         start: int, stop: int, setup: Array, state: Array, seats: Array, key: int
     ) -> int:
@@ -105,7 +122,7 @@ def _loops(game: type[Game]) -> dict[str, Callable[..., int]]:
             redraw_hidden(g, setup[0], np.int64(g.seat if seats[i] < 0 else seats[i]))
         return OK
 
-    loops = (reset, step, observe, mask, random_actions, determinize)
+    loops = (reset, step, observe, mask, random_actions, done, determinize)
     return {loop.__name__: loop for loop in loops}
 
 

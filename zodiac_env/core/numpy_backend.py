@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from zodiac_env.core.columns import Games, Rows, unpack
+from zodiac_env.core.columns import Games
 from zodiac_env.core.episode import open_episode, random_action
 from zodiac_env.core.game import Game
-from zodiac_env.core.rule import Setup, is_legal, when
+from zodiac_env.core.rows import Rows, unpack
+from zodiac_env.core.rule import Setup, State, is_legal, when
 
 # Once it has freed a block this large, glibc stops handing freed memory back to the system. Without
 # that, every step's temporaries would be faulted in afresh, at a quarter of the step's time.
@@ -34,13 +35,15 @@ class NumpyKernels:
     def reset(
         self, state: np.ndarray, first: int, which: np.ndarray, draw: bool, begin: bool
     ) -> None:
-        g, rules = Games(state), self._game.rules
+        when(which, self._reset, Games(state), np.arange(first, first + len(state)), draw, begin)
+
+    def _reset(self, g: State, indices: np.ndarray, draw: bool, begin: bool) -> None:
         if draw:
-            state["rewards"][which] = 0
-            when(which, open_episode, g, first + np.arange(len(state)))
-            when(which, rules.draw, g, self._setup)
+            g.rewards.clear()
+            open_episode(g, indices)
+            self._game.rules.draw(g, self._setup)
         if begin:
-            when(which, rules.begin, g, self._setup)
+            self._game.rules.begin(g, self._setup)
 
     def step(
         self, state: np.ndarray, actions: np.ndarray, where: np.ndarray, check: bool, play: bool
@@ -48,29 +51,29 @@ class NumpyKernels:
         g = Games(state)
         playing = where & ~g.done
         if check:
-            in_range = (actions >= 0) & (actions < self._game.actions)
-            illegal = playing & ~(in_range & is_legal(g, actions * in_range))
+            in_range = actions.view(np.uint64) < self._game.actions  # negative ones are huge
+            looked_up = actions if in_range.all() else actions * in_range
+            illegal = playing & ~(in_range & is_legal(g, looked_up))
             if illegal.any():
                 return int(illegal.argmax())
         if play:
-            for seat in range(state.dtype["rewards"].shape[0]):
-                g.rewards[seat] = 0
+            g.rewards.clear()
             when(playing, self._game.rules.play, g, self._setup, actions)
         return -1
 
     def observe(self, state: np.ndarray, seats: np.ndarray, out: np.ndarray) -> None:
-        g, rows = Games(state), Rows(out.shape[1])
+        g, rows = Games(state), Rows(out)
         self._game.rules.observe(g, self._setup, np.where(seats < 0, g.seat, seats), rows)
-        rows.copy_to(out)
+        rows.finish()
 
     def reveal(self, state: np.ndarray, out: np.ndarray) -> None:
-        rows = Rows(out.shape[1])
+        rows = Rows(out)
         self._game.rules.reveal(Games(state), self._setup, rows)
-        rows.copy_to(out)
+        rows.finish()
 
     def mask(self, state: np.ndarray, out: np.ndarray) -> None:
         unpack(state["legal"], out.view(np.uint8))
 
     def random_actions(self, state: np.ndarray, first: int, out: np.ndarray) -> None:
         words = state.dtype["legal"].shape[0]
-        out[:] = random_action(Games(state), words, first + np.arange(len(state)))
+        out[:] = random_action(Games(state), words, np.arange(first, first + len(state)))

@@ -22,6 +22,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Numba takes half a second to import, so rules wait here until a kernel is first wanted.
 compiled_bodies: dict[Callable[..., Any], Callable[..., Any]] = {}
 always_inlined: set[Callable[..., Any]] = set()
+groupings: dict[Callable[..., Any], Callable[..., Int]] = {}
+GROUPS = 256
+
+EACH_BYTE = 0x0101010101010101
+TOP_BITS = EACH_BYTE << 7 & (1 << 56) - 1  # of all bytes but the last
+_UP_TO_BIT = np.bitwise_count(np.arange(256) & ((2 << np.arange(7)) - 1)[:, None])
+_NTH_IN_BYTE = (np.arange(64)[:, None, None] >= _UP_TO_BIT).sum(axis=1).ravel()  # at [n, byte]
 
 
 def rule(function: F) -> F:
@@ -47,13 +54,27 @@ def compiled_as(scalar: Callable[..., Any]) -> Callable[[F], F]:
     return register
 
 
+def grouped_by(group: Callable[..., Int]) -> Callable[[F], F]:
+    """For a `play` that branches much: compiled batches play like games one after another.
+
+    The processor then foresees the branches. `group(g, action)` is a rule, only compiled, that
+    gives a number from 0 to `GROUPS - 1`. It bears on nothing but speed.
+    """
+
+    def register(function: F) -> F:
+        groupings[function] = group
+        return function
+
+    return register
+
+
 def where(condition: Bool, yes: Int, no: Int) -> Int:
     return np.where(condition, yes, no)
 
 
 def anywhere(condition: Bool) -> Bool:
     """Whether it holds in any game: for loops, and to skip work that would change nothing."""
-    return bool(np.count_nonzero(condition) > 0)
+    return bool(np.count_nonzero(condition))
 
 
 def when(condition: Bool, effect: Callable[..., None], g: State, *arguments: Any) -> None:
@@ -62,7 +83,9 @@ def when(condition: Bool, effect: Callable[..., None], g: State, *arguments: Any
     if chosen.size == condition.size:
         effect(g, *arguments)
     elif chosen.size:
-        effect(g.subset(chosen), *_chosen_rows(arguments, chosen))
+        games = g.take(chosen)
+        effect(games, *_chosen_rows(arguments, chosen))
+        g.put(chosen, games)
 
 
 def value_when(condition: Bool, function: Callable[..., Int], *arguments: Any) -> Int:
@@ -75,12 +98,27 @@ def value_when(condition: Bool, function: Callable[..., Int], *arguments: Any) -
 
 
 def _chosen_rows(arguments: tuple[Any, ...], chosen: np.ndarray) -> list[Any]:
-    return [value[chosen] if type(value) is np.ndarray else value for value in arguments]
+    return [value.take(chosen) if type(value) is np.ndarray else value for value in arguments]
 
 
 def lookup(table: np.ndarray, index: Int) -> Int:
     """`table[index]`, for an index that is never negative, which both back ends do faster."""
     return table.take(index)
+
+
+def _four_of_one(field: Any, group: Int) -> tuple[Int, Int, Int, Int]:
+    first = 4 * group
+    return (
+        lookup(field, first), lookup(field, first + 1),
+        lookup(field, first + 2), lookup(field, first + 3),
+    )  # fmt: skip
+
+
+@inlined_rule
+@compiled_as(_four_of_one)
+def four(field: Any, group: Int) -> tuple[Int, ...]:
+    """The four items of a state's field from `4 * group` on."""
+    return field.four(group)
 
 
 def count_bits(bits: Int) -> Int:
@@ -103,8 +141,14 @@ def write_bytes(out: Output, at: Int, packed: Int, width: int) -> None:
 
 
 def nth_bit(bits: Int, n: Int) -> Int:
-    """The index of the set bit that has `n` set bits below it, or 63 if there is none."""
-    return nth_bit_by_halving(bits, n)
+    """The index of the set bit that has `n` (under 64) set bits below it, or 63 if none has."""
+    in_bytes = np.bitwise_count(bits.view(np.uint8)).view(np.int64)
+    up_to_bytes = in_bytes * EACH_BYTE
+    # A byte keeps its top bit if the bit wanted is in a later byte.
+    later = ((n * EACH_BYTE | TOP_BITS) - up_to_bytes) & TOP_BITS
+    shift = (np.bitwise_count(later.view(np.uint64)) * np.uint8(8)).astype(np.int64)
+    rank = n - ((up_to_bytes << 8) >> shift & 255)
+    return shift + _NTH_IN_BYTE.take(rank << 8 | bits >> shift & 255)
 
 
 @rule
@@ -126,8 +170,10 @@ def _within_one(board: Int, table: np.ndarray, row: Int) -> Int:
 @compiled_as(_within_one)
 def within(board: Int, table: np.ndarray, row: Int) -> Int:
     """A bit for each set of bits in a row of the table that the board has all of."""
-    lacking = table.take(row, axis=0) & ~board[:, None]
-    return (lacking == 0) @ (1 << np.arange(table.shape[1]))
+    lacking = table.take(row, axis=0) & ~board.astype(table.dtype)[:, None]
+    complete = np.zeros((len(board), 64), np.bool_)
+    np.logical_not(lacking, out=complete[:, : table.shape[1]])
+    return np.packbits(complete, bitorder="little").view(np.int64)
 
 
 @rule

@@ -42,7 +42,8 @@ def deal(g: State, setup: Setup) -> None:
     """Fill the hands for the round that `g.round` names."""
     games, cards = len(g), np.arange(DECK)[:, None]
     others = below(mix(g.chance, g.round), cards, cards + 1) * games + np.arange(games)
-    seats = seat_after(setup, starter(g, setup), cards % setup.players).astype(np.uint8)
+    first = np.broadcast_to(starter(g, setup), games)
+    seats = seat_after(setup, first, cards % setup.players).astype(np.uint8)
     owners = np.zeros((DECK, games), np.uint8)
     flat = owners.ravel()
     for owner, other, seat in zip(owners, others, seats, strict=True):
@@ -53,9 +54,6 @@ def deal(g: State, setup: Setup) -> None:
         SEATS, -1, SETS, games
     )
     planes = np.einsum("s,pksg->pkg", 1 << np.arange(SETS, dtype=np.int32), held)
-    for seat in range(SEATS):
-        for card in range(SET_SIZE):
-            g.hands[SET_SIZE * seat + card] = planes[seat, card]
+    g.hands.fill(planes[:, :SET_SIZE].reshape(-1, games))
     counts = np.bitwise_count(planes[:, SET_SIZE, None] & setup.group_sets[:, None])
-    for slot, count in enumerate(counts.reshape(-1, games)):
-        g.indicators[slot] = count
+    g.indicators.fill(counts.reshape(-1, games))

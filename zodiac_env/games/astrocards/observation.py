@@ -11,6 +11,7 @@ from zodiac_env.core.rule import (
     State,
     anywhere,
     count_bits,
+    four,
     inlined_rule,
     lookup,
     rule,
@@ -19,7 +20,7 @@ from zodiac_env.core.rule import (
     write_bytes,
 )
 from zodiac_env.core.signs import NO_SIGN
-from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
+from zodiac_env.games.astrocards.actions import SETS
 from zodiac_env.games.astrocards.state import (
     ALL_SETS,
     GROUP_COUNT,
@@ -27,6 +28,8 @@ from zodiac_env.games.astrocards.state import (
     SEATS,
     VALUE_WORDS,
     complete_sets,
+    hand_of,
+    round_of,
     seat_after,
     starter,
 )
@@ -69,17 +72,16 @@ SPREAD = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(n
 
 
 @inlined_rule
-def _write_cards(out: Output, at: Int, planes: Int, first: Int) -> None:
+def _write_cards(out: Output, at: Int, planes: tuple[Int, ...]) -> None:
     """Whole words are the quickest to write. The next part overwrites the spare bytes."""
-    write_bits(out, at, planes[first] | planes[first + 1] << SETS, 64)
-    write_bits(out, at + 50, planes[first + 2] | planes[first + 3] << SETS, 64)
+    write_bits(out, at, planes[0] | planes[1] << SETS, 64)
+    write_bits(out, at + 50, planes[2] | planes[3] << SETS, 64)
 
 
 @inlined_rule
 def _write_indicators(g: State, seat: Int, out: Output, at: Int) -> None:
-    first = GROUP_COUNT * seat
-    counts = g.indicators[first] | g.indicators[first + 1] << 8
-    write_bytes(out, at, counts | g.indicators[first + 2] << 16 | g.indicators[first + 3] << 24, 4)
+    counts = four(g.indicators, seat)
+    write_bytes(out, at, counts[0] | counts[1] << 8 | counts[2] << 16 | counts[3] << 24, 4)
 
 
 @rule
@@ -120,7 +122,7 @@ def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> 
 @inlined_rule
 def _write_signs(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     """A byte for each zodiac set: 32 if it counts double for this seat, 16 for the next ..."""
-    early = late = seat * 0
+    early = late = 0
     if anywhere(g.signs[0] != NO_SIGN):
         for place in range(setup.players):
             sets = (1 << g.signs[seat_after(setup, seat, place)] + 1) >> 1
@@ -132,9 +134,9 @@ def _write_signs(g: State, setup: Setup, seat: Int, out: Output, base: int) -> N
 
 @inlined_rule
 def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
-    _write_cards(out, base + AT.hand, g.hands, SET_SIZE * seat)
-    _write_cards(out, base + AT.table, g.table, 0)
-    first = VALUE_WORDS * g.round
+    _write_cards(out, base + AT.hand, hand_of(g, seat))
+    _write_cards(out, base + AT.table, four(g.table, 0))
+    first = VALUE_WORDS * round_of(g, setup)
     for word in range(VALUE_WORDS - 1):
         write_bytes(out, base + AT.values + 8 * word, lookup(setup.value_bytes, first + word), 8)
     write_bytes(out, base + AT.values + 96, lookup(setup.value_bytes, first + VALUE_WORDS - 1), 4)
@@ -153,7 +155,7 @@ def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> No
         | setup.places[8 * seat + g.resume] * (openings > 0) << 8
         | setup.places[8 * seat + starter(g, setup)] << 16
         | setup.players << 24
-        | _clipped(setup.rounds - 1 - g.round) << 32
+        | _clipped(setup.rounds - 1 - round_of(g, setup)) << 32
         | setup.top_value_byte << 40
     )
     write_bytes(out, base + AT.openings, counts, 6)
@@ -168,7 +170,7 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
 def reveal(g: State, setup: Setup, out: Output) -> None:
     """Every seat's main cards, then seat 0's observation, then every seat's indicators."""
     for seat in range(SEATS):
-        _write_cards(out, MAIN_CARDS * seat, g.hands, SET_SIZE * seat)
+        _write_cards(out, MAIN_CARDS * seat, hand_of(g, seat))
         _write_indicators(g, seat, out, FULL_AT.all_indicators + GROUP_COUNT * seat)
     _write_view(g, setup, g.seat * 0, out, FULL_AT.hand)
 

@@ -22,7 +22,10 @@ from zodiac_env.games.astrocards.state import (
     POINT,
     SEATS,
     complete_sets,
+    hand_of,
+    round_of,
     seat_after,
+    sets_of,
     shown_cards,
     started_sets,
     starter,
@@ -70,7 +73,7 @@ def hand_size(g: State, seat: int) -> Int:
 @rule
 def points(g: State, setup: Setup, seat: Int, chosen_set: Int, cards: Int) -> Int:
     """What some of a set's cards are worth to a seat: double in the set of its own sign."""
-    first = MAIN_CARDS * g.round + chosen_set
+    first = MAIN_CARDS * round_of(g, setup) + chosen_set
     total = lookup(setup.values, first) * (cards & 1)
     for card in range(1, SET_SIZE):
         total = total + lookup(setup.values, first + SETS * card) * ((cards >> card) & 1)
@@ -90,13 +93,14 @@ def play(g: State, setup: Setup, action: Int) -> None:
     chosen_set = action - SETS * kind
     shown = shown_cards(g, chosen_set)
     cards = lookup(CARDS_PLAYED, 16 * kind + shown)
+    first = SET_SIZE * seat
     for card in range(SET_SIZE):
         bit = ((cards >> card) & 1) << chosen_set
-        g.hands[SET_SIZE * seat + card] ^= bit
+        g.hands[first + card] ^= bit
         g.table[card] |= bit
     g.sizes[seat] -= count_bits(cards)
-    scoring = (kind >= OPENS) | setup.score_openings
-    _gain(g, setup, seat, points(g, setup, seat, chosen_set, cards * scoring))
+    scoring = cards if setup.score_openings else cards * (kind >= OPENS)
+    _gain(g, setup, seat, points(g, setup, seat, chosen_set, scoring))
 
     completed = shown | cards == WHOLE_SET
     _pass_on(g, setup)
@@ -132,45 +136,63 @@ def _claim(g: State, setup: Setup, completer: Int, completed_set: Int) -> None:
 @rule
 def offered_sets(g: State) -> tuple[Int, Bool]:
     """The sets in which the seat on turn must play if it can, and whether that is to open one."""
+    unopened, open_sets = _sets_to_play(g)
+    return _offer(g, unopened, open_sets)
+
+
+@rule
+def _sets_to_play(g: State) -> tuple[Int, Int]:
     started = started_sets(g)
-    open_sets = started & ~complete_sets(g)
+    return ALL_SETS ^ started, started ^ complete_sets(g)
+
+
+@rule
+def _offer(g: State, unopened: Int, open_sets: Int) -> tuple[Int, Bool]:
     opening = (g.openings > 0) | (open_sets == 0)
-    return where(opening, ALL_SETS ^ started, open_sets), opening
+    return where(opening, unopened, open_sets), opening
 
 
 @rule
 def held_sets(g: State, seat: Int) -> Int:
-    first = SET_SIZE * seat
-    return g.hands[first] | g.hands[first + 1] | g.hands[first + 2] | g.hands[first + 3]
+    return sets_of(hand_of(g, seat))
 
 
 @rule
 def _find_player(g: State, setup: Setup) -> None:
-    when(~g.done & (offered_sets(g)[0] & held_sets(g, g.seat) == 0), _skip, g, setup)
-    find_legal(g)
+    unopened, open_sets = _sets_to_play(g)
+    stuck = ~g.done & (_offer(g, unopened, open_sets)[0] & held_sets(g, g.seat) == 0)
+    when(stuck, _skip, g, setup, unopened, open_sets)
+    offered, opening = _offer(g, unopened, open_sets)
+    _allow_plays(g, offered, opening)
 
 
 @rule
-def _skip(g: State, setup: Setup) -> None:
+def _skip(g: State, setup: Setup, unopened: Int, open_sets: Int) -> None:
     """Pass over each seat that cannot play. Everyone sees what that proves about its hand."""
-    stuck = ~g.done
+    stuck, offered = ~g.done, _offer(g, unopened, open_sets)[0]
     while anywhere(stuck):
-        when(stuck, _skip_one, g, setup)
-        stuck = offered_sets(g)[0] & held_sets(g, g.seat) == 0
+        when(stuck, _skip_one, g, setup, offered)
+        offered = _offer(g, unopened, open_sets)[0]
+        stuck = offered & held_sets(g, g.seat) == 0
 
 
 @rule
-def _skip_one(g: State, setup: Setup) -> None:
-    g.voids[g.seat] |= offered_sets(g)[0]
+def _skip_one(g: State, setup: Setup, offered: Int) -> None:
+    g.voids[g.seat] |= offered
     _pass_on(g, setup)
 
 
 @rule
 def find_legal(g: State) -> None:
     offered, opening = offered_sets(g)
-    offered, first = offered * ~g.done, SET_SIZE * g.seat
-    to_open, to_add = offered * opening, offered * ~opening
-    hand = (g.hands[first], g.hands[first + 1], g.hands[first + 2], g.hands[first + 3])
+    _allow_plays(g, offered, opening)
+
+
+@rule
+def _allow_plays(g: State, offered: Int, opening: Bool) -> None:
+    offered, hand = offered * ~g.done, hand_of(g, g.seat)
+    to_open = offered * opening
+    to_add = offered ^ to_open
 
     # The sets in which the hand has the first, second and third of the cards still missing.
     a = b = c = one_missing = two_missing = offered * 0

@@ -7,7 +7,7 @@ in it. A rule then treats all 25 sets at once.
 import numpy as np
 
 from zodiac_env.core.game import state_dtype
-from zodiac_env.core.rule import Int, Setup, State, lookup, rule
+from zodiac_env.core.rule import Int, Setup, State, four, inlined_rule, lookup, rule
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 
 SEATS = 6
@@ -61,8 +61,26 @@ def seat_after(setup: Setup, seat: Int, places: Int) -> Int:
 
 
 @rule
+def round_of(g: State, setup: Setup) -> Int:
+    """`g.round`. In a game of one round, NumPy then works out only once what depends on it."""
+    return g.round if setup.rounds > 1 else 0
+
+
+@rule
 def starter(g: State, setup: Setup) -> Int:
-    return seat_after(setup, 0, g.round % setup.players)
+    return seat_after(setup, 0, round_of(g, setup) % setup.players)
+
+
+@inlined_rule
+def hand_of(g: State, seat: Int) -> tuple[Int, ...]:
+    """A seat's main cards, as planes."""
+    return four(g.hands, seat)
+
+
+@inlined_rule
+def sets_of(planes: tuple[Int, ...]) -> Int:
+    """The sets that have a card in these planes."""
+    return planes[0] | planes[1] | planes[2] | planes[3]
 
 
 @rule

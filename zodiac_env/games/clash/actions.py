@@ -18,7 +18,8 @@ CHAINS = 13  # A alone; then for each of three ways on to B: A and B, and three 
 ACTIONS = PULL + 12 * CHAINS
 
 _FIRSTS = np.array([PLACE, REMOVE, SPIN, REVERSE, MOVE, SPAWN, TWIN, PUSH, PULL], np.int64)
-KINDS = _FIRSTS[np.searchsorted(_FIRSTS, np.arange(ACTIONS), side="right") - 1]  # by action
+KIND_NUMBERS = np.searchsorted(_FIRSTS, np.arange(ACTIONS), side="right") - 1  # by action
+KINDS = _FIRSTS[KIND_NUMBERS]
 
 _TARGETS = np.array(
     [

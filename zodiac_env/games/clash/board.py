@@ -12,7 +12,7 @@ from itertools import accumulate, product
 
 import numpy as np
 
-from zodiac_env.core.rule import Bool, Int, inlined_rule, lookup, lowest_bit, rule
+from zodiac_env.core.rule import Bool, Int, inlined_rule, lookup, lowest_bit, rule, value_when
 
 CELLS = 30
 NOWHERE = 30  # the cell beyond an edge; no board holds it
@@ -26,6 +26,10 @@ CONSTELLATION_RING = (1 << 12) - 1
 PLANET_RINGS = BOARD & ~CONSTELLATION_RING
 LINES = BOARD & ~ROW
 TWICE = 1 | 1 << CELLS  # times a board, that board in both halves of a pair
+_BETWEEN_ROW, _ALIGNED_ROW, _OUTER_ROW, _INNER_ROW, _SUN_ROW = (
+    ROW * TWICE << 6 * row for row in range(5)
+)
+_FIRST_COLUMNS, _LAST_COLUMNS = FIRST_COLUMN * TWICE, FIRST_COLUMN * TWICE << 5
 
 
 def _neighbour(cell: int, direction: int) -> int:
@@ -70,38 +74,48 @@ def cell_of(ring: int, index: int, rings: tuple[int, int, int]) -> int:
 
 
 SPACES = [(ring, k) for ring in range(CONSTELLATION, 5) for k in range(12 if ring == 1 else 6)]
-_SHIFT_BIAS = 16  # lets one left shift stand for shifts both ways
 
 
 def _spin_shifts(spin: int) -> list[int]:
-    """A spin as four pairs of a board and how far its cells move."""
+    """A spin as four sets of cells, each with how far it moves: two sets go up, and two down."""
     outer, inner, sun = (int(SPIN_STEPS[spin]) * (ring == spin % 3) for ring in range(3))
     groups: dict[int, int] = {}
     for ring, index in SPACES:
         before, after = cell_of(ring, index, (0, 0, 0)), cell_of(ring, index, (outer, inner, sun))
-        groups[after - before] = groups.get(after - before, 0) | 1 << before
-    pairs = [[cells, shift + _SHIFT_BIAS] for shift, cells in groups.items()]
-    return [value for pair in (*pairs, [0, 0])[:4] for value in pair]
+        groups[after - before] = groups.get(after - before, 0) | TWICE << before
+    shifts = [[groups[shift], abs(shift)] for shift in sorted(groups, reverse=True)]
+    if len(shifts) == 3:
+        shifts.insert(1, [0, 0])
+    return [value for shift in shifts for value in shift]
 
 
-_SPINS = np.array([_spin_shifts(spin) for spin in range(6)], np.int64).ravel()
+_SPINS = np.array([_spin_shifts(spin) for spin in range(6)], np.int64).T.copy()
+_SETTINGS_AFTER = ((np.arange(12) + SPIN_STEPS[:, None]) % np.tile(RING_SIZES, 2)[:, None]).ravel()
 
 
 @rule
+def setting_after(spin: Int, setting: Int) -> Int:
+    """The number of the ring that is spun."""
+    return lookup(_SETTINGS_AFTER, 12 * spin + setting)
+
+
+@inlined_rule
 def spin_shifts(spin: Int) -> tuple[Int, ...]:
-    s = 8 * spin
     return (
-        _SPINS[s], _SPINS[s + 1], _SPINS[s + 2], _SPINS[s + 3],
-        _SPINS[s + 4], _SPINS[s + 5], _SPINS[s + 6], _SPINS[s + 7],
+        lookup(_SPINS[0], spin), lookup(_SPINS[1], spin),
+        lookup(_SPINS[2], spin), lookup(_SPINS[3], spin),
+        lookup(_SPINS[4], spin), lookup(_SPINS[5], spin),
+        lookup(_SPINS[6], spin), lookup(_SPINS[7], spin),
     )  # fmt: skip
 
 
-@rule
-def spun(board: Int, shifts: tuple[Int, ...]) -> Int:
-    """The board after the spin that `spin_shifts` describes."""
-    moved = (board & shifts[0]) << shifts[1] | (board & shifts[2]) << shifts[3]
-    moved = moved | (board & shifts[4]) << shifts[5] | (board & shifts[6]) << shifts[7]
-    return moved >> _SHIFT_BIAS
+@inlined_rule
+def spun(first: Int, second: Int, shifts: tuple[Int, ...]) -> tuple[Int, Int]:
+    """Two boards after the spin that `spin_shifts` describes."""
+    pair = paired(first, second)
+    moved = (pair & shifts[0]) << shifts[1] | (pair & shifts[2]) << shifts[3]
+    moved = moved | (pair & shifts[4]) >> shifts[5] | (pair & shifts[6]) >> shifts[7]
+    return moved & BOARD, moved >> CELLS
 
 
 @rule
@@ -127,6 +141,18 @@ def turned(board: Int, columns: Int) -> Int:
     return (board ^ wrapping) >> columns | wrapping << (6 - columns)
 
 
+@inlined_rule
+def _ahead(pair: Int, rows: int) -> Int:
+    """Only these rows, each turned a column clockwise."""
+    return pair << 1 & (rows & ~_FIRST_COLUMNS) | pair >> 5 & (rows & _FIRST_COLUMNS)
+
+
+@inlined_rule
+def _behind(pair: Int, rows: int) -> Int:
+    """Only these rows, each turned a column anticlockwise."""
+    return pair >> 1 & (rows & ~_LAST_COLUMNS) | pair << 5 & (rows & _LAST_COLUMNS)
+
+
 @rule
 def column_of(mover: Int) -> Int:
     """The column that a seat's own frame puts first: its mover's, or its first twin's."""
@@ -136,11 +162,21 @@ def column_of(mover: Int) -> Int:
 @rule
 def neighbours(board: Int) -> Int:
     """Every cell next to a cell of the board."""
-    ahead, behind = turned(board, 5), turned(board, 1)
+    ahead, behind = _ahead(board, BOARD), _behind(board, BOARD)
     along_planets = (ahead | behind) & PLANET_RINGS
     along_constellations = ((board | ahead) & ROW) << 6 | ((board | behind) >> 6) & ROW
     along_lines = ((board & LINES) << 6 | board >> 6) & LINES
     return along_planets | along_constellations | along_lines
+
+
+_AROUND = neighbours(1 << np.arange(65, dtype=np.int64) & BOARD)
+
+
+@rule
+def beside_mover(mover: Int) -> Int:
+    """Its `neighbours`, found sooner, since a mover has at most two cells."""
+    first, second = lowest_bit(mover), lowest_bit(mover & (mover - 1))
+    return lookup(_AROUND, first) | lookup(_AROUND, second)
 
 
 @rule
@@ -161,15 +197,15 @@ def carried(board: Int, source: Int, target: Int) -> Int:
     return board ^ (there << source) | (there << target)
 
 
-@rule
-def _row(boards: Int, row: int) -> Int:
-    return (boards >> 6 * row) & ROW * TWICE
+@inlined_rule
+def _fellows(stars: Int) -> tuple[Int, Int]:
+    """Of the cells on lines, those with a star beside them, and those with two across from them.
 
-
-@rule
-def _occupied(boards: Int) -> Int:
-    """1 in place of each board of a pair that is not empty."""
-    return paired(1 * (boards & BOARD != 0), 1 * (boards > BOARD))
+    A line has two halves: constellation and outer, and inner and sun.
+    """
+    beside = stars >> 6 & (_ALIGNED_ROW | _INNER_ROW) | stars << 6 & (_OUTER_ROW | _SUN_ROW)
+    full = stars & beside
+    return beside, full >> 12 & (_ALIGNED_ROW | _OUTER_ROW) | full << 12 & (_INNER_ROW | _SUN_ROW)
 
 
 @inlined_rule
@@ -179,24 +215,32 @@ def line_gaps(stars: Int) -> tuple[Int, Int, Int]:
     Returns them as the rings stand; then as any one spin would leave them; then a bit for each
     ring whose spin fills a line. Given a pair, it returns three pairs.
     """
-    between, aligned = _row(stars, BETWEEN), _row(stars, CONSTELLATION)
-    outer, inner, sun = _row(stars, OUTER), _row(stars, INNER), _row(stars, SUN)
-    lower, upper = aligned & outer, inner & sun
-    now = (outer & upper) << 6 | (aligned & upper) << 12 | (lower & sun) << 18
-    now = now | (lower & inner) << 24
+    beside, across = _fellows(stars)
+    now = beside & across
 
-    # Spinning the outer ring lines up the constellation spaces that lay between lines.
-    next_lower = between & outer
-    by_outer = outer & upper | (between & upper) << 12 | (next_lower & sun) << 18
-    by_outer = by_outer | (next_lower & inner) << 24
     # Spinning the inner ring takes both upper rings a column back.
-    met_upper, met_lower = turned(upper, 1), turned(lower, 5)
-    by_inner = (outer & met_upper) << 6 | (aligned & met_upper) << 12 | (met_lower & sun) << 18
-    by_inner = by_inner | (met_lower & inner) << 24
+    met = _behind(across, _ALIGNED_ROW | _OUTER_ROW) | _ahead(across, _INNER_ROW | _SUN_ROW)
+    by_inner = beside & met
+    # Spinning the outer ring lines up the constellation spaces that lay between lines.
+    beside, across = _fellows(stars & ~_ALIGNED_ROW | (stars & _BETWEEN_ROW) << 6)
+    gaps = beside & across
+    by_outer = gaps & ~_ALIGNED_ROW | gaps >> 6 & _BETWEEN_ROW
     # Spinning the sun ring takes it a column on.
-    met_sun = turned(sun, 5)
-    by_sun = (outer & inner & met_sun) << 6 | (aligned & inner & met_sun) << 12
-    by_sun = by_sun | (lower & met_sun) << 18 | turned(lower & inner, 1) << 24
+    beside, across = _fellows(stars & ~_SUN_ROW | _ahead(stars, _SUN_ROW))
+    gaps = beside & across
+    by_sun = gaps & ~_SUN_ROW | _behind(gaps, _SUN_ROW)
 
+    by_any = by_outer | by_inner | by_sun
+    return now, by_any, value_when(by_any & stars != 0, _filling, stars, by_outer, by_inner, by_sun)
+
+
+@rule
+def _filling(stars: Int, by_outer: Int, by_inner: Int, by_sun: Int) -> Int:
     winning = _occupied(by_outer & stars) | _occupied(by_inner & stars) << 1
-    return now, by_outer | by_inner | by_sun, winning | _occupied(by_sun & stars) << 2
+    return winning | _occupied(by_sun & stars) << 2
+
+
+@rule
+def _occupied(boards: Int) -> Int:
+    """1 in place of each board of a pair that is not empty."""
+    return paired(1 * (boards & BOARD != 0), 1 * (boards > BOARD))

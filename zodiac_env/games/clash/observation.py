@@ -23,6 +23,7 @@ from zodiac_env.games.clash.state import (
     SAGITTARIUS_SPACES,
     SUPPLY,
     landmarks,
+    ring_setting,
     supply,
 )
 
@@ -72,22 +73,27 @@ def _two_planes(out: Output, at: int, pair: Int) -> None:
 
 @inlined_rule
 def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
-    # The other seats in playing order. In a game of two, the last two seats are empty.
-    following = g.after[seat]
-    partner, last = seat ^ 2, following ^ 2
-    column = column_of(g.movers[seat])
+    teams = setup.players == 4
+    following = g.after[seat] if teams else seat ^ 1
+    mover, side = g.movers[seat], seat & 1
+    column = column_of(mover)
 
-    stars = turned(paired(g.stars[seat & 1], g.stars[following & 1]), column)
+    stars = turned(paired(g.stars[side], g.stars[side ^ 1]), column)
     _two_planes(out, AT.own_stars, stars)
-    _two_planes(out, AT.own_mover, turned(paired(g.movers[seat], g.movers[following]), column))
-    _two_planes(out, AT.partner_mover, turned(paired(g.movers[partner], g.movers[last]), column))
-
+    _two_planes(out, AT.own_mover, turned(paired(mover, g.movers[following]), column))
     signs = _one_hot(g.signs[seat]) | _one_hot(g.signs[following]) << 12
-    signs = signs | _one_hot(g.signs[partner]) << 24 | _one_hot(g.signs[last]) << 36
-    present = signs | signs >> 12 | signs >> 24 | signs >> 36
-    aries = landmarks(g, setup.landmarks, ARIES_SPACES) * (present >> ARIES & 1)
-    leo = landmarks(g, setup.landmarks, LEO_SPACES) * (present >> LEO & 1)
-    sagittarius = landmarks(g, setup.landmarks, SAGITTARIUS_SPACES) * (present >> SAGITTARIUS & 1)
+    present, later_movers = signs | signs >> 12, 0
+    if teams:
+        partner, last = seat ^ 2, following ^ 2
+        later_movers = turned(paired(g.movers[partner], g.movers[last]), column)
+        later_signs = _one_hot(g.signs[partner]) | _one_hot(g.signs[last]) << 12
+        signs, present = signs | later_signs << 24, present | later_signs | later_signs >> 12
+    _two_planes(out, AT.partner_mover, later_movers)
+
+    table, setting = setup.landmarks, ring_setting(g)
+    aries = landmarks(table, ARIES_SPACES, setting) * (present >> ARIES & 1)
+    leo = landmarks(table, LEO_SPACES, setting) * (present >> LEO & 1)
+    sagittarius = landmarks(table, SAGITTARIUS_SPACES, setting) * (present >> SAGITTARIUS & 1)
     _two_planes(out, AT.protected, turned(paired(g.protected | g.fresh, aries), column))
     _two_planes(out, AT.leo_spaces, turned(paired(leo, sagittarius), column))
 
@@ -98,8 +104,11 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
 
     on_turn, strategic, moved = g.seat, g.strategic, g.moved_twin
     twin = value_when(moved != 0, _which_twin, g.movers[on_turn], moved, column)
+    place = on_turn ^ seat  # in playing order from this seat
+    if teams:
+        place = where(place & 1 == 0, place, 1 + (on_turn ^ following))
     flags = (
-        1 << where((on_turn ^ seat) & 1 == 0, on_turn ^ seat, 1 + (on_turn ^ following))
+        1 << place
         | _one_hot(1 + strategic - g.taken) << (AT.actions_left - AT.on_turn)
         | 1 * g.placed << (AT.placed - AT.on_turn)
         | 1 * g.removed << (AT.removed - AT.on_turn)
@@ -109,7 +118,7 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
         | (spins & BOARD) << (AT.own_winning_spins - AT.on_turn)
         | (spins >> CELLS) << (AT.other_winning_spins - AT.on_turn)
         | 1 * strategic << (AT.strategic - AT.on_turn)
-        | 1 * (setup.players == 4) << (AT.teams - AT.on_turn)
+        | 1 * teams << (AT.teams - AT.on_turn)
     )
     write_bits(out, AT.on_turn, flags, FLAGS)
     turns_left = g.turns_left

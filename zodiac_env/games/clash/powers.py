@@ -1,5 +1,7 @@
 """The twelve powers: which actions each one allows, and what those that move stars do."""
 
+import numpy as np
+
 from zodiac_env.core.rule import (
     Int,
     Setup,
@@ -7,6 +9,7 @@ from zodiac_env.core.rule import (
     allow,
     anywhere,
     inlined_rule,
+    lookup,
     lowest_bit,
     rule,
     value_when,
@@ -23,12 +26,13 @@ from zodiac_env.games.clash.actions import (
     SPAWN,
     TWIN,
     chains_from,
-    first_link,
 )
 from zodiac_env.games.clash.board import (
     BOARD,
     CONSTELLATION_RING,
     OUTER,
+    PLANET_RINGS,
+    ROW,
     carried,
     column_of,
     holds,
@@ -54,33 +58,42 @@ from zodiac_env.games.clash.state import (
     SEATS,
     TAURUS,
     VIRGO,
-    all_movers,
     landmarks,
+    ring_setting,
     supply,
 )
 
 _STEPS = walk_table([(direction,) for direction in range(4)])
 _CHAINS = walk_table([chain for direction in range(4) for chain in chains_from(direction)])
+_THREE_WAYS = (1 << 3 * CHAINS) - 1
 _PUSHED = walk_table([(to_star,) for to_star in range(4) for _ in range(4)])
 _PUSHED_TO = walk_table([(to_star, on) for to_star in range(4) for on in range(4)], first=1)
+# By locked ring, from NO_RING on.
+_UNLOCKED_RINGS = np.array([PLANET_RINGS & ~(ROW << 6 * row) for row in range(OUTER - 1, 5)])
+_STRAIGHT_ON = walk_table([(direction, direction) for direction in range(4)], first=1)
+# At [16 * cell + a bit for each of some directions]: the cells two steps straight on.
+_TWO_STEPS = np.bitwise_or.reduce(
+    _STRAIGHT_ON[:, None] * (np.arange(16)[:, None] >> np.arange(4) & 1), axis=2
+).ravel()
 
 
 @inlined_rule
 def destinations(
-    g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty: Int, beside: Int
+    g: State, setup: Setup, sign: Int, mover: Int, own: Int, stars: Int, empty: Int, beside: Int
 ) -> Int:
     """Where one action can take the mover. `beside` is its neighbours."""
     together = mover & (mover - 1) == 0
-    steps = beside & empty * together
+    steps, setting = beside & empty * together, ring_setting(g)
+    touching = beside & own
     cancer = (sign == CANCER) & (mover & CONSTELLATION_RING != 0)
     return (
         steps
         | (CONSTELLATION_RING & empty) * cancer
         | beside * (sign == CAPRICORN)
-        | landmarks(g, setup.landmarks, ARIES_SPACES) * (sign == ARIES) & ~all_movers(g)
-        | landmarks(g, setup.landmarks, SAGITTARIUS_SPACES) * (sign == SAGITTARIUS) & empty
+        | landmarks(setup.landmarks, ARIES_SPACES, setting) * (sign == ARIES) & (empty | stars)
+        | landmarks(setup.landmarks, SAGITTARIUS_SPACES, setting) * (sign == SAGITTARIUS) & empty
         | value_when(sign == SCORPIO, _second_steps, steps, empty)
-        | value_when(sign == AQUARIUS, _beyond_stars, beside, own, empty)
+        | value_when((sign == AQUARIUS) & (touching != 0), _beyond_stars, touching, own, empty)
         | value_when(sign == PISCES, _jumps, mover, empty)
     )
 
@@ -91,9 +104,8 @@ def _second_steps(steps: Int, empty: Int) -> Int:
 
 
 @rule
-def _beyond_stars(beside: Int, own: Int, empty: Int) -> Int:
+def _beyond_stars(group: Int, own: Int, empty: Int) -> Int:
     """Aquarius: the empty neighbours of the groups of stars that touch the mover."""
-    group = beside & own
     around = neighbours(group)
     while anywhere(around & own & ~group != 0):
         group = group | around & own
@@ -104,34 +116,32 @@ def _beyond_stars(beside: Int, own: Int, empty: Int) -> Int:
 @rule
 def _jumps(mover: Int, empty: Int) -> Int:
     """Pisces: the empty cells straight behind a neighbouring object."""
-    cell, objects, landings = lowest_bit(mover), BOARD ^ empty, mover * 0
-    for direction in range(4):
-        over = neighbour(cell, direction)
-        landings = landings | holds(objects, over) << neighbour(over, direction)
-    return landings & empty
+    cell = lowest_bit(mover)
+    return lookup(_TWO_STEPS, 16 * cell + _ways_onto(~empty & BOARD, cell)) & empty
 
 
 @inlined_rule
-def allow_powers(g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty: Int) -> None:
+def allow_powers(
+    g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty: Int, beside: Int
+) -> None:
     """The powers that are more than a move."""
-    when(sign == TAURUS, _allow_pulls, g, mover, own, empty)
+    touches_a_star = beside & own != 0
+    when((sign == TAURUS) & touches_a_star, _allow_pulls, g, mover, own, empty)
     when(sign == GEMINI, _allow_twins, g, mover, empty)
-    when(sign == LEO, _allow_spawns, g, setup, mover, own, empty)
-    when(sign == VIRGO, _allow_pushes, g, mover, own, empty)
-    when(sign == LIBRA, _allow_reverse, g, mover)
+    when((sign == LEO) & (own != 0), _allow_spawns, g, setup, mover, own, empty)
+    when((sign == VIRGO) & touches_a_star, _allow_pushes, g, mover, own, empty)
+    reversible = mover & lookup(_UNLOCKED_RINGS, g.locked + 1) != 0
+    allow(g, REVERSE, 1 * ((sign == LIBRA) & reversible), 1)
 
 
 @rule
 def _allow_pulls(g: State, mover: Int, own: Int, empty: Int) -> None:
     cell = lowest_bit(mover)
     chains, moves = within(own, _CHAINS, cell), _ways_onto(empty, cell)
-    if anywhere(chains):
-        for move in range(4):
-            pulls = mover * 0
-            for way in range(3):
-                starting_there = chains >> CHAINS * first_link(move, way) & (1 << CHAINS) - 1
-                pulls = pulls | starting_there << CHAINS * way
-            allow(g, PULL + 3 * CHAINS * move, pulls * holds(moves, move), 3 * CHAINS)
+    for move in range(4):
+        # `first_link` goes round the other three directions, from the one after the move's.
+        pulls = (chains >> CHAINS * (move + 1) | chains << CHAINS * (3 - move)) & _THREE_WAYS
+        allow(g, PULL + 3 * CHAINS * move, pulls * holds(moves, move), 3 * CHAINS)
 
 
 @rule
@@ -149,15 +159,19 @@ def twin_cell(twins: Int, second: Int) -> Int:
 
 @rule
 def _allow_twins(g: State, twins: Int, empty: Int) -> None:
-    first, second, rested = twin_cell(twins, 0), twin_cell(twins, 1), twins & ~g.moved_twin
-    ways = _ways_onto(empty | twins, first) * holds(rested, first)
-    more = _ways_onto(empty | twins, second) * holds(rested, second) * (second != first)
+    first, second, rested = lowest_bit(twins), twin_cell(twins, 1), twins & ~g.moved_twin
+    room = empty | twins
+    ways = _ways_onto(room, first) * holds(rested, first)
+    more = _ways_onto(room, second) * holds(rested, second) * (second != first)
     allow(g, TWIN, ways | more << 4, 8)
 
 
 @rule
 def _allow_spawns(g: State, setup: Setup, mover: Int, own: Int, empty: Int) -> None:
-    cells = neighbours(landmarks(g, setup.landmarks, LEO_SPACES) & own) & empty
+    sources = landmarks(setup.landmarks, LEO_SPACES, ring_setting(g)) & own
+    if not anywhere(sources):
+        return
+    cells = neighbours(sources) & empty
     allow(g, SPAWN, turned(cells, column_of(mover)) * (supply(own) > 0), 30)
 
 
@@ -174,50 +188,49 @@ def ring_under(mover: Int) -> Int:
 
 
 @rule
-def _allow_reverse(g: State, mover: Int) -> None:
-    ring = ring_under(mover)
-    allow(g, REVERSE, 1 * ((ring >= 0) & (ring != g.locked)), 1)
-
-
-@rule
-def carry_star(g: State, source: Int, target: Int) -> None:
-    """Move the star on `source`, if there is one. Its protection goes with it."""
-    g.stars[0] = carried(g.stars[0], source, target)
-    g.stars[1] = carried(g.stars[1], source, target)
-    g.protected = carried(g.protected, source, target)
-    g.fresh = carried(g.fresh, source, target)
-
-
-@rule
 def swap(g: State, target: Int) -> None:
-    """Capricorn: the object on `target` takes the cell that the mover is leaving."""
+    """Capricorn: the object on `target` takes the cell that the mover is leaving.
+
+    A star's protection goes with it, here and when it is pulled or pushed.
+    """
     left = lowest_bit(g.movers[g.seat])
-    carry_star(g, target, left)
+    g.stars[0] = carried(g.stars[0], target, left)
+    g.stars[1] = carried(g.stars[1], target, left)
+    g.protected = carried(g.protected, target, left)
+    g.fresh = carried(g.fresh, target, left)
     for seat in range(SEATS):
-        g.movers[seat] = carried(g.movers[seat], target, left)
+        if seat < 2 or anywhere(g.movers[seat]):
+            g.movers[seat] = carried(g.movers[seat], target, left)
 
 
 @rule
 def pull(g: State, action: Int) -> None:
     path, seat = 4 * (action - PULL), g.seat
     vacated = lowest_bit(g.movers[seat])
-    g.movers[seat] = 1 << neighbour(vacated, PULL_PATHS[path])
+    g.movers[seat] = 1 << neighbour(vacated, lookup(PULL_PATHS, path))
+    own, fresh = g.stars[seat & 1], g.fresh
     for link in range(1, 4):
-        star = neighbour(vacated, PULL_PATHS[path + link])
-        carry_star(g, star, vacated)
+        star = neighbour(vacated, lookup(PULL_PATHS, path + link))
+        own, fresh = carried(own, star, vacated), carried(fresh, star, vacated)
         vacated = star
+    g.stars[seat & 1], g.fresh = own, fresh
 
 
 @rule
 def push(g: State, action: Int) -> None:
-    star = neighbour(lowest_bit(g.movers[g.seat]), (action - PUSH) >> 2)
-    carry_star(g, star, neighbour(star, (action - PUSH) & 3))
+    seat, directions = g.seat, action - PUSH
+    star = neighbour(lowest_bit(g.movers[seat]), directions >> 2)
+    target = neighbour(star, directions & 3)
+    g.stars[seat & 1] = carried(g.stars[seat & 1], star, target)
+    g.fresh = carried(g.fresh, star, target)
 
 
 @rule
 def move_twin(g: State, action: Int) -> None:
-    twins, second = g.movers[g.seat], (action - TWIN) >> 2
-    moved = 1 << neighbour(twin_cell(twins, second), (action - TWIN) & 3)
-    other = 1 << twin_cell(twins, 1 - second)
-    g.movers[g.seat] = moved | other
+    seat, choice = g.seat, action - TWIN
+    twins = g.movers[seat]
+    cell = twin_cell(twins, choice >> 2)
+    moved, rest = 1 << neighbour(cell, choice & 3), twins ^ 1 << cell
+    other = where(rest == 0, twins, rest)
+    g.movers[seat] = moved | other
     g.moved_twin = moved & ~other

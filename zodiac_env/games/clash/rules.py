@@ -1,15 +1,25 @@
 """The rules of a turn: which actions are legal, what they do, and how a game ends."""
 
-from zodiac_env.core.rule import Int, Setup, State, anywhere, rule, when, where
+from zodiac_env.core.rule import (
+    Int,
+    Setup,
+    State,
+    anywhere,
+    grouped_by,
+    inlined_rule,
+    lookup,
+    rule,
+    when,
+    where,
+)
 from zodiac_env.games.clash import actions, powers
 from zodiac_env.games.clash.board import (
     BOARD,
-    RING_SIZES,
-    SPIN_STEPS,
+    beside_mover,
     column_of,
     has_line,
-    neighbours,
     paired,
+    setting_after,
     spin_shifts,
     spun,
     turned,
@@ -21,15 +31,24 @@ ACTIONS_A_TURN = 2
 
 
 @rule
+def _branches(g: State, action: Int) -> Int:
+    """What decides the way through `play`: the kind of action, and who will be on turn."""
+    ending = g.taken + 1 == ACTIONS_A_TURN + g.strategic
+    sign = lookup(g.signs, where(ending, lookup(g.after, g.seat), g.seat))
+    return 24 * lookup(actions.KIND_NUMBERS, action) + 2 * sign + ending
+
+
+@inlined_rule
+@grouped_by(_branches)
 def play(g: State, setup: Setup, action: Int) -> None:
     act(g, action)
     find_legal(g, setup)
 
 
-@rule
+@inlined_rule
 def act(g: State, action: Int) -> None:
     """Play a legal action, leaving `g.legal` out of date, which saves search time at its leaves."""
-    kind, seat = actions.KINDS[action], g.seat
+    kind, seat = lookup(actions.KINDS, action), g.seat
     cell = actions.target_cell(action, column_of(g.movers[seat]))
     when((kind == actions.PLACE) | (kind == actions.SPAWN), _add_star, g, cell, kind)
     when(kind == actions.REMOVE, _remove, g, cell)
@@ -70,7 +89,7 @@ def _remove(g: State, cell: Int) -> None:
     g.removed = True
 
 
-@rule
+@inlined_rule
 def _move(g: State, cell: Int) -> None:
     """Capricorn trades places with what is there, and Aries sends a star there off the board."""
     seat = g.seat
@@ -79,25 +98,22 @@ def _move(g: State, cell: Int) -> None:
     g.movers[seat] = 1 << cell
 
 
-@rule
+@inlined_rule
 def _spin(g: State, action: Int) -> None:
     reversing = action == actions.REVERSE
     ring = where(reversing, powers.ring_under(g.movers[g.seat]), action - actions.SPIN)
     g.locking = where(reversing, ring, g.locking)
     spin = ring + 3 * reversing
-    setting, size = g.rings[ring] + SPIN_STEPS[spin], RING_SIZES[ring]
-    g.rings[ring] = setting + size * (setting < 0) - size * (setting == size)
+    g.rings[ring] = setting_after(spin, g.rings[ring])
 
     shifts = spin_shifts(spin)
-    for side in range(2):
-        g.stars[side] = spun(g.stars[side], shifts)
-    for seat in range(SEATS):
-        if seat < 2 or anywhere(g.movers[seat]):
-            g.movers[seat] = spun(g.movers[seat], shifts)
-    g.protected = spun(g.protected, shifts)
-    g.fresh = spun(g.fresh, shifts)
+    g.stars[0], g.stars[1] = spun(g.stars[0], g.stars[1], shifts)
+    g.movers[0], g.movers[1] = spun(g.movers[0], g.movers[1], shifts)
+    g.protected, g.fresh = spun(g.protected, g.fresh, shifts)
+    if anywhere(g.movers[2]):
+        g.movers[2], g.movers[3] = spun(g.movers[2], g.movers[3], shifts)
     if anywhere(g.moved_twin):
-        g.moved_twin = spun(g.moved_twin, shifts)
+        g.moved_twin = spun(g.moved_twin, 0, shifts)[0]
 
 
 @rule
@@ -118,8 +134,9 @@ def _next_turn(g: State) -> None:
 @rule
 def _finish(g: State, winning_side: Int) -> None:
     g.done = True
+    to_side_0 = where(winning_side == 0, 1.0, -1.0)
     for seat in range(SEATS):
-        g.rewards[seat] = where(winning_side == seat & 1, 1.0, -1.0)
+        g.rewards[seat] = -to_side_0 if seat & 1 else to_side_0
 
 
 @rule
@@ -127,14 +144,14 @@ def _truncate(g: State) -> None:
     g.done = g.truncated = True
 
 
-@rule
+@inlined_rule
 def find_legal(g: State, setup: Setup) -> None:
     """Set `g.legal`. In the strategic variant, a player who must place and cannot loses here."""
     seat, strategic, playing = g.seat, g.strategic, ~g.done
     mover, own, sign = g.movers[seat], g.stars[seat & 1], g.signs[seat]
     stars = g.stars[0] | g.stars[1]
     empty = BOARD ^ (stars | all_movers(g))
-    beside, column = neighbours(mover), column_of(mover)
+    beside, column = beside_mover(mover), column_of(mover)
 
     must_place = playing & (g.taken == ACTIONS_A_TURN)
     acting = playing & ~must_place
@@ -142,11 +159,12 @@ def find_legal(g: State, setup: Setup) -> None:
     places = (beside & empty) * may_place
     removes = (beside & stars & ~g.protected) * (acting & ~g.removed)
     spins = (0b111 ^ (1 << g.locked + 1) >> 1) * acting
-    moves = turned(powers.destinations(g, setup, sign, mover, own, empty, beside), column) * acting
+    destinations = powers.destinations(g, setup, sign, mover, own, stars, empty, beside)
+    moves = turned(destinations, column) * acting
 
     g.legal[0] = turned(paired(places, removes), column) << actions.PLACE | spins << actions.SPIN
     g.legal[1] = moves
     for word in range(2, WORDS):
         g.legal[word] = 0
-    powers.allow_powers(g, setup, where(acting, sign, -1), mover, own, empty)
+    powers.allow_powers(g, setup, where(acting, sign, -1), mover, own, empty, beside)
     when(must_place & (places == 0), _finish, g, 1 - (seat & 1))

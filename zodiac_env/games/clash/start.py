@@ -1,7 +1,7 @@
 """Setting a game up: signs, rings, movers and the order of play."""
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, nth_bit, rule, where
+from zodiac_env.core.rule import Int, Setup, State, lookup, nth_bit, rule, where
 from zodiac_env.core.signs import NO_SIGN
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.rules import find_legal
@@ -30,8 +30,8 @@ def draw(g: State, setup: Setup) -> None:
 @rule
 def _home(g: State, setup: Setup, seat: int) -> Int:
     """The constellation space that a mover starts on: in a mirror match, seat 1 goes opposite."""
-    mirrored = (g.signs[0] == g.signs[1]) & (seat == 1)
-    return setup.homes[g.signs[seat]] + 6 * mirrored
+    home = lookup(setup.homes, g.signs[seat])
+    return home + 6 * (g.signs[0] == g.signs[1]) if seat == 1 else home
 
 
 @rule
@@ -43,11 +43,13 @@ def begin(g: State, setup: Setup) -> None:
     g.rings[0] = outer
 
     unaligned = outer * 0  # a bit for each seat
-    for seat in range(SEATS):
-        offset = (_home(g, setup, seat) - outer + 12) % 12
+    for seat in range(setup.players):
+        offset = (_home(g, setup, seat) - outer) % 12
         between = offset & 1
-        g.movers[seat] = (1 << ((offset >> 1) + 6 * (1 - between))) * (seat < setup.players)
-        unaligned = unaligned | (between * (seat < setup.players)) << seat
+        g.movers[seat] = 1 << ((offset >> 1) + 6 * (1 - between))
+        unaligned = unaligned | between << seat
+    for seat in range(setup.players, SEATS):
+        g.movers[seat] = 0
     _order_play(g, setup, unaligned)
 
     g.stars[0] = g.stars[1] = g.protected = g.fresh = g.moved_twin = g.taken = 0

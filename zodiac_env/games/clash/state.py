@@ -66,5 +66,11 @@ def supply(stars: Int) -> Int:
 
 
 @rule
-def landmarks(g: State, table: np.ndarray, power: int) -> Int:
-    return lookup(table, 72 * power + 6 * g.rings[0] + g.rings[1])
+def ring_setting(g: State) -> Int:
+    """The outer and inner rings' numbers as one. No landmark is on the sun ring."""
+    return 6 * g.rings[0] + g.rings[1]
+
+
+@rule
+def landmarks(table: np.ndarray, power: int, setting: Int) -> Int:
+    return lookup(table, 72 * power + setting)
