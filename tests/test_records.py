@@ -20,7 +20,8 @@ from zodiac_env import (
     make_batch,
 )
 from zodiac_env.games.clash.notation import FORMS
-from zodiac_env.records import Recorder, parse_record
+from zodiac_env.records import Recorder
+from zodiac_env.records.reading import parse_record
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("record-v1-*.txt"))
 SHORT = """\

@@ -4,7 +4,8 @@ import importlib
 from typing import Any
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import known_keys, one_of
+from zodiac_env.core.checks import known_keys, one_of, shown
+from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 
 # A game's name, and its class in `games/<name>/game.py`.
@@ -21,6 +22,22 @@ def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game
     kind = game_class(name)
     known_keys(f"{kind.name} option", options, [*kind.option_names(), *callers_options])
     return kind(**options)
+
+
+def typed_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Options from a file, in which keys may be in any letter case and a count may be `1e3`."""
+    read = {}
+    for key, value in options.items():
+        if key.lower() in read:
+            raise OptionError(f"the option {shown(key)} is given twice, in different letter case")
+        read[key.lower()] = int(value) if isinstance(value, float) and value.is_integer() else value
+    return read
+
+
+def changed_options(game: Game) -> dict[str, Any]:
+    """Those that differ from the defaults."""
+    defaults = type(game)().options
+    return {key: value for key, value in game.options.items() if value != defaults[key]}
 
 
 def make_batch(

@@ -1,9 +1,8 @@
+import functools
 import json
-import sys
 
 import pytest
 
-from zodiac_env.cli.main import main
 from zodiac_env.games.astrocards.edition import load_edition
 from zodiac_env.games.astrocards.following import following_edition
 
@@ -11,18 +10,8 @@ STANDARD = load_edition()
 
 
 @pytest.fixture
-def deck(monkeypatch, capsys, tmp_path):
-    """Runs the command in an empty folder, and gives its exit status or message and its output."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "100")
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["zodiac", "deck", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr()
-
-    return run
+def deck(zodiac):
+    return functools.partial(zodiac, "deck")
 
 
 def test_it_lists_every_card_of_the_standard_edition(deck):

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zodiac_env import ZodiacError
-from zodiac_env.cli.options import check_outputs, comma_separated, game_options
+from zodiac_env.cli.game_flags import game_options
+from zodiac_env.cli.options import comma_separated
+from zodiac_env.cli.output import check_outputs
 from zodiac_env.registry import GAMES, game_class, make_game
 
 KEYS = sorted({key for name in GAMES for key in game_class(name).option_names()} - {"edition"})
@@ -13,7 +15,9 @@ KEYS = sorted({key for name in GAMES for key in game_class(name).option_names()}
 
 def test_values_are_read_as_people_type_them():
     typed = ["Max-Turns=1e3", "clockwise = False", "reward=score", 'values={"red": 3}']
-    assert game_options(typed, signs="leo, Pisces", strategic=False, players=None, rounds=2) == {
+    assert game_options(
+        option=typed, signs="leo, Pisces", strategic=False, players=None, rounds="2e0"
+    ) == {
         "max_turns": 1000,
         "clockwise": False,
         "reward": "score",
@@ -29,7 +33,7 @@ def test_values_are_read_as_people_type_them():
 )
 def test_a_bad_option_is_named(typed, message):
     with pytest.raises(ZodiacError, match=message):
-        game_options([typed], players=2)
+        game_options(option=[typed], players=2)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -42,7 +46,7 @@ def test_a_bad_option_is_named(typed, message):
 )
 def test_any_option_gives_a_game_or_our_error(name, key, value):
     with contextlib.suppress(ZodiacError):
-        assert make_game(name, game_options([f"{key}={value}"])).name == name
+        assert make_game(name, game_options(option=[f"{key}={value}"])).name == name
 
 
 def test_a_path_keeps_its_commas(tmp_path):

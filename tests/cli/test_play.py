@@ -13,6 +13,7 @@ from tests.games.contracts import FUZZ
 from zodiac_env import SIGNS, load_agent, load_record, make_batch, rendering
 from zodiac_env.play.session import Session
 from zodiac_env.play.terminal import BLANK_PAGE, CLEAR_WITH_SCROLLBACK, play_in_terminal
+from zodiac_env.rendering.scene import targets
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 START = ("--position", "signs=leo,pisces rings=3,0,5 movers=leo/pisces")
@@ -147,7 +148,7 @@ def test_the_window_takes_clicks_until_it_is_closed(play, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     batch = make_batch("clash", 1)
     batch.reset(options={"position": START[1]})
-    at = rendering.targets(rendering.scene_of(batch))["virgo"].centre
+    at = targets(rendering.scene_of(batch))["virgo"].centre
     events = [[pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=1)]]
     events.append([pygame.event.Event(pygame.QUIT)])
     monkeypatch.setattr(pygame.event, "get", iter(events).__next__)

@@ -5,11 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from zodiac_env import ZodiacError, load_agent, make_batch, rendering
+from zodiac_env import ZodiacError, load_agent, make_batch
 from zodiac_env.play.choosing import Choice
 from zodiac_env.play.session import Session
 from zodiac_env.play.watching import Viewing, step_in_window
 from zodiac_env.play.window import WindowTable, open_window
+from zodiac_env.rendering.scene import targets
 
 pygame = pytest.importorskip("pygame")
 START = "signs=taurus,gemini rings=3,0,5 movers=taurus/gemini"
@@ -40,7 +41,7 @@ class Person(WindowTable):
     def click(self, *names):
         for name in names:
             buttons = {button.name: box for button, box in self.toolbar.boxes(*self.size).items()}
-            at = (rendering.targets(self.scene) | buttons)[name].centre
+            at = (targets(self.scene) | buttons)[name].centre
             pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=1))
             self.tick()
 
@@ -85,10 +86,10 @@ def test_every_legal_action_can_be_clicked(game):
         for index, action, (verb, *words) in random.Random(0).sample(cases, min(4, len(cases))):
             seats = [None] * batch.players
             session = Session(batch.take(index), seats, [*"abcd"][: len(seats)], None)
-            choice, targets = Choice(session), rendering.targets(session.scene(session.seat))
+            choice, boxes = Choice(session), targets(session.scene(session.seat))
             choice.restart(verb)
             for word in words:
-                assert word in choice.offered and word in targets
+                assert word in choice.offered and word in boxes
                 choice.pick(word)
             assert choice.action == action
             verbs.add(verb)
@@ -127,16 +128,16 @@ def test_a_wrong_click_says_why_and_a_ring_needs_no_verb(window):
 def test_hot_seat_shows_a_hand_only_when_its_owner_asks(window):
     session = session_at("astrocards", CARDS)
     person = Person(session, window)
-    assert rendering.targets(person.scene) == {}
+    assert targets(person.scene) == {}
     person.click("show my hand", "Tau4", "Tau2", "play")
     assert session.record().actions == ["add Tau2 Tau4"]
     person.press("h")
-    assert rendering.targets(person.scene) == {}
+    assert targets(person.scene) == {}
     assert person.toolbar.message == "Pass the screen to Bo."
     person.press("return")
-    assert set(rendering.targets(person.scene)) == {"Leo1", "Gem4"}
+    assert set(targets(person.scene)) == {"Leo1", "Gem4"}
     person.press("u")
-    assert rendering.targets(person.scene) == {}
+    assert targets(person.scene) == {}
 
 
 def test_a_replay_follows_the_arrow_keys(window, monkeypatch):

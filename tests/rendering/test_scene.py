@@ -5,6 +5,7 @@ from tests.rendering.scenes import scene_after
 from zodiac_env import make_batch, rendering
 from zodiac_env.core.errors import OptionError
 from zodiac_env.registry import GAMES
+from zodiac_env.rendering.scene import target_at, targets
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -31,9 +32,9 @@ def test_frames_move_and_end_in_the_still(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_marks_show_and_leave_no_trace(game):
     scene = scene_after(game, None, seat=0)
-    word, box = next(iter(rendering.targets(scene).items()))
-    assert rendering.target_at(scene, *box.centre) == word
-    assert rendering.target_at(scene, 0, 0) is None
+    word, box = next(iter(targets(scene).items()))
+    assert target_at(scene, *box.centre) == word
+    assert target_at(scene, 0, 0) is None
     plain = rendering.picture(scene)
     marks = [{"highlights": [word]}, {"selected": [word]}, {"caption": "far too long " * 900}]
     marked = {rendering.picture(scene, **mark).tobytes() for mark in marks}

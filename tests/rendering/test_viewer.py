@@ -13,8 +13,9 @@ from gymnasium.wrappers import RecordVideo
 from pettingzoo.test import render_test
 from PIL import Image
 
-from zodiac_env import astrocards_v0, clash_v0, rendering
+from zodiac_env import astrocards_v0, clash_v0
 from zodiac_env.core.errors import OptionError
+from zodiac_env.rendering.window import Window
 
 both_games = pytest.mark.parametrize("module", [clash_v0, astrocards_v0], ids=["clash", "astro"])
 
@@ -101,8 +102,8 @@ def test_human_mode_draws_by_itself_and_survives_copying():
 
 def test_human_mode_animates_on_a_screen(monkeypatch):
     env, shown = started(clash_v0, "human"), []
-    monkeypatch.setattr(rendering.Window, "visible", True)
-    monkeypatch.setattr(rendering.Window, "show", lambda window, picture: shown.append(picture))
+    monkeypatch.setattr(Window, "visible", True)
+    monkeypatch.setattr(Window, "show", lambda window, picture: shown.append(picture))
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     env.step(env.string_to_action("spin sun"))
     assert len({picture.tobytes() for picture in shown}) > 5

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
-from zodiac_env.rendering import Event, Window
+from zodiac_env.rendering.window import Event, Window
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (100, 200, 3), np.uint8)
 
@@ -57,7 +57,7 @@ def test_each_window_gets_its_own_events(window):
 
 def test_a_display_that_cannot_start_gives_an_unseen_window():
     script = (
-        "import numpy; from zodiac_env.rendering import Window; window = Window();"
+        "import numpy; from zodiac_env.rendering.window import Window; window = Window();"
         "window.show(numpy.zeros((8, 8, 3), 'uint8')); print(window.visible, window.events())"
     )
     settings = {**os.environ, "SDL_VIDEODRIVER": "no such driver"}

@@ -39,10 +39,8 @@ def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
     """Never unpickles, and checks sizes before it allocates anything."""
     data = read_bytes(path, kind, MAX_BYTES)
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with opened_zip(data) as archive:
             members = archive.infolist()
-            if len(members) > MAX_ARRAYS or sum(m.file_size for m in members) > MAX_BYTES:
-                raise ValueError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
             arrays = {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
         if METADATA not in arrays:
             raise ValueError("it has no metadata")
@@ -59,9 +57,18 @@ def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
     return metadata, arrays
 
 
+def opened_zip(data: bytes) -> zipfile.ZipFile:
+    """Refuses, before it unpacks anything, a file that would be too large."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = archive.infolist()
+    if len(members) > MAX_ARRAYS or sum(member.file_size for member in members) > MAX_BYTES:
+        raise ValueError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("it is compressed in an unknown way")
+    return archive
+
+
 def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError(f"{member.filename} is compressed in an unknown way")
     with archive.open(member) as packed:
         file = io.BytesIO(packed.read(member.file_size + 1))
     np.lib.format.read_magic(file)

@@ -11,6 +11,7 @@ from zodiac_env.agents.functions import FunctionAgent
 from zodiac_env.agents.scripted import ScriptedAgent, baselines_of, level_of
 from zodiac_env.core.checks import shown, unknown
 from zodiac_env.core.errors import OptionError, ParseError
+from zodiac_env.core.files import exists, user_path
 from zodiac_env.core.game import Baseline
 from zodiac_env.registry import GAMES, game_class
 
@@ -71,7 +72,7 @@ def _from_text(text: str, seed: int | None) -> Agent:
     """A built-in name comes before a file of that name, which `./name` still reaches."""
     if not 0 < len(text) <= MAX_SPEC_LENGTH:
         raise OptionError(f"an agent must be a name or a path, not {shown(text)}")
-    if (guided := GUIDED.fullmatch(text)) and not _exists(text):
+    if (guided := GUIDED.fullmatch(text)) and not exists(text):
         from zodiac_env.agents.guided import GuidedAgent
 
         if GUIDED.fullmatch(guided["guide"]):
@@ -87,9 +88,9 @@ def _from_text(text: str, seed: int | None) -> Agent:
         from zodiac_env.agents.pretrained import pretrained_agent
 
         return pretrained_agent(seed)
-    if _exists(text):
+    if exists(text):
         return _from_path(text, seed)
-    if _exists(f"{text}.zip"):  # SB3's `save` adds the suffix
+    if exists(f"{text}.zip"):  # SB3's `save` adds the suffix
         return _from_path(f"{text}.zip", seed)
     if importing.REFERENCE.fullmatch(text):
         return _from_object(importing.find(text), seed, text)
@@ -100,20 +101,13 @@ def _from_text(text: str, seed: int | None) -> Agent:
     raise OptionError(f"{problem}, a path, or module:name")
 
 
-def _exists(path: str | Path) -> bool:
-    try:
-        return Path(path).expanduser().exists()
-    except (OSError, ValueError, RuntimeError):
-        return False
-
-
 def _from_path(path: str | Path, seed: int | None) -> Agent:
     suffix = Path(path).suffix.lower()
     if suffix == ".py":
         raise OptionError(f"name the function in {path}, as in {path}:act")
-    if not _exists(path):
+    if not exists(path):
         raise ParseError(f"cannot load agent {path}: there is no such file or folder")
-    if suffix == ".zip" and not Path(path).expanduser().is_dir():
+    if suffix == ".zip" and not user_path(path).is_dir():
         from zodiac_env.agents.sb3 import ZipAgent
 
         return ZipAgent(path, seed)

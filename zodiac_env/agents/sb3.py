@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from zodiac_env.agents.archive import DAMAGE, MAX_ARRAYS, MAX_BYTES, Arrays
+from zodiac_env.agents.archive import DAMAGE, MAX_BYTES, Arrays, opened_zip
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.errors import OptionError, ParseError, ZodiacError, import_extra
@@ -107,7 +107,7 @@ class ZipAgent(_NetworkAgent):
         super().__init__(str(path), seed)
         data = read_bytes(path, "SB3 model", MAX_BYTES)
         try:
-            with _opened(data) as archive:
+            with opened_zip(data) as archive:
                 settings = json.loads(_member(archive, "data", MAX_SETTINGS_BYTES))
                 _check_stock(path, settings)
                 weights = _weights(_member(archive, "policy.pth", MAX_BYTES))
@@ -150,16 +150,6 @@ def _check_stock(path: PathLike, settings: Any) -> None:
             raise _refusal(path, f"a custom {key}")
 
 
-def _opened(data: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    members = archive.infolist()
-    if len(members) > MAX_ARRAYS or sum(member.file_size for member in members) > MAX_BYTES:
-        raise ValueError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise ValueError("it is compressed in an unknown way")
-    return archive
-
-
 def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     size = archive.getinfo(name).file_size
     if size > limit:
@@ -169,7 +159,7 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
 
 
 def _weights(data: bytes) -> Arrays:
-    _opened(data).close()  # torch's file is a zip too, and torch sets no limits
+    opened_zip(data).close()  # torch's file is a zip too, and torch sets no limits
     torch = import_extra("torch", "train")
     try:
         tensors = torch.load(io.BytesIO(data), map_location="cpu", weights_only=True)

@@ -1,11 +1,26 @@
 """`zodiac balance`: which sign is best, and how the rulebook's matchups play out."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from zodiac_env.cli import options
+from zodiac_env.cli.game_flags import with_game_flags
+from zodiac_env.cli.options import (
+    Address,
+    AsJson,
+    ExecutorKind,
+    Force,
+    GameName,
+    HtmlFile,
+    Opening,
+    Seed,
+    Workers,
+    comma_separated,
+    read_count,
+    read_seed,
+)
+from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
 from zodiac_env.core.checks import one_of
 from zodiac_env.core.errors import OptionError
 from zodiac_env.games.clash.lore import MATCHUPS
@@ -15,8 +30,10 @@ PRESETS = {"clash": MATCHUPS}
 PICTURES = (".png", ".svg", ".pdf")
 
 
+@with_game_flags(without=("players", "signs"))
 def balance(
-    game: options.GameName = "clash",
+    options: dict[str, Any],
+    game: GameName = "clash",
     agent: Annotated[
         str, typer.Option("--agent", metavar="AGENT", help="It plays both sides.")
     ] = "search:2",
@@ -27,25 +44,20 @@ def balance(
             metavar="A,B", help='Play only these suggested matchups, such as leo-pisces, or "all".'
         ),
     ] = None,
-    opening: options.Opening = None,
-    seed: options.Seed = "0",
-    as_json: options.AsJson = False,
+    opening: Opening = None,
+    seed: Seed = "0",
+    as_json: AsJson = False,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a row for each matchup.")
     ] = None,
-    html: options.HtmlFile = None,
+    html: HtmlFile = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the heat map: .png, .svg or .pdf.")
     ] = None,
-    force: options.Force = False,
-    strategic: options.Strategic = False,
-    max_turns: options.MaxTurns = None,
-    rounds: options.Rounds = None,
-    edition: options.EditionFile = None,
-    option: options.OtherOptions = None,
-    workers: options.Workers = None,
-    executor: options.ExecutorKind = "local",
-    address: options.Address = None,
+    force: Force = False,
+    workers: Workers = None,
+    executor: ExecutorKind = "local",
+    address: Address = None,
 ) -> None:
     """Play every sign against every other, to see which is best."""
     from zodiac_env.evaluation import balance_report, plots, sheets
@@ -56,16 +68,14 @@ def balance(
         raise OptionError("--plot draws the whole matrix, so it cannot go with --preset")
     if plot and plot.suffix.lower() not in PICTURES:
         raise OptionError(f"--plot needs a name that ends in {', '.join(PICTURES)}, not {plot}")
-    options.check_outputs({"--csv": csv, "--html": html, "--plot": plot}, force)
-    with options.stdout_kept_for_results():
+    check_outputs({"--csv": csv, "--html": html, "--plot": plot}, force)
+    with stdout_kept_for_results():
         result = measure_balance(
             game,
             agent,
-            options.read_count("--games", games),
-            options.read_seed(seed),
-            options.game_options(
-                option, strategic=strategic, max_turns=max_turns, rounds=rounds, edition=edition
-            ),
+            read_count("--games", games),
+            read_seed(seed),
+            options,
             presets=_chosen_presets(game, preset),
             matrix=not preset,
             opening=opening,
@@ -76,7 +86,7 @@ def balance(
         )
     try:
         if as_json:
-            options.print_json(result.to_dict())
+            print_json(result.to_dict())
         else:
             balance_report.print_balance(result)
     finally:  # a closed pipe must not cost the files, nor a full disk the table
@@ -94,5 +104,5 @@ def _chosen_presets(game: str, typed: list[str] | None) -> dict[str, tuple[str, 
         return known
     if not known:
         raise OptionError(f"{game} has no presets")
-    names = [one_of("preset", n, ["all", *known]) for n in options.comma_separated(typed) or typed]
+    names = [one_of("preset", n, ["all", *known]) for n in comma_separated(typed) or typed]
     return known if "all" in names else {name: known[name] for name in names}

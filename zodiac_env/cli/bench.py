@@ -11,7 +11,12 @@ from rich.console import Console
 from rich.table import Table
 
 from zodiac_env import timing
-from zodiac_env.cli.options import AsJson, OtherOptions, comma_separated, game_options, print_json
+from zodiac_env.cli.game_flags import with_game_flags
+from zodiac_env.cli.options import (
+    AsJson,
+    comma_separated,
+)
+from zodiac_env.cli.output import print_json
 from zodiac_env.core.batch import BACKENDS, MAX_GAMES, MAX_THREADS, Batch
 from zodiac_env.core.checks import count, one_of
 from zodiac_env.core.errors import OptionError
@@ -24,7 +29,9 @@ RUNS = 5
 MAX_SECONDS = 3600
 
 
+@with_game_flags()
 def bench(
+    options: dict[str, Any],
     game: Annotated[
         str | None, typer.Argument(metavar="[GAME]", help=" or ".join(GAMES) + ". Default: each.")
     ] = None,
@@ -39,7 +46,6 @@ def bench(
         list[str] | None, typer.Option("--threads", metavar="N,N", help="Such as 1,2. Default: 1.")
     ] = None,
     seconds: Annotated[float, typer.Option(help="Time spent on each row.")] = 1.0,
-    option: OtherOptions = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure steps a second: mask, observation, random action, move and reset.
@@ -49,7 +55,6 @@ def bench(
     """
     if not 0 < seconds <= MAX_SECONDS:
         raise OptionError(f"--seconds must be above 0 and at most {MAX_SECONDS:,}, not {seconds:g}")
-    options = game_options(option)
     made = [make_game(name, options) for name in (GAMES if game is None else [game])]
     sizes = _counts("--games", games, MAX_GAMES, USUAL_SIZE)
     thread_counts = _counts("--threads", threads, MAX_THREADS, 1)

@@ -1,8 +1,5 @@
 """`zodiac deck`: list an Astrocards edition, check it, or make the one that follows it."""
 
-import io
-import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -13,11 +10,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from zodiac_env.cli.options import AsJson, Force, read_seed
+from zodiac_env.cli.output import check_outputs, print_json
 from zodiac_env.core.checks import count
 from zodiac_env.core.errors import OptionError
 from zodiac_env.games.astrocards.edition import Edition, load_edition
 from zodiac_env.games.astrocards.edition_rules import SET_SIZE, doubts
-from zodiac_env.games.astrocards.following import MAX_SEED, following_edition
+from zodiac_env.games.astrocards.following import following_edition
 
 JSON_FORMAT = 1
 
@@ -39,19 +38,18 @@ def deck(
     ] = False,
     name: Annotated[str | None, typer.Option(help="Give the edition this name.")] = None,
     out: Annotated[Path | None, typer.Option(help="Save it as a CSV file.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Let --out replace a file.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    force: Force = False,
+    as_json: AsJson = False,
 ) -> None:
     """List or check an Astrocards edition, or make a following one from a seed."""
     if seed is None and (max_changes is not None or keep_constellations):
         raise OptionError("--max-changes and --keep-constellations need --seed")
-    if out is not None and out.expanduser().exists() and not force:
-        raise OptionError(f"{out} exists: choose another --out, or pass --force to replace it")
+    check_outputs({"--out": out}, force)
 
     result = load_edition(edition)
     if seed is not None:
         result = following_edition(
-            count("--seed", seed, 0, MAX_SEED),
+            read_seed(seed),
             result,
             max_changes=count(
                 "--max-changes", SET_SIZE if max_changes is None else max_changes, 0, SET_SIZE
@@ -63,8 +61,6 @@ def deck(
     if out is not None:
         result.save(out)
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     warnings = doubts(result.cards)
     for warning in warnings:
         typer.echo(f"warning: {warning}", err=True)
@@ -72,7 +68,7 @@ def deck(
         f"{result.name}: a valid edition of {len(result.cards)} cards, {len(result.sets)} sets"
     )
     if as_json:
-        typer.echo(json.dumps(_report(result, warnings, with_cards=not check), indent=2))
+        print_json(_report(result, warnings, with_cards=not check))
     elif out is not None:
         typer.echo(f"{summary}, saved as {out}")
     else:

@@ -1,6 +1,8 @@
 """The `zodiac` command: gathers the subcommands and turns bad input into one line."""
 
+import io
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -30,7 +32,16 @@ app.command()(deck)
 app.command()(bench)
 
 
+def _forgive_encoding() -> None:
+    """A name may not fit the terminal's encoding, and typed bytes may not be text."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
+
+
 def main() -> None:
+    _forgive_encoding()
     try:
         app()
     except ZodiacError as error:

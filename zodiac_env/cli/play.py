@@ -10,10 +10,17 @@ import numpy as np
 import typer
 
 from zodiac_env.agents.loading import load_agent
-from zodiac_env.cli import options as shared
+from zodiac_env.cli.game_flags import with_game_flags
+from zodiac_env.cli.options import (
+    Force,
+    comma_separated,
+    read_seed,
+)
+from zodiac_env.cli.output import check_outputs, real_path
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.checks import one_of, whole_number
 from zodiac_env.core.errors import OptionError
+from zodiac_env.core.files import user_path
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
 from zodiac_env.games.clash.birthdays import sign_of_birthday
@@ -21,7 +28,7 @@ from zodiac_env.games.clash.lore import LORE, MATCHUPS
 from zodiac_env.play.commentary import foreign_sign
 from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_baseline
 from zodiac_env.play.session import Session
-from zodiac_env.play.terminal import WIDTH, forgive_encoding, play_in_terminal
+from zodiac_env.play.terminal import WIDTH, play_in_terminal
 from zodiac_env.play.window import open_window, play_in_window
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import make_game
@@ -29,7 +36,9 @@ from zodiac_env.registry import make_game
 DEFAULT_GAME, DEFAULT_OPPONENT, DEFAULT_NAME = "clash", "greedy", "person"
 
 
+@with_game_flags()
 def play(
+    options: dict[str, Any],
     game: Annotated[
         str | None, typer.Argument(metavar="GAME", help="clash (the default) or astrocards.")
     ] = None,
@@ -66,40 +75,24 @@ def play(
     seed: Annotated[
         str | None, typer.Option(metavar="N", help="Repeat a start, and the agents' choices.")
     ] = None,
-    force: shared.Force = False,
-    players: shared.Players = None,
-    signs: shared.Signs = None,
-    strategic: shared.Strategic = False,
-    max_turns: shared.MaxTurns = None,
-    rounds: shared.Rounds = None,
-    edition: shared.EditionFile = None,
-    option: shared.OtherOptions = None,
+    force: Force = False,
 ) -> None:
     """Play against an agent or another person."""
-    options = shared.game_options(
-        option,
-        players=players,
-        signs=signs,
-        strategic=strategic,
-        max_turns=max_turns,
-        rounds=rounds,
-        edition=edition,
-    )
     starts: dict[str, object] = {"--sign": sign, "--birthday": birthday, "--matchup": matchup}
     starts |= {"--signs": options.get("signs"), "--position": position, "--resume": resume}
     if len(given := [flag for flag, value in starts.items() if value is not None]) > 1:
         raise OptionError(f"{given[0]} and {given[1]} both settle your sign: give one of them")
-    others = shared.comma_separated(against)
+    others = comma_separated(against)
     record = None if resume is None else _unfinished(resume, game, options, others)
-    same_file = resume and save and resume.expanduser().resolve() == save.expanduser().resolve()
-    shared.check_outputs({"--save": save}, force or bool(same_file))
+    same_file = resume and save and real_path(resume) == real_path(save)
+    check_outputs({"--save": save}, force or bool(same_file))
 
     if matchup is not None:
         options["signs"] = MATCHUPS[one_of("matchup", matchup, MATCHUPS)]
     if len(others) > 1 and "signs" not in options:
         options.setdefault("players", len(others) + 1)
     made = record.game if record else make_game(game or DEFAULT_GAME, options)
-    chance = np.random.default_rng(None if seed is None else shared.read_seed(seed))
+    chance = np.random.default_rng(None if seed is None else read_seed(seed))
     agents, names = fill_seats(made, _specs(made, seat, name, others), chance)
     adviser = load_agent(hints or strongest_baseline(made), draw_seed(chance))
     adviser.check(made)
@@ -110,7 +103,6 @@ def play(
         options["signs"] = fill_signs(made, chosen, agents, chance)
         made = make_game(made.name, options)
 
-    forgive_encoding()
     with ExitStack() as stack:
         screen = stack.enter_context(open_window(made.title)) if window else None
         batch = Batch.create(made, 1, draw_seed(chance), "numba" if any(agents) else "numpy")
@@ -120,7 +112,7 @@ def play(
         if record:
             session.take_up(record)
         if save:
-            session.save_as(save.expanduser())
+            session.save_as(user_path(save))
         _introduce(session)
         again = [word for spec in others or [DEFAULT_OPPONENT] for word in ("--against", spec)]
         again += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != DEFAULT_NAME)

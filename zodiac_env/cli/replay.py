@@ -7,10 +7,13 @@ from typing import Annotated
 import typer
 
 from zodiac_env.agents.loading import load_agent
-from zodiac_env.cli import options as shared
+from zodiac_env.cli.options import (
+    AsJson,
+    Force,
+)
+from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
 from zodiac_env.core.checks import whole_number
 from zodiac_env.core.errors import OptionError
-from zodiac_env.play.terminal import forgive_encoding
 from zodiac_env.play.watching import Viewing, step_in_terminal, step_in_window, write_gif
 from zodiac_env.play.window import open_window
 from zodiac_env.records import load_record
@@ -36,8 +39,8 @@ def replay(
         int | None,
         typer.Option(help=f"Milliseconds a position in the GIF. Default {DEFAULT_PAUSE}."),
     ] = None,
-    force: shared.Force = False,
-    as_json: shared.AsJson = False,
+    force: Force = False,
+    as_json: AsJson = False,
 ) -> None:
     """Step through a recorded game, or write it as a GIF. When piped, it prints every step."""
     if window + as_json + (gif is not None) > 1:
@@ -46,21 +49,23 @@ def replay(
         raise OptionError("--width and --pause need --gif")
     if gif is not None and gif.suffix.lower() != ".gif":
         raise OptionError(f"--gif needs a name that ends in .gif, not {gif}")
-    shared.check_outputs({"--gif": gif}, force)
+    check_outputs({"--gif": gif}, force)
     record = load_record(file)
     total = len(record.actions)
     first = whole_number("--from", max(0, total + first) if first < 0 else first, 0, total)
     numbers = range(first, 1 + whole_number("--to", total if last is None else last, first, total))
     if seat is not None:
         whole_number("--seat", seat, 0, record.game.players - 1)
-    adviser = None if agent is None else load_agent(agent)
+    with stdout_kept_for_results():
+        adviser = None if agent is None else load_agent(agent)
     if adviser:
         adviser.check(record.game)
     viewing = Viewing(record, seat, adviser)
 
-    forgive_encoding()
     if as_json:
-        shared.print_json(viewing.report(numbers))
+        with stdout_kept_for_results():
+            report = viewing.report(numbers)
+        print_json(report)
     elif gif is not None:
         pause = whole_number("--pause", DEFAULT_PAUSE if pause is None else pause, 20, 60_000)
         write_gif(viewing, numbers, gif, pause, width)

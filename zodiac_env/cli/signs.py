@@ -5,7 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from zodiac_env.cli.options import AsJson, print_json
+from zodiac_env.cli.options import (
+    AsJson,
+)
+from zodiac_env.cli.output import print_json
 from zodiac_env.core.errors import OptionError
 from zodiac_env.core.signs import SIGNS, sign_name
 from zodiac_env.games.clash.birthdays import dates_of, sign_of_birthday

@@ -6,16 +6,27 @@ from typing import Annotated, Any
 
 import typer
 
-from zodiac_env.cli import options as shared
+from zodiac_env.cli.game_flags import with_game_flags
+from zodiac_env.cli.options import (
+    Address,
+    AsJson,
+    ExecutorKind,
+    Workers,
+    comma_separated,
+    read_assignments,
+)
+from zodiac_env.cli.output import print_json, stdout_kept_for_results
 from zodiac_env.core.errors import OptionError
-from zodiac_env.registry import GAMES
+from zodiac_env.registry import GAMES, typed_options
 
 
 def _text(name: str, metavar: str, text: str) -> Any:
     return typer.Option(name, metavar=metavar, help=text)
 
 
+@with_game_flags()
 def train(
+    options: dict[str, Any],
     game: Annotated[str | None, typer.Argument(help=" or ".join(GAMES) + ".")] = None,
     sign: Annotated[
         str | None, _text("--sign", "SIGN", "A sign, all for a league, or any (the default).")
@@ -33,17 +44,10 @@ def train(
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")] = False,
     seed: Annotated[str | None, _text("--seed", "N", "Default: 0.")] = None,
     device: Annotated[str | None, _text("--device", "NAME", "For torch, such as cuda.")] = None,
-    players: shared.Players = None,
-    signs: shared.Signs = None,
-    strategic: shared.Strategic = False,
-    max_turns: shared.MaxTurns = None,
-    rounds: shared.Rounds = None,
-    edition: shared.EditionFile = None,
-    other_options: shared.OtherOptions = None,
-    workers: shared.Workers = None,
-    executor: shared.ExecutorKind = "local",
-    address: shared.Address = None,
-    as_json: shared.AsJson = False,
+    workers: Workers = None,
+    executor: ExecutorKind = "local",
+    address: Address = None,
+    as_json: AsJson = False,
 ) -> None:
     """Train policies by self-play with MaskablePPO."""
     from zodiac_env import training
@@ -51,34 +55,31 @@ def train(
 
     flags = {"game": game, "sign": sign, "steps": steps, "minutes": minutes, "seed": seed}
     flags |= {"device": device, "workers": workers}
-    given = shared.game_options(settings)
+    given = read_assignments("--set", settings)
     given |= {key: value for key, value in flags.items() if value is not None}
     if opponents is not None:
-        given["opponents"] = shared.comma_separated(opponents)
+        given["opponents"] = comma_separated(opponents)
     if config:
         given = read_settings(config, given) | given
-    options = shared.game_options(
-        other_options, players=players, signs=signs, strategic=strategic, max_turns=max_turns,
-        rounds=rounds, edition=edition,
-    )  # fmt: skip
-    if options and isinstance(given.setdefault("options", {}), dict):
-        given["options"] |= options
+    if isinstance(saved := given.get("options", {}), dict) and (saved or options):
+        given["options"] = typed_options(saved) | options
 
     if "game" not in given and not (resume and out):
         raise OptionError(f"say which game to train: {' or '.join(GAMES)}")
     wanted = None if resume and out else training.TrainConfig.from_settings(given)
     folder = out or _default_folder(wanted, resume)
     try:
-        if wanted is None or resume:
-            trained = training.resume(folder, executor, address, **given)
-        else:
-            trained = training.train(wanted, folder, executor, address)
+        with stdout_kept_for_results():
+            if wanted is None or resume:
+                trained = training.resume(folder, executor, address, **given)
+            else:
+                trained = training.train(wanted, folder, executor, address)
     except KeyboardInterrupt:
         if (folder / "config.toml").exists():
             print(f'Saved. Go on with: zodiac train --resume --out "{folder}"', file=sys.stderr)
         raise typer.Exit(130) from None
     if as_json:
-        shared.print_json({"out": str(folder), "steps": trained})
+        print_json({"out": str(folder), "steps": trained})
     else:
         typer.echo(f"Trained for {sum(trained.values()):,} steps. The agent is the folder {folder}")
 

@@ -9,17 +9,35 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from zodiac_env.core.errors import ParseError
+from zodiac_env.core.checks import shown
+from zodiac_env.core.errors import OptionError, ParseError
 
 PathLike = str | os.PathLike[str]
 MAX_TEXT_BYTES = 10_000_000
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def user_path(path: PathLike) -> Path:
+    """With `~` expanded. As in a shell, a `~name` that is nobody's home is an ordinary name."""
+    if not isinstance(path, str | os.PathLike):
+        raise OptionError(f"a path must be text or a Path, not {shown(path)}")
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own method raises for those)
+
+
+def exists(path: PathLike) -> bool:
+    """False too for what can name no file, such as text that is too long."""
+    return os.path.exists(user_path(path))  # noqa: PTH110
+
+
+def check_unused(path: PathLike, overwrite: bool) -> None:
+    if not overwrite and exists(path):
+        raise OptionError(f"{path} exists: choose another name, or pass overwrite=True")
+
+
 def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
     """A regular file's content, refused at once if it is larger than `limit`."""
+    file = user_path(path)
     try:
-        file = Path(path).expanduser()
         status = file.stat()
         if not stat.S_ISREG(status.st_mode):
             raise ParseError(f"cannot read {what} {path}: it is not a file")
@@ -28,7 +46,7 @@ def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
         return file.read_bytes()
     except ParseError:
         raise
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise ParseError(f"cannot read {what} {path}: {reason}") from None
 
@@ -50,7 +68,7 @@ def read_text(path: PathLike, what: str) -> str:
 @contextmanager
 def atomic_writer(path: PathLike) -> Iterator[BinaryIO]:
     """A file that replaces `path` only once it is completely on disk."""
-    target = Path(path).expanduser()
+    target = user_path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.parent / f".{uuid.uuid4().hex}.partial"
     try:

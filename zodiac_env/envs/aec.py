@@ -14,7 +14,8 @@ from zodiac_env.core.checks import unknown
 from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture
-from zodiac_env.records import Record, record_since
+from zodiac_env.records import Record
+from zodiac_env.records.recording import record_since
 from zodiac_env.registry import make_game
 
 

@@ -10,6 +10,8 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.checks import unknown
 from zodiac_env.core.errors import MissingExtraError, OptionError, import_extra
 from zodiac_env.core.game import legal_actions
+from zodiac_env.rendering.animation import png_bytes
+from zodiac_env.rendering.window import Window
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 4}
 
@@ -22,7 +24,7 @@ class Viewer:
         self._before: np.void | None = None
         self._action: int | None = None
         self._after: np.void | None = None
-        self._window: rendering.Window | None = None
+        self._window: Window | None = None
         self._shown_at = 0.0
 
     def __getstate__(self) -> dict[str, Any]:
@@ -57,7 +59,7 @@ class Viewer:
             self._window = None
 
     def _show(self, scene: rendering.Scene, animate: bool) -> None:
-        window = self._window = self._window or rendering.Window(scene.game.title)
+        window = self._window = self._window or Window(scene.game.title)
         window.events()  # keeps it responsive, and notices that it has been closed
         if window.closed:
             return
@@ -95,6 +97,6 @@ def notebook_picture(batch: Batch, viewer: Viewer | None) -> bytes | None:
     """A PNG, or None without the render extra, so that a notebook falls back on text."""
     scene = viewer.scene(batch, None) if viewer else rendering.scene_of(batch)
     try:
-        return rendering.png_bytes(rendering.picture(scene))
+        return png_bytes(rendering.picture(scene))
     except MissingExtraError:
         return None

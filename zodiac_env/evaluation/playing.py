@@ -38,10 +38,7 @@ def played_dtype(players: int) -> np.dtype:
         [
             ("pair", np.int64),
             ("fingerprint", np.int64),  # of the start and every action
-            (
-                "score",
-                np.float64,
-            ),  # the agent's share of first place; a truncation is shared by all
+            ("score", np.float64),  # its share of first place; a truncation is shared by all
             ("points", np.float64, (players,)),
             ("steps", np.int32),
             ("turns", np.int32),

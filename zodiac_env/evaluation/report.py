@@ -10,6 +10,7 @@ from zodiac_env.evaluation.intervals import Interval
 from zodiac_env.evaluation.results import Evaluation, Match, Totals
 from zodiac_env.evaluation.seating import side_count
 from zodiac_env.evaluation.sheets import Sheet, print_sheets, write_html
+from zodiac_env.registry import changed_options
 
 HEADINGS = ("games", "win", "loss", "tie", "trunc.", "win % (95%)", "score % (95%)")
 SCORE_NOTE = "A score shares out ties and truncations. Neither is ever a win."
@@ -43,12 +44,10 @@ def totals_cells(totals: Totals) -> list[str]:
 
 def describe(game: Game) -> str:
     """Its title, and the options that differ from the defaults."""
-    defaults = type(game)().options
     changed = []
-    for key, value in game.options.items():
-        if value != defaults[key]:
-            text = ",".join(value) if key == "signs" else json.dumps(value)
-            changed.append(f"{key}={text if len(text) <= 80 else 'custom'}")
+    for key, value in changed_options(game).items():
+        text = ",".join(value) if key == "signs" else json.dumps(value)
+        changed.append(f"{key}={text if len(text) <= 80 else 'custom'}")
     return f"{game.title} ({', '.join(changed)})" if changed else game.title
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 import zodiac_env
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike
+from zodiac_env.core.files import PathLike, check_unused
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.evaluation.intervals import Interval, mean_interval, share_interval
@@ -182,22 +180,18 @@ class Evaluation(Totals):
 
     def save_csv(self, path: PathLike, overwrite: bool = False) -> None:
         """A row for each game."""
+        check_unused(path, overwrite)
         blanks = {"signs": [None] * self.game.players, "points": [None] * self.game.players}
         rows = (row for match in self.matches for row in match.rows())
         filled = ({**row, **{k: row[k] or blank for k, blank in blanks.items()}} for row in rows)
-        write_csv(_free(path, overwrite), filled)
+        write_csv(path, filled)
 
     def save_html(self, path: PathLike, overwrite: bool = False) -> None:
         """One self-contained report, with plots."""
         from zodiac_env.evaluation.report import write_evaluation_html
 
-        write_evaluation_html(self, _free(path, overwrite))
-
-
-def _free(path: PathLike, overwrite: bool) -> PathLike:
-    if not overwrite and Path(path).expanduser().exists():
-        raise OptionError(f"{path} exists: choose another name, or pass overwrite=True")
-    return path
+        check_unused(path, overwrite)
+        write_evaluation_html(self, path)
 
 
 def provenance(game: Game, seed: int) -> dict[str, Any]:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike, write_text
+from zodiac_env.core.files import PathLike, user_path, write_text
 
 
 class GameSaver:
     def __init__(self, folder: PathLike, meetings: Sequence[tuple[str, str]], games: int) -> None:
-        root = Path(folder).expanduser()
+        root = user_path(folder)
         if root.exists() and (not root.is_dir() or any(root.iterdir())):
             raise OptionError(f"games are saved only in a new or empty folder, unlike {folder}")
         root.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ import csv
 import html
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from rich import box
@@ -29,11 +29,12 @@ svg { display: block; max-width: 100%; height: auto; margin: .8rem 0 }
 
 @dataclass(frozen=True)
 class Sheet:
+    """The first column holds names, and the others numbers."""
+
     title: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str | Text]]
-    notes: Sequence[str] = field(default=())
-    name_columns: int = 1  # at the left; the others hold numbers
+    notes: Sequence[str] = ()
 
 
 def print_sheets(heading: str, sheets: Iterable[Sheet]) -> None:
@@ -45,7 +46,7 @@ def print_sheets(heading: str, sheets: Iterable[Sheet]) -> None:
     for sheet in sheets:
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
         for index, title in enumerate(sheet.headings):
-            is_name = index < sheet.name_columns
+            is_name = index == 0
             width = max(len(row[index]) for row in [sheet.headings, *sheet.rows])
             table.add_column(
                 Text(title),
@@ -77,15 +78,16 @@ def write_html(
     for sheet, plot in parts:
         lines += ["<section>", _tag("h2", sheet.title), plot]
         if sheet.rows:
-            lines += ["<table><thead>", _row("th", sheet.headings, sheet), "</thead><tbody>"]
-            lines += [*(_row("td", row, sheet) for row in sheet.rows), "</tbody></table>"]
+            lines += ["<table><thead>", _row("th", sheet.headings), "</thead><tbody>"]
+            lines += [*(_row("td", row) for row in sheet.rows), "</tbody></table>"]
         lines += [*(_tag("p", note) for note in sheet.notes), "</section>"]
     write_text(path, "\n".join([*lines, "</body>\n</html>\n"]))
 
 
-def _row(tag: str, cells: Sequence[str | Text], sheet: Sheet) -> str:
-    kinds = [' class="name"'] * sheet.name_columns + [""] * len(cells)
-    return f"<tr>{''.join(_tag(tag, str(c), k) for c, k in zip(cells, kinds, strict=False))}</tr>"
+def _row(tag: str, cells: Sequence[str | Text]) -> str:
+    name, *numbers = map(str, cells)
+    tags = [_tag(tag, name, ' class="name"'), *(_tag(tag, number) for number in numbers)]
+    return f"<tr>{''.join(tags)}</tr>"
 
 
 def _tag(name: str, text: str, attributes: str = "") -> str:

@@ -10,8 +10,10 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.errors import ZodiacError
 from zodiac_env.core.game import legal_actions
 from zodiac_env.play.commentary import Opinion, narration, opinion_of
-from zodiac_env.records import Entry, Record, Result, clean_names, entries_of
-from zodiac_env.rendering import NOBODY, Scene, scene_of
+from zodiac_env.records import Record
+from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
+from zodiac_env.rendering import Scene, scene_of
+from zodiac_env.rendering.scene import NOBODY
 
 
 class Session:

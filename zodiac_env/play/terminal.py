@@ -1,14 +1,12 @@
 """Playing by typing."""
 
 import difflib
-import io
 import sys
 import textwrap
-from contextlib import suppress
-from pathlib import Path
 
 from zodiac_env import rendering
 from zodiac_env.core.errors import OptionError, ParseError, ZodiacError
+from zodiac_env.core.files import user_path
 from zodiac_env.play.session import Session
 
 WIDTH = 79
@@ -137,13 +135,13 @@ class _Terminal:
         if not name:
             raise OptionError("write it as: save FILE")
         try:
-            path = Path(name).expanduser()
+            path = user_path(name)
             if path.exists() and path != self.session.saved_as:
                 raise OptionError(f"{path} exists: choose another name")
             self.session.save_as(path)
         except ZodiacError:
             raise
-        except (OSError, ValueError, RuntimeError) as error:
+        except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise OptionError(f"cannot save {name!r}: {reason}") from None
         print(f"Saving to {path} after every action.")
@@ -162,11 +160,3 @@ def _read(prompt: str) -> str:
     if not sys.stdin.isatty():
         print()  # piped input is not echoed
     return typed.strip()
-
-
-def forgive_encoding() -> None:
-    """A name may not fit the terminal's encoding, and typed bytes may not be text."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            with suppress(io.UnsupportedOperation):
-                stream.reconfigure(errors="replace")

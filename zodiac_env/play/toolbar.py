@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zodiac_env.rendering import Box, Event, theme
+from zodiac_env.rendering import theme
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.lettering import Style, length, wrapped
+from zodiac_env.rendering.scene import Box
+from zodiac_env.rendering.window import Event
 
 HEIGHT, MARGIN, GAP, PADDING = 96, 14, 6, 10
 BUTTONS_TOP, BUTTONS_BOTTOM, CORNER = 52, 86, 7

@@ -11,11 +11,12 @@ import numpy as np
 from zodiac_env import rendering
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.play.commentary import Opinion, opinion_of, told_apart
+from zodiac_env.play.commentary import LISTED, Opinion, opinion_of, told_apart
 from zodiac_env.play.toolbar import Button, Toolbar
 from zodiac_env.play.window import PATIENCE
 from zodiac_env.records import Record
-from zodiac_env.rendering import FRAME_MS, Scene, Window
+from zodiac_env.rendering import FRAME_MS, Scene
+from zodiac_env.rendering.window import Window
 
 LAST_PICTURE_MS = 3000
 JSON_FORMAT = 1
@@ -46,7 +47,7 @@ class Viewing:
             return None
         return opinion_of(self.agent, Batch(game, batch._state.copy(), "numba", 1))
 
-    def comment(self, number: int, listed: int = 5) -> str:
+    def comment(self, number: int, listed: int = LISTED) -> str:
         """The agent's opinion of a position, and of the action that was played in it."""
         if (opinion := self.opinion(number)) is None:
             return ""

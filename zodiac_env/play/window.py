@@ -8,7 +8,9 @@ from zodiac_env.core.errors import OptionError, ZodiacError
 from zodiac_env.play.choosing import Choice
 from zodiac_env.play.session import Session
 from zodiac_env.play.toolbar import Button, Toolbar
-from zodiac_env.rendering import Event, Scene, Window
+from zodiac_env.rendering import Scene
+from zodiac_env.rendering.scene import target_at
+from zodiac_env.rendering.window import Event, Window
 
 PAUSE = 0.6  # seconds for which a position stays in view before an agent changes it
 PATIENCE = 0.25  # seconds that one wait for events may last
@@ -77,7 +79,7 @@ class WindowTable:
                 choice.restart(choice.verb)
                 self._show()
             case None if choice and event.kind == "click":
-                if word := rendering.target_at(self.scene, *event.position):
+                if word := target_at(self.scene, *event.position):
                     self._pick(choice, word)
 
     def _pick(self, choice: Choice, word: str) -> None:

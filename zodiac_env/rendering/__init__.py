@@ -1,35 +1,6 @@
-"""Text, pictures and animations of any game, and a window to show them in.
+"""Text, pictures and animations of any game. Pictures load Pillow when first used."""
 
-Text needs no extra. Pictures load Pillow, and the window pygame, when first used.
-"""
+from zodiac_env.rendering.animation import FRAME_MS, save_gif
+from zodiac_env.rendering.scene import Scene, frames, picture, scene_of, text
 
-from zodiac_env.rendering.animation import FRAME_MS, png_bytes, save_gif
-from zodiac_env.rendering.scene import (
-    NOBODY,
-    Box,
-    Scene,
-    frames,
-    picture,
-    scene_of,
-    target_at,
-    targets,
-    text,
-)
-from zodiac_env.rendering.window import Event, Window
-
-__all__ = [
-    "FRAME_MS",
-    "NOBODY",
-    "Box",
-    "Event",
-    "Scene",
-    "Window",
-    "frames",
-    "picture",
-    "png_bytes",
-    "save_gif",
-    "scene_of",
-    "target_at",
-    "targets",
-    "text",
-]
+__all__ = ["FRAME_MS", "Scene", "frames", "picture", "save_gif", "scene_of", "text"]

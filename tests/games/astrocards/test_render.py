@@ -9,6 +9,7 @@ from zodiac_env import astrocards_v0, make_batch, rendering
 from zodiac_env.games.astrocards import render_cards, render_layout, sky
 from zodiac_env.games.astrocards.edition import CORNERS, load_edition
 from zodiac_env.games.astrocards.render_view import View
+from zodiac_env.rendering.scene import NOBODY, targets
 
 ALDEBARAN = load_edition().sets["Tau"][3]
 ENDGAME = "hands=Tau4,Leo2/Vir1,Vir2,ecliptic/Leo1,Vir3,Vir4,ecliptic,ecliptic"
@@ -87,14 +88,14 @@ def test_a_seats_render_tells_nothing_of_other_hands(mode, monkeypatch):
     assert same == [True, False, False]
 
 
-@pytest.mark.parametrize("seat", [0, rendering.NOBODY])
+@pytest.mark.parametrize("seat", [0, NOBODY])
 def test_nor_do_its_frames_targets_or_marks(seat):
     def seen(hands):
         opens = [f"open {card}" for card in (hands[0][0], hands[1][-9], hands[2][9])]
         shown = scene_after("astrocards", {"hands": hands}, *opens, seat=seat)
         marked = rendering.picture(shown, probe, probe)
         pictures = [picture.tobytes() for picture in (*rendering.frames(shown), marked)]
-        return pictures, rendering.targets(shown), rendering.text(shown)
+        return pictures, targets(shown), rendering.text(shown)
 
     hands, other = deals()
     probe = [hands[2][0]]
@@ -105,7 +106,7 @@ def test_nor_do_its_frames_targets_or_marks(seat):
 @pytest.mark.parametrize("seat", [0, None])
 def test_every_shown_card_has_its_own_place(players, seat):
     shown = scene_after("astrocards", None, *[None] * players, seat=seat, players=players)
-    view, boxes = View(shown), rendering.targets(shown)
+    view, boxes = View(shown), targets(shown)
     seats = range(players) if seat is None else [seat]
     held = {name for each in seats for name in shown.game.cards.hand(shown.g, each)}
     assert set(boxes) == held & set(view.cards)

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.checks import flag, whole_number
 from zodiac_env.core.errors import OptionError
 from zodiac_env.core.files import PathLike
@@ -11,7 +12,6 @@ from zodiac_env.games.astrocards.edition import Edition, load_edition
 from zodiac_env.games.astrocards.edition_rules import OPHIUCHUS, PERMANENT, SET_SIZE, object_key
 from zodiac_env.games.astrocards.sky import constellation_name
 
-MAX_SEED = 2**64 - 1
 LUCK = 40  # in fame: enough to vary the objects, too little to pass over the best for the obscure
 
 

@@ -1,0 +1,69 @@
+"""The flags that set a game's options, declared once for all the commands that take them."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from zodiac_env.cli.options import read_assignments, read_value
+from zodiac_env.core.errors import OptionError
+
+Command = Callable[..., None]
+_flag = functools.partial(typer.Option, rich_help_panel="Game options")
+
+
+def game_options(
+    players: Annotated[
+        int | None, _flag(help="Clash: 2, or 4 in teams. Astrocards: 2 to 6.")
+    ] = None,
+    signs: Annotated[
+        str | None, _flag(metavar="A,B", help="A sign for each seat, such as leo,pisces.")
+    ] = None,
+    strategic: Annotated[bool, _flag("--strategic", help="Clash: the strategic variant.")] = False,
+    max_turns: Annotated[
+        str | None, _flag(metavar="N", help="Clash: truncate after N turns.")
+    ] = None,
+    rounds: Annotated[str | None, _flag(metavar="N", help="Astrocards: deals in a game.")] = None,
+    edition: Annotated[
+        str | None, _flag(metavar="FILE", help="Astrocards: an edition's CSV file.")
+    ] = None,
+    option: Annotated[
+        list[str] | None,
+        _flag(
+            metavar="KEY=VALUE",
+            help="Any option of the game, such as ophiuchus=true. JSON values work. Repeatable.",
+        ),
+    ] = None,
+) -> dict[str, Any]:
+    """Keywords for `make_game`, without those that were not given."""
+    typed = {"signs": signs, "max_turns": max_turns, "rounds": rounds}
+    flags = {key: read_value(key, text) for key, text in typed.items() if text is not None}
+    flags |= {"players": players, "strategic": strategic or None, "edition": edition}
+    options = read_assignments("--option", option)
+    for key, value in flags.items():
+        if value is not None:
+            if key in options:
+                raise OptionError(f"{key!r} is given twice")
+            options[key] = value
+    return options
+
+
+def with_game_flags(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Offers the parameters of `game_options` as flags, and passes its result as `options`."""
+    flags = [
+        p for p in inspect.signature(game_options).parameters.values() if p.name not in without
+    ]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            options = game_options(**{flag.name: given.pop(flag.name) for flag in flags})
+            command(options=options, **given)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+        run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+        return run
+
+    return decorate

@@ -1,0 +1,45 @@
+"""Runs independent tasks: in this process, in local worker processes, or on Ray."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+from zodiac_env.core.checks import one_of, whole_number
+from zodiac_env.core.errors import OptionError
+from zodiac_env.executors.base import Executor, InProcess
+from zodiac_env.executors.on_ray import OnRay
+from zodiac_env.executors.processes import Processes
+
+KINDS = ("local", "ray")
+MAX_WORKERS = 4096
+
+
+@contextlib.contextmanager
+def open_executor(
+    kind: str = "local", workers: int | None = None, address: str | None = None
+) -> Iterator[Executor]:
+    """`workers` defaults to every core. Tasks must be repeatable, and may not count on a disk."""
+    kind, workers = checked_choice(kind, workers, address)
+    executor: Executor
+    if kind == "ray":
+        executor = OnRay(workers, address)
+    else:
+        workers = workers or usable_cores()
+        executor = InProcess() if workers == 1 else Processes(workers)
+    try:
+        yield executor
+    finally:
+        executor.close()
+
+
+def checked_choice(kind: str, workers: int | None, address: str | None) -> tuple[str, int | None]:
+    kind = one_of("executor", kind, KINDS)
+    if address is not None and kind != "ray":
+        raise OptionError("an address needs the ray executor")
+    return kind, None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

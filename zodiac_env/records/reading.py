@@ -1,0 +1,94 @@
+"""Reads a record's text, and names the line of any fault."""
+
+import json
+import re
+
+from zodiac_env.core.checks import shown
+from zodiac_env.core.errors import ParseError, ZodiacError
+from zodiac_env.core.files import PathLike, read_text
+from zodiac_env.core.game import Game
+from zodiac_env.records.entries import Entry, clean_names
+from zodiac_env.records.record import FORMAT, Record
+from zodiac_env.records.replay import Replay
+from zodiac_env.registry import game_class, make_game, typed_options
+
+
+def load_record(path: PathLike) -> Record:
+    """Read a record and check it by replaying it."""
+    return parse_record(read_text(path, "the record"), str(path))
+
+
+def parse_record(text: str, source: str = "the record") -> Record:
+    lines = _Lines(text)
+    try:
+        return _read(lines)
+    except ZodiacError as error:
+        raise ParseError(f"{source}, line {lines.number}: {error}") from None
+
+
+class _Lines:
+    """The `key: value` lines of a record, without blank lines and comments."""
+
+    def __init__(self, text: str) -> None:
+        numbered = enumerate((line.strip() for line in text.split("\n")), 1)
+        self.rest = [(n, line) for n, line in numbered if line and not line.startswith("#")][::-1]
+        self.number = 1
+
+    def next(self) -> tuple[str, str]:
+        if not self.rest:
+            raise ParseError("the record stops here, before its result")
+        self.number, line = self.rest.pop()
+        key, _, value = line.partition(":")
+        return " ".join(key.lower().split()), value.strip()
+
+    def value(self, wanted: str) -> str:
+        key, value = self.next()
+        if key != wanted:
+            raise ParseError(f"expected '{wanted}: ...', not {shown(key)}")
+        return value
+
+
+def _read(lines: _Lines) -> Record:
+    game = _read_game(lines)
+    names = [lines.value(f"player {seat}") for seat in range(game.players)]
+    entries = [Entry(None, lines.value("position"))]
+    replay = Replay(game, entries[0].text, len(lines.rest))
+    entries[0] = Entry(None, replay.batch.position())
+    while (line := lines.next())[0] != "result":
+        key, text = line
+        if key == "position":
+            replay.follow(Entry(None, text))
+            entries.append(Entry(None, replay.batch.position()))
+        elif re.fullmatch("[0-9]{1,3}", key):
+            before = replay.batch._state[0].copy()
+            replay.follow(Entry(int(key), text))
+            entries.append(Entry(int(key), game.action_to_string(before, replay.action)))
+        else:
+            raise ParseError(f"expected 'SEAT: ACTION', a position or the result, not {shown(key)}")
+    result = replay.confirm(line[1])
+    if lines.rest:
+        lines.next()
+        raise ParseError("nothing may follow the result")
+    return Record(game, clean_names(names, game.players), tuple(entries), result)
+
+
+def _read_game(lines: _Lines) -> Game:
+    heading = lines.rest and re.fullmatch("zodiac record ([0-9]{1,9})", lines.next()[0])
+    if not heading:
+        raise ParseError(f"this is not a game record, which begins 'zodiac record {FORMAT}'")
+    if int(heading[1]) != FORMAT:
+        raise ParseError(f"the record has format {heading[1]}, and this version reads {FORMAT}")
+    named = re.fullmatch(r"(\S+)\s+v([0-9]{1,9})", lines.value("game").lower())
+    if not named:
+        raise ParseError("write the game with its version, as in 'game: clash v0'")
+    kind = game_class(named[1])
+    if int(named[2]) > kind.version:
+        raise ParseError(f"{kind.name} v{named[2]} is newer than this package's v{kind.version}")
+    text = lines.value("options")
+    try:
+        options = json.loads(text)
+    except (ValueError, RecursionError):
+        options = None
+    if not isinstance(options, dict):
+        raise ParseError(f"options must be a JSON object, not {shown(text)}")
+    return make_game(kind.name, typed_options(options))

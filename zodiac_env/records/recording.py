@@ -1,0 +1,71 @@
+"""Makes records of games as they are played."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.core.arguments import selection
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.checks import whole_number
+from zodiac_env.core.errors import IllegalActionError, ZodiacError
+from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
+from zodiac_env.records.record import Record
+
+NO_ACTION = -1
+
+
+class Recorder:
+    """Steps a batch and remembers its games from now on. Text is made only by `record`."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self._starts = batch._state.copy()
+        self._steps: list[np.ndarray] = []  # (n,) int16 actions, or NO_ACTION
+        self._first = np.zeros(len(batch), np.int64)  # where each game begins in _steps
+
+    def step(self, actions: Any, where: Any = None) -> None:
+        acting = ~self.batch._done
+        self.batch.step(actions, where)
+        if where is not None:
+            acting &= np.asarray(where)
+        self._steps.append(np.where(acting, np.asarray(actions).astype(np.int16), NO_ACTION))
+
+    def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
+        """`batch.reset`. The games that it ends can no longer be recorded."""
+        chosen = self.batch._all if which is None else selection("which", which, len(self.batch))
+        self.batch.reset(chosen, seed, options)
+        self._starts[chosen] = self.batch._state[chosen]
+        self._first[chosen] = len(self._steps)
+        forgotten = self._first.min()
+        del self._steps[:forgotten]
+        self._first -= forgotten
+
+    def record(self, index: int = 0, players: Sequence[str] | None = None) -> Record:
+        """One game so far. `players` are names by seat."""
+        row = whole_number("the game's index", index, 0, len(self.batch) - 1)
+        actions = (int(step[row]) for step in self._steps[self._first[row] :])
+        played = [action for action in actions if action != NO_ACTION]
+        return record_since(self._starts[row : row + 1], played, self.batch.take(row), players)
+
+
+def record_since(
+    start: np.ndarray, actions: Iterable[int], now: Batch, players: Sequence[str] | None
+) -> Record:
+    """The record that leads from `start`, a state array of one, to `now`, a batch of one."""
+    if start["done"][0]:
+        raise ZodiacError("the game was over before recording began")
+    batch = now.take(0)  # with the deals that were given for later rounds
+    batch._state[:] = start
+    g, entries = batch._state[0], [Entry(None, batch.position())]
+    with suppress(IllegalActionError):
+        for action in actions:
+            before = g.copy()
+            batch.step(np.array([action], np.int64))
+            entries += entries_of(now.game, before, action, g)
+        if batch.position() == now.position():
+            return Record(
+                now.game, clean_names(players, now.players), (*entries,), Result.of(batch)
+            )
+    raise ZodiacError("the game cannot be recorded: its batch was stepped or reset directly")
