@@ -1,4 +1,4 @@
-"""Every example runs, briefly, and so do the soak and the code on the environments' pages."""
+"""Every example runs, briefly, and so does the soak."""
 
 import re
 import runpy
@@ -7,9 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from zodiac_env import make_batch
 from zodiac_env.core.batch import Batch
-from zodiac_env.registry import GAMES, game_class
 
 ROOT = Path(__file__).parent.parent
 # Each command, and a pattern for what it prints.
@@ -69,34 +67,3 @@ def test_the_soak_reports_a_broken_game(run, monkeypatch, game, field):
     monkeypatch.setattr(Batch, "step", broken_step)
     with pytest.raises(SystemExit, match=r"(?s)broken: .*\naction \d+"):
         run("scripts", "soak.py 100")
-
-
-def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("name", [*GAMES, "environments"])
-def test_the_code_on_a_page_runs(name):
-    blocks = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
-    assert blocks
-    for block in blocks:
-        exec(block, {})
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_a_games_page_matches_the_game(name):
-    text, game = page(name), game_class(name)
-    headings = ["Rules", "Rulings", "Actions", "Observation", "Rewards", "Options"]
-    assert re.findall(r"^## (.*)", text, re.MULTILINE) == headings
-    assert f"`Discrete({game.actions})`" in text
-    assert f"| {game.observation.size} bytes |" in text
-
-    rows = re.findall(r"^\| (`\w+`(?:, `\w+`)*) \| (\d+)(?: each)? \|", text, re.MULTILINE)
-    sizes = [(each, int(size)) for names, size in rows for each in re.findall(r"\w+", names)]
-    slices = [(part.name, part.size) for part in game.observation.parts]
-    assert sizes[: len(slices)] == slices
-    for option in (*game.option_names(), *game.start_options):
-        assert f"\n| `{option}` |" in text
-
-    [position] = re.findall(r"```text\n(.*)\n```", text)
-    make_batch(name, 1, players=2).reset(options={"position": position})

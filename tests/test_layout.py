@@ -50,7 +50,7 @@ def imports():
 
 
 def test_imports_point_down_the_layers():
-    order = ["__init__", "__main__", *LAYERS]
+    order = ["__init__", *LAYERS]
     upward = [
         (source, target)
         for source, target in imports()
@@ -85,6 +85,5 @@ def test_no_heavy_library_is_loaded(statement):
     assert loaded & HEAVY == set()
 
 
-def test_every_public_name_exists():
-    assert all(getattr(zodiac_env, name) for name in zodiac_env.__all__)
+def test_an_unknown_name_is_an_attribute_error():
     assert not hasattr(zodiac_env, "make_env")

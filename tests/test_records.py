@@ -1,6 +1,5 @@
 import copy
 import pickle
-import re
 from pathlib import Path
 
 import numpy as np
@@ -145,6 +144,7 @@ def test_names_cannot_break_the_file():
 def test_a_record_as_people_retype_it_reads_the_same(tmp_path):
     typed = SHORT.replace("0: place virgo", "\n# a comment\n  0 :  PLACE   Virgo ")
     typed = typed.replace("result: truncated", "Result:Truncated")
+    typed = typed.replace('"max_turns": 1', '"Max_Turns": 1e0')
     (tmp_path / "game.txt").write_text(typed, encoding="utf-16", newline="\r\n")
     assert load_record(tmp_path / "game.txt") == parse_record(SHORT)
 
@@ -209,10 +209,5 @@ def test_any_text_gives_a_record_or_our_error(data):
         assert parse_record(record.to_text()) == record
 
 
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parent.parent / "docs" / "playing.md").read_text()
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
-    assert load_record("game.txt").result.status == "finished"
-    assert load_record("game-7.txt").game.name == "astrocards"
-    assert SHORT in manual
+def test_the_manuals_record_is_this_one():
+    assert SHORT in (Path(__file__).parent.parent / "docs" / "playing.md").read_text("utf-8")

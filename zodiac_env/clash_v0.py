@@ -4,6 +4,8 @@ from typing import Any
 
 from zodiac_env.envs.aec import TurnEnv
 
+__all__ = ["env", "raw_env"]
+
 
 def env(**options: Any) -> TurnEnv:
     return TurnEnv("clash", **options)

@@ -1,4 +1,6 @@
 import io
+import pickle
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -40,6 +42,13 @@ def test_a_sampling_agent_follows_its_probabilities():
     assert agent.judge(batch)[0][:, 61] == pytest.approx(0.75, abs=1e-3)
 
 
+def test_a_policy_travels_without_its_file(tmp_path):
+    file = Path(shutil.copy(SAMPLE, tmp_path))
+    sent, batch = pickle.dumps(load_agent(file)), make_batch("clash", 8, seed=0)
+    file.unlink()
+    assert (pickle.loads(sent).act_batch(batch) == load_agent(SAMPLE).act_batch(batch)).all()
+
+
 def test_a_policy_plays_without_torch():
     code = (
         "import sys, zodiac_env; batch = zodiac_env.make_batch('clash', 2);"
@@ -58,7 +67,7 @@ def test_a_policy_plays_without_torch():
         ({"format_version": 2}, {}, "upgrade"),
         ({}, {"value.bias": np.array([np.nan])}, "damaged"),
         ({}, {"layers.0.weight": np.zeros((3, 3))}, "damaged"),
-        ({}, {"value.bias": np.array([print], object)}, "not an array of numbers"),
+        ({}, {"value.bias": np.array([len], object)}, "not an array of numbers"),
     ],
 )
 def test_a_wrong_file_is_refused_by_name(tmp_path, metadata, weights, message):

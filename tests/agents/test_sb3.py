@@ -113,6 +113,15 @@ def test_nothing_in_a_file_is_run(saved, tmp_path):
     assert not marker.exists()
 
 
+def test_reading_a_file_leaves_the_global_generators_alone(saved):
+    def drawn(between):
+        np.random.seed(123), torch.manual_seed(123)
+        between()
+        return np.random.random(), torch.rand(1).item()
+
+    assert drawn(lambda: load_agent(saved)) == drawn(lambda: None)
+
+
 def test_sizes_are_limited(saved, monkeypatch):
     vast = torch_file({"action_net.weight": torch.zeros(1).expand(10**6, 10**6)})
     with pytest.raises(ParseError, match="weights are over the limit"):

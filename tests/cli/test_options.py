@@ -49,6 +49,11 @@ def test_any_option_gives_a_game_or_our_error(name, key, value):
         assert make_game(name, game_options(option=[f"{key}={value}"])).name == name
 
 
+@pytest.mark.parametrize("name", ["2024", "none", "[old] deck.csv"])
+def test_an_editions_file_may_have_any_name(name):
+    assert game_options(edition=name) == {"edition": name}
+
+
 def test_a_path_keeps_its_commas(tmp_path):
     (tmp_path / "a,b").touch()
     typed = ["random, greedy,", str(tmp_path / "a,b")]

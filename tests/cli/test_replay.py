@@ -59,6 +59,12 @@ def test_it_shows_a_policys_probabilities_and_value(zodiac, monkeypatch):
     assert "mine: value +0.25; " in text and f"Played: {record.actions[0]} {chance:.0%}" in text
 
 
+def test_a_users_module_may_print_without_spoiling_json(zodiac):
+    Path("noisy.py").write_text("print('hm')\ndef act(_, m):\n print('hm')\n return m.argmax(1)\n")
+    _, output = zodiac("replay", CLASH, "--agent", "noisy.py:act", "--to", 1, "--json")
+    assert len(json.loads(output.out)["steps"]) == 1 and output.err.count("hm") == 2
+
+
 def test_one_seats_view_tells_nothing_of_other_hands(zodiac):
     text = zodiac("replay", CARDS, "--seat", 1, "--to", 3, "--agent", "greedy")[1].out
     assert text.count("Hand of greedy #1") == text.count("Hand of") == 4

@@ -1,7 +1,7 @@
 import pytest
 
 from zodiac_env.core import files
-from zodiac_env.core.errors import ParseError
+from zodiac_env.core.errors import ParseError, ZodiacError
 
 TEXT = "Boötes\nCrux\n"
 
@@ -36,6 +36,20 @@ def test_writing_makes_folders_and_leaves_only_the_file(tmp_path):
     files.write_text(path, TEXT)
     assert list(path.parent.iterdir()) == [path]
     assert path.read_bytes() == TEXT.encode()
+
+
+def test_a_tilde_is_the_home_folder_or_else_part_of_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for typed, place in {"~/a.txt": "home/a.txt", "~$a.txt": "~$a.txt"}.items():
+        files.write_text(typed, TEXT)
+        assert (tmp_path / place).exists()
+        assert files.read_text(typed, "edition") == TEXT
+
+
+def test_what_is_no_path_is_refused():
+    with pytest.raises(ZodiacError, match="a path must be"):
+        files.read_text(None, "edition")
 
 
 def test_an_interrupted_write_keeps_the_old_file(tmp_path):

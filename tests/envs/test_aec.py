@@ -7,7 +7,7 @@ import numpy as np
 import pettingzoo
 import pytest
 from pettingzoo.test import api_test, seed_test
-from pettingzoo.utils import turn_based_aec_to_parallel, wrappers
+from pettingzoo.utils import aec_to_parallel, turn_based_aec_to_parallel, wrappers
 
 from tests.games.contracts import BACKENDS
 from zodiac_env import IllegalActionError, ZodiacError, astrocards_v0, clash_v0
@@ -230,6 +230,12 @@ def test_it_converts_to_a_turn_based_parallel_environment(variant):
         actions = {agent: observations[agent]["action_mask"].argmax() for agent in env.agents}
         observations, *_ = env.step(actions)
     assert env.unwrapped.batch.done[0]
+
+
+@each_game
+def test_the_conversion_that_needs_a_fixed_cycle_is_refused(variant):
+    with pytest.raises(AssertionError, match="is_parallelizable"):
+        aec_to_parallel(make(variant))
 
 
 def test_sampling_with_a_mask_is_seeded_and_covers_just_the_legal_actions():

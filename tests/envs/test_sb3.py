@@ -10,6 +10,9 @@ from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.vec_env import SubprocVecEnv, VecMonitor, VecNormalize
 
 from zodiac_env import IllegalActionError, make_sb3_env
+from zodiac_env.envs.seats import Seats
+from zodiac_env.training import TrainConfig
+from zodiac_env.training.sparring import SparringEnv
 
 GAMES = {"clash": {"max_turns": 10}, "astrocards": {"players": 6}}
 each_game = pytest.mark.parametrize("game", GAMES)
@@ -99,6 +102,16 @@ def test_a_finished_game_leaves_its_last_observation_and_says_if_it_was_truncate
     assert endings == {(True, 0), (False, -1)}
     for returned, expected in kept:  # compared last, so that any array that was reused differs
         np.testing.assert_equal(returned, expected)
+
+
+def test_our_trainer_is_given_the_turn_limit_as_an_end_that_sb3_adds_no_value_to():
+    config = TrainConfig(options={"max_turns": 2}, truncation_reward=-0.25)
+    env = SparringEnv(Seats(config.make_game(), 4, opponent="random"), 1, config)
+    env.reset()
+    for _ in range(2):
+        _, rewards, done, infos = env.step(env.seats.batch.random_actions())
+    assert done.all() and (rewards == -0.25).all()
+    assert not any(info.get("TimeLimit.truncated") for info in infos)
 
 
 def test_an_illegal_action_raises():

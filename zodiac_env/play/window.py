@@ -111,8 +111,8 @@ class WindowTable:
 
     def _show(self, message: str = "", warning: bool = False) -> None:
         choice = self.choice
-        marks = (choice.offered, choice.picked) if choice else ()
-        picture = rendering.picture(self.scene, *marks)
+        offered, picked = (choice.offered, choice.picked) if choice else ((), ())
+        picture = rendering.picture(self.scene, highlights=offered, selected=picked)
         self.size = picture.shape[1], picture.shape[0]
         self.toolbar = self._toolbar(message.strip() or self._instruction(), warning)
         self.window.show(self.toolbar.under(picture))

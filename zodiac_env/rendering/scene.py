@@ -114,9 +114,9 @@ def text(scene: Scene) -> str:
 
 
 def picture(
-    scene: Scene, highlights: Iterable[str] = (), selected: Iterable[str] = (), caption: str = ""
+    scene: Scene, caption: str = "", *, highlights: Iterable[str] = (), selected: Iterable[str] = ()
 ) -> np.ndarray:
-    """(height, width, 3) uint8, of one size for each game. Unknown words are ignored."""
+    """(height, width, 3) uint8, of one size for each game. Marks are words from `targets`."""
     return _drawing(scene).picture(scene, Marks(frozenset(highlights), tuple(selected), caption))
 
 

@@ -93,7 +93,7 @@ def test_nor_do_its_frames_targets_or_marks(seat):
     def seen(hands):
         opens = [f"open {card}" for card in (hands[0][0], hands[1][-9], hands[2][9])]
         shown = scene_after("astrocards", {"hands": hands}, *opens, seat=seat)
-        marked = rendering.picture(shown, probe, probe)
+        marked = rendering.picture(shown, highlights=probe, selected=probe)
         pictures = [picture.tobytes() for picture in (*rendering.frames(shown), marked)]
         return pictures, targets(shown), rendering.text(shown)
 

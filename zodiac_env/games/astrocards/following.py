@@ -12,6 +12,8 @@ from zodiac_env.games.astrocards.edition import Edition, load_edition
 from zodiac_env.games.astrocards.edition_rules import OPHIUCHUS, PERMANENT, SET_SIZE, object_key
 from zodiac_env.games.astrocards.sky import constellation_name
 
+__all__ = ["following_edition"]
+
 LUCK = 40  # in fame: enough to vary the objects, too little to pass over the best for the obscure
 
 
