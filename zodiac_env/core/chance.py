@@ -1,7 +1,6 @@
 """Counter-based random numbers: a pure function of a key and a label, the same on any back end."""
 
 import secrets
-from typing import Any
 
 import numpy as np
 
@@ -14,27 +13,29 @@ GOLDEN, FIRST, SECOND = (
     np.uint64(0xBF58476D1CE4E5B9),
     np.uint64(0x94D049BB133111EB),
 )
+_SIGNED_GOLDEN = GOLDEN.view(np.int64)
 MAX_SEED = 2**64 - 1
 
 
-@rule
-def _scramble(key: Any, label: Any) -> Any:
-    z = key + (label + np.uint64(1)) * GOLDEN
+def _mix_one(key: Int, label: Int) -> Int:
+    z = np.uint64(key) + (np.uint64(label) + np.uint64(1)) * GOLDEN
     z = (z ^ (z >> np.uint64(30))) * FIRST
     z = (z ^ (z >> np.uint64(27))) * SECOND
-    return z ^ (z >> np.uint64(31))
-
-
-def _mix_one(key: Int, label: Int) -> Int:
-    return np.int64(_scramble(np.uint64(key), np.uint64(label)))
+    return np.int64(z ^ (z >> np.uint64(31)))
 
 
 @compiled_as(_mix_one)
 def mix(key: Int, label: Int) -> Int:
     """64 random bits, usable as a further key. Different labels give independent results."""
-    with np.errstate(over="ignore"):
-        unsigned = (np.asarray(value, np.int64).view(np.uint64) for value in (key, label))
-        return _scramble(*unsigned).view(np.int64)
+    # Named functions and work in place, since operators warn when a NumPy scalar wraps round.
+    step = np.multiply(np.add(label, 1, dtype=np.int64), _SIGNED_GOLDEN)
+    z = np.asarray(np.add(key, step, dtype=np.int64)).view(np.uint64)
+    z ^= z >> 30
+    z *= FIRST
+    z ^= z >> 27
+    z *= SECOND
+    z ^= z >> 31
+    return z.view(np.int64)[()]
 
 
 @rule

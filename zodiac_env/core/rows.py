@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-BLOCK = 512  # games whose unpacked rows fit in the processor's cache
+BLOCK = 1024  # games whose unpacked rows fit in the processor's cache
 
 
 class Rows:

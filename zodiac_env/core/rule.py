@@ -121,6 +121,16 @@ def four(field: Any, group: Int) -> tuple[Int, ...]:
     return field.four(group)
 
 
+def _clipped_one(value: Int, low: int, high: int) -> Int:
+    return min(max(value, low), high)
+
+
+@inlined_rule
+@compiled_as(_clipped_one)
+def clipped(value: Int, low: int, high: int) -> Int:
+    return np.minimum(np.maximum(value, low), high)
+
+
 def count_bits(bits: Int) -> Int:
     return np.bitwise_count(np.asarray(bits, np.int64).view(np.uint64)).astype(np.int64)
 

@@ -10,12 +10,12 @@ from zodiac_env.core.rule import (
     Setup,
     State,
     anywhere,
+    clipped,
     count_bits,
     four,
     inlined_rule,
     lookup,
     rule,
-    where,
     write_bits,
     write_bytes,
 )
@@ -86,15 +86,15 @@ def _write_indicators(g: State, seat: Int, out: Output, at: Int) -> None:
 
 @rule
 def _clipped(value: Int) -> Int:
-    return where(value > 255, 255, where(value < 0, 0, value))
+    return clipped(value, 0, 255)
 
 
 @inlined_rule
 def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     """What is public about each other seat. A byte of `voids` has 16 for the next seat, 8 ..."""
     unfinished, own_score = ALL_SETS ^ complete_sets(g), g.scores[seat]
-    voids_0 = voids_1 = voids_2 = voids_3 = lacks = seat * 0
-    sizes, leads = g.sizes[seat] + lacks, lacks + 0x8080808080
+    voids_0 = voids_1 = voids_2 = voids_3 = lacks = 0
+    sizes, leads = g.sizes[seat] + lacks, 0x8080808080
     for place in range(1, setup.players):
         other, weight = seat_after(setup, seat, place), OTHERS - place
         voids = g.voids[other] & unfinished

@@ -7,6 +7,7 @@ from zodiac_env.core.rule import (
     State,
     anywhere,
     count_bits,
+    four,
     lookup,
     lowest_bit,
     rule,
@@ -62,12 +63,9 @@ def _clear_table(g: State, setup: Setup) -> None:
 
 @rule
 def hand_size(g: State, seat: int) -> Int:
-    size = count_bits(g.hands[SET_SIZE * seat]) + g.indicators[GROUP_COUNT * seat]
-    for k in range(1, 4):
-        size = (
-            size + count_bits(g.hands[SET_SIZE * seat + k]) + g.indicators[GROUP_COUNT * seat + k]
-        )
-    return size
+    hand, indicators = hand_of(g, seat), four(g.indicators, seat)
+    cards = count_bits(hand[0] | hand[1] << SETS) + count_bits(hand[2] | hand[3] << SETS)
+    return cards + indicators[0] + indicators[1] + indicators[2] + indicators[3]
 
 
 @rule
@@ -93,10 +91,10 @@ def play(g: State, setup: Setup, action: Int) -> None:
     chosen_set = action - SETS * kind
     shown = shown_cards(g, chosen_set)
     cards = lookup(CARDS_PLAYED, 16 * kind + shown)
-    first = SET_SIZE * seat
+    first, hand = SET_SIZE * seat, hand_of(g, seat)
     for card in range(SET_SIZE):
         bit = ((cards >> card) & 1) << chosen_set
-        g.hands[first + card] ^= bit
+        g.hands[first + card] = hand[card] ^ bit
         g.table[card] |= bit
     g.sizes[seat] -= count_bits(cards)
     scoring = cards if setup.score_openings else cards * (kind >= OPENS)
@@ -195,8 +193,9 @@ def _allow_plays(g: State, offered: Int, opening: Bool) -> None:
     to_add = offered ^ to_open
 
     # The sets in which the hand has the first, second and third of the cards still missing.
-    a = b = c = one_missing = two_missing = offered * 0
-    for card in range(SET_SIZE):
+    a, one_missing = hand[0] & to_add, ~g.table[0]
+    b = c = two_missing = 0
+    for card in range(1, SET_SIZE):
         held, missing = hand[card] & to_add, ~g.table[card]
         a = a | held & ~one_missing
         b = b | held & one_missing & ~two_missing

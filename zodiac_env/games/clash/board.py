@@ -159,24 +159,20 @@ def column_of(mover: Int) -> Int:
     return lookup(_COLUMNS, lowest_bit(mover))
 
 
+def _around(first: int) -> np.ndarray:
+    """By set of the ten cells from `first` on, the cells next to them."""
+    sides = [sum({1 << _neighbour(first + k, way) for way in range(4)}) & BOARD for k in range(10)]
+    return np.bitwise_or.reduce((np.arange(1024)[:, None] >> np.arange(10) & 1) * sides, axis=1)
+
+
+_AROUND_FIRST, _AROUND_MIDDLE, _AROUND_LAST = _around(0), _around(10), _around(20)
+
+
 @rule
 def neighbours(board: Int) -> Int:
     """Every cell next to a cell of the board."""
-    ahead, behind = _ahead(board, BOARD), _behind(board, BOARD)
-    along_planets = (ahead | behind) & PLANET_RINGS
-    along_constellations = ((board | ahead) & ROW) << 6 | ((board | behind) >> 6) & ROW
-    along_lines = ((board & LINES) << 6 | board >> 6) & LINES
-    return along_planets | along_constellations | along_lines
-
-
-_AROUND = neighbours(1 << np.arange(65, dtype=np.int64) & BOARD)
-
-
-@rule
-def beside_mover(mover: Int) -> Int:
-    """Its `neighbours`, found sooner, since a mover has at most two cells."""
-    first, second = lowest_bit(mover), lowest_bit(mover & (mover - 1))
-    return lookup(_AROUND, first) | lookup(_AROUND, second)
+    around = lookup(_AROUND_FIRST, board & 1023) | lookup(_AROUND_MIDDLE, board >> 10 & 1023)
+    return around | lookup(_AROUND_LAST, board >> 20)
 
 
 @rule

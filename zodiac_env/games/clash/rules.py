@@ -15,9 +15,9 @@ from zodiac_env.core.rule import (
 from zodiac_env.games.clash import actions, powers
 from zodiac_env.games.clash.board import (
     BOARD,
-    beside_mover,
     column_of,
     has_line,
+    neighbours,
     paired,
     setting_after,
     spin_shifts,
@@ -151,7 +151,7 @@ def find_legal(g: State, setup: Setup) -> None:
     mover, own, sign = g.movers[seat], g.stars[seat & 1], g.signs[seat]
     stars = g.stars[0] | g.stars[1]
     empty = BOARD ^ (stars | all_movers(g))
-    beside, column = beside_mover(mover), column_of(mover)
+    beside, column = neighbours(mover), column_of(mover)
 
     must_place = playing & (g.taken == ACTIONS_A_TURN)
     acting = playing & ~must_place
