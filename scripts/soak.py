@@ -5,12 +5,13 @@ python scripts/soak.py 2e7 --check-bounds   # recompiled so that a stray index r
 """
 
 import argparse
+import functools
 import itertools
 import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ import numpy as np
 from zodiac_env import SIGNS, make_batch
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.checks import count
+from zodiac_env.core.rule import Setup, State, count_bits, lowest_bit, rule
+from zodiac_env.games.astrocards.state import POINT
 
 GAMES = 2048  # in a batch
 REPLAY_EVERY = 50  # steps between those that the NumPy back end plays too
@@ -28,7 +31,7 @@ SCORINGS: list[dict[str, Any]] = [
     {"values": {"red": -3.5, "blue": 999}},
 ]
 
-Checks = Iterator[tuple[str, Any]]  # each invariant, and in which games it holds
+Array = np.ndarray
 
 
 def clash_variants(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -55,106 +58,157 @@ def astrocards_variants(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
         }
 
 
-def columns(state: np.ndarray, field: str) -> np.ndarray:
-    """A field with the games along its last axis, over which NumPy is quick."""
-    return np.ascontiguousarray(state[field].T)
+@rule
+def check_clash(g: State, before: State, setup: Setup) -> None:
+    taken, objects = g.stars[0] | g.stars[1], count_bits(g.stars[0]) + count_bits(g.stars[1])
+    for seat in range(setup.players):
+        movers, most = count_bits(g.movers[seat]), 1 + (g.signs[seat] == GEMINI)
+        assert 1 <= movers <= most, "a seat has a mover, or twins"
+        taken, objects = taken | g.movers[seat], objects + movers
+    own, other = g.stars[g.seat % 2], g.stars[1 - g.seat % 2]
+    assert taken >> 30 == 0, "objects are on the board"
+    assert objects == count_bits(taken), "no two objects share a space"
+    assert max(count_bits(own), count_bits(other)) <= 10, "a side has at most 10 stars"
+    for ring, size in enumerate((12, 6, 6)):
+        assert 0 <= g.rings[ring] < size, "the rings' numbers are in range"
+    assert g.protected & ~other == 0, "a protected star is the other side's"
+    assert g.fresh & ~own == 0, "a fresh star is the mover's"
 
-
-def bits(boards: np.ndarray) -> np.ndarray:
-    return np.bitwise_count(boards).astype(np.int16)
-
-
-def clash_checks(batch: Batch, before: np.ndarray) -> Checks:
-    state, players = batch._state, batch.players
-    stars, movers = columns(state, "stars"), columns(state, "movers")[:players]
-    objects, rings = np.concatenate([stars, movers]), columns(state, "rings")
-    taken = np.bitwise_or.reduce(objects)
-    own, other = np.where(batch.seat % 2, stars[::-1], stars)
     has_line = (own >> 6) & (own >> 12) & (own >> 18) & (own >> 24) & 0b111111 != 0
-    most_movers = 1 + (batch.signs.T == GEMINI)
-    rewards, won = batch.rewards.T, batch.done & ~batch.truncated
-    yield "objects are on the board", taken >> 30 == 0
-    yield "no two objects share a space", bits(objects).sum(axis=0) == bits(taken)
-    yield "a side has at most 10 stars", (bits(stars) <= 10).all(axis=0)
-    yield "a seat has a mover, or twins", ((movers != 0) & (bits(movers) <= most_movers)).all(0)
-    yield "the rings' numbers are in range", ((rings >= 0) & (rings.T < (12, 6, 6)).T).all(axis=0)
-    yield "a protected star is the other side's", state["protected"] & ~other == 0
-    yield "a fresh star is the mover's", state["fresh"] & ~own == 0
-    yield "a line of the side on turn has won", ~has_line | won
-    yield "a win needs a line, or a stuck opponent", ~won | has_line | state["strategic"]
-    yield "only a win pays", (np.abs(rewards) == won).all(axis=0)
-    yield "what one side wins the other loses", rewards.sum(axis=0) == 0
-    yield "a turn ends within three steps", batch.done | (state["taken"] < 2 + state["strategic"])
-    yield "the turn limit holds", batch.done | (state["turns_left"] > 0)
+    won, paid = g.done and not g.truncated, 0.0
+    assert won or not has_line, "a line of the side on turn has won"
+    assert has_line or g.strategic or not won, "a win needs a line, or a stuck opponent"
+    for seat in range(setup.players):
+        assert abs(g.rewards[seat]) == won, "only a win pays"
+        paid += g.rewards[seat]
+    assert paid == 0, "what one side wins the other loses"
+    assert g.done or g.taken < 2 + g.strategic, "a turn ends within three steps"
+    assert g.done or g.turns_left > 0, "the turn limit holds"
 
 
-def astrocards_checks(batch: Batch, before: np.ndarray) -> Checks:
-    state, players = batch._state, batch.players
-    hands, indicators = (columns(state, key).reshape(6, 4, -1) for key in ("hands", "indicators"))
-    table, sizes = columns(state, "table"), columns(state, "sizes")[:players]
-    places = np.concatenate([hands, table[None]])
-    once = (np.bitwise_or.reduce(places) == 2**25 - 1) & (bits(places).sum(axis=0) == 25)
-    unclaimed = batch.game.setup["group_sets"].T & ~np.bitwise_and.reduce(table)
-    lacks = columns(state, "lacks")[:, None] >> np.arange(4)[:, None] & 1
-    shrank = sizes.sum(axis=0) < columns(before, "sizes")[:players].sum(axis=0)
-    yield "each main card is in one place", once.all(axis=0)
-    yield "each unfinished set has an indicator", (indicators.sum(0) == bits(unclaimed)).all(0)
-    yield "sizes count the hands", ((bits(hands) + indicators).sum(1)[:players] == sizes).all(0)
-    yield "what skips prove is true", ~(hands & columns(state, "voids")[:, None]).any(axis=(0, 1))
-    yield "what claims prove is true", ~(lacks * indicators).any(axis=(0, 1))
-    yield "an empty hand ends the round", batch.done == (sizes == 0).any(axis=0)
-    yield "every step lays down a card", shrank | (state["round"] == before["round"] + 1)
-    rewards, gains = batch.rewards.T, (batch.scores - batch.game.scores(before)).T
-    if batch.game.options["reward"] == "score":
-        yield "points are paid as they come", (np.abs(rewards - gains) < 0.01).all(axis=0)
-    else:
-        yield "only the end pays", batch.done | ~rewards.any(axis=0)
-        yield "the outcome sums to 0", np.abs(rewards.sum(axis=0)) < 1e-5
+@rule
+def check_astrocards(g: State, before: State, setup: Setup) -> None:
+    complete = g.table[0] & g.table[1] & g.table[2] & g.table[3]
+    for k in range(4):  # a card of each set, and a group
+        cards, copies, indicators = np.int64(g.table[k]), count_bits(g.table[k]), 0
+        for seat in range(6):
+            held, claims = g.hands[4 * seat + k], g.indicators[4 * seat + k]
+            cards, copies, indicators = cards | held, copies + count_bits(held), indicators + claims
+            assert held & g.voids[seat] == 0, "what skips prove is true"
+            assert (g.lacks[seat] >> k & 1) * claims == 0, "what claims prove is true"
+        assert (cards, copies) == (2**25 - 1, 25), "each main card is in one place"
+        unfinished = count_bits(setup.group_sets[k] & ~complete)
+        assert indicators == unfinished, "each unfinished set has an indicator"
+
+    laid_down, any_empty, paid = 0, False, 0.0
+    for seat in range(setup.players):
+        size, reward = 0, g.rewards[seat]
+        for k in range(4 * seat, 4 * seat + 4):
+            size += count_bits(g.hands[k]) + g.indicators[k]
+        assert size == g.sizes[seat], "sizes count the hands"
+        laid_down, any_empty = laid_down + before.sizes[seat] - size, any_empty | (size == 0)
+        paid += reward
+        if setup.pay_points:
+            gain = (g.scores[seat] - before.scores[seat]) / POINT
+            assert abs(reward - gain) < 0.01, "points are paid as they come"
+        else:
+            assert g.done or reward == 0, "only the end pays"
+    assert setup.pay_points or abs(paid) < 1e-5, "the outcome sums to 0"
+    assert g.done == any_empty, "an empty hand ends the round"
+    assert laid_down > 0 or g.round == before.round + 1, "every step lays down a card"
+
+
+@rule
+def check_outputs(g: State, setup: Setup, mask: Array, observation: Array, high: Array) -> None:
+    any_legal = excess = np.uint8(0)  # bytes, which are compared many at a time
+    for action in range(len(mask)):
+        any_legal = np.uint8(any_legal | mask[action])
+    for k in range(len(high)):
+        excess = np.uint8(excess | max(observation[k], high[k]) ^ high[k])
+    assert (any_legal != 0) != g.done, "a game is over or has a legal action"
+    assert 0 <= g.seat < setup.players, "a seat at the table is on turn"
+    assert excess == 0, "observations are in their space"
 
 
 SOAKS = {
-    "clash": (clash_variants, clash_checks),
-    "astrocards": (astrocards_variants, astrocards_checks),
+    "clash": (clash_variants, check_clash),
+    "astrocards": (astrocards_variants, check_astrocards),
 }
 
 
-def shared_checks(batch: Batch, masks: np.ndarray, observations: np.ndarray) -> Checks:
-    yield "a game is over or has a legal action", masks.any(axis=1) != batch.done
-    yield "a seat at the table is on turn", (batch.seat >= 0) & (batch.seat < batch.players)
-    high = batch.game.observation.high
-    if (observations.max(axis=0) > high).any():  # far quicker than asking game by game
-        yield "observations are in their space", (observations <= high).all(axis=1)
+@functools.cache
+def compiled(function: Callable[..., None], label: str = "") -> Callable[..., None]:
+    from zodiac_env.core.jit import kernel  # loads Numba, which must wait for --check-bounds
+
+    return kernel(function, label, allocates=False)
 
 
-def replay_checks(replayed: Batch, batch: Batch, seats: np.ndarray) -> Checks:
-    yield "the back ends reach the same state", replayed._state == batch._state
-    yield "the back ends observe alike", (replayed.observe(seats) == batch.observe(seats)).all(1)
+def choose_lowest(state: Array, eager: Array, actions: Array) -> None:
+    for i in range(len(state)):
+        legal = state[i].legal
+        for word in range(len(legal) - 1, -1, -1):
+            lowest = 64 * word + lowest_bit(legal[word])
+            actions[i] = lowest if eager[i] & (legal[word] != 0) else actions[i]
+
+
+@functools.cache
+def checker(game: str) -> Callable[..., None]:
+    """Raises `AssertionError` with a broken invariant, and leaves its game's index in `row`."""
+    check_game = SOAKS[game][1]
+
+    def check(
+        state: Array, before: Array, setup: Array,
+        masks: Array, observations: Array, high: Array, row: Array,
+    ) -> None:  # fmt: skip
+        for i in range(len(state)):
+            row[0] = i
+            check_outputs(state[i], setup[0], masks[i], observations[i], high)
+            check_game(state[i], before[i], setup[0])
+
+    return compiled(check, game)
+
+
+def check_replay(batch: Batch, before: Array, actions: Array, seats: Array, row: Array) -> None:
+    """Play the step again on the NumPy back end. Reports as a `checker` does."""
+    replayed = Batch(batch.game, before.copy(), "numpy", 1)
+    replayed.step(actions)
+    for invariant, ours, theirs in (
+        ("the back ends reach the same state", as_bytes(batch._state), as_bytes(replayed._state)),
+        ("the back ends observe alike", batch.observe(seats), replayed.observe(seats)),
+    ):
+        same = (ours == theirs).all(axis=1)
+        row[0] = same.argmin()
+        assert same.all(), invariant
+
+
+def as_bytes(state: Array) -> Array:
+    return state.view(np.uint8).reshape(len(state), -1)
 
 
 def soak(game: str, options: dict[str, Any], steps: int, rng: np.random.Generator) -> int:
     """Returns the steps played, or exits with the position and action that broke an invariant."""
     batch = make_batch(game, min(GAMES, steps), int(rng.integers(2**63)), **options)
-    rounds, rows = -(-steps // len(batch)), np.arange(len(batch))
-    masks, observations = batch.action_mask(), batch.observe()
+    state, setup, high = batch._state, batch.game.setup, batch.game.observation.high
+    masks, observations, before = batch.action_mask().view(np.uint8), batch.observe(), state.copy()
+    rounds, row = -(-steps // len(batch)), np.zeros(1, np.int64)
+    # Uniform play leaves Clash's board nearly bare. Its lowest ids place stars.
+    eagerness = np.linspace(0, 0.8, len(batch))
     for step in range(rounds):
-        actions, before = batch.random_actions(), batch._state.take(rows)
-        # Uniform play leaves Clash's board nearly bare. Its lowest ids place stars.
-        eager = rng.random(len(batch)) < np.linspace(0, 0.8, len(batch))
-        actions = np.where(eager, batch.action_mask(masks).argmax(axis=1), actions)
+        actions = batch.random_actions()
+        compiled(choose_lowest)(state, rng.random(len(batch)) < eagerness, actions)
+        as_bytes(before)[:] = as_bytes(state)
         batch.step(actions)
 
         seats = rng.integers(batch.players, size=len(batch))
-        checks = [*SOAKS[game][1](batch, before)]
-        checks += shared_checks(batch, batch.action_mask(masks), batch.observe(seats, observations))
-        if step % REPLAY_EVERY == 0:
-            replayed = Batch(batch.game, before.take(rows), "numpy", 1)
-            replayed.step(actions)
-            checks += replay_checks(replayed, batch, seats)
-        for invariant, holds in checks:
-            if not holds.all():
-                row = int(holds.argmin())
-                position = batch.game.write_position(before[row])
-                sys.exit(f"broken: {invariant}\n{options}\n{position}\naction {actions[row]}")
+        batch.action_mask(masks)
+        batch.observe(seats, observations)
+        try:
+            checker(game)(state, before, setup, masks, observations, high, row)
+            if step % REPLAY_EVERY == 0:
+                check_replay(batch, before, actions, seats, row)
+        except AssertionError as invariant:
+            position = batch.game.write_position(before[row[0]])
+            sys.exit(f"broken: {invariant}\n{options}\n{position}\naction {actions[row[0]]}")
         batch.reset(batch.done)
     return rounds * len(batch)
 
@@ -167,6 +221,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--check-bounds", action="store_true")
     args = parser.parse_args()
+    if not __debug__:
+        sys.exit("the invariants are assertions, which -O and PYTHONOPTIMIZE switch off")
 
     rng = np.random.default_rng(args.seed)
     played, started = 0, time.process_time()
