@@ -20,7 +20,14 @@ def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) ->
             count += inputs[row, i] != 0
         for j in range(len(bias)):
             outputs[row, j] = bias[j]
-        for i in live[:count]:
+        # Four inputs at a time, since storing the sums costs more than adding them.
+        for first in range(0, count - 3, 4):
+            a, b, c, d = live[first], live[first + 1], live[first + 2], live[first + 3]
+            w, x, y, z = inputs[row, a], inputs[row, b], inputs[row, c], inputs[row, d]
+            for j in range(len(bias)):
+                total = outputs[row, j] + w * matrix[a, j] + x * matrix[b, j]
+                outputs[row, j] = total + y * matrix[c, j] + z * matrix[d, j]
+        for i in live[count - count % 4 : count]:
             value = inputs[row, i]
             for j in range(len(bias)):
                 outputs[row, j] += value * matrix[i, j]
