@@ -111,5 +111,6 @@ def test_the_shipped_policies_are_small_and_say_how_they_were_made():
         ("astrocards", None)
     }
     for policy in policies:
-        assert policy.notes["steps"] > 10**6 and policy.notes["config"]["game"] == policy.game
+        config = policy.notes["config"]
+        assert policy.notes["steps"] >= config["steps"] and config["game"] == policy.game
         assert not {"search:3", "mcts"} & set(policy.notes["trained_against"])

@@ -45,6 +45,7 @@ def test_a_file_as_people_save_it(tmp_path, steps):
         ("", "has no settings"),
         ("format_version = 2", "upgrade"),
         ("imitation_steps = 5", "go together"),
+        ("playouts = 1", "2 or more"),
     ],
 )
 def test_a_bad_config_names_the_cause(tmp_path, text, message):

@@ -15,6 +15,7 @@ from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.policy import load_policy
 from zodiac_env.training import learner, resume, train
 from zodiac_env.training.run import new_run
+from zodiac_env.training.schedule import clock_progress, plan
 
 
 def run(folder, **changes):
@@ -79,6 +80,13 @@ def test_a_teacher_is_imitated_first_and_named(tmp_path):
     assert "search:2" in record["met"]
 
 
+def test_play_outs_teach_more_than_their_teacher_knows(tmp_path):
+    settings = {"envs": 256, "round_steps": 50_000, "opponents": ["random"], "self_play": 0}
+    settings |= {"teacher": "random", "imitation_steps": 50_000, "imitation_rate": 1e-2}
+    run(tmp_path, game="astrocards", **settings)
+    assert zodiac_env.evaluate("astrocards", tmp_path, "random", 1000).interval[0] > 0.28
+
+
 def test_a_run_starts_from_a_policy_of_its_shape(tmp_path):
     run(tmp_path / "first")
     run(tmp_path / "next", start_from=str(tmp_path / "first"), learning_rate=1e-9, seed=1)
@@ -92,6 +100,15 @@ def test_a_run_starts_from_a_policy_of_its_shape(tmp_path):
 
 def test_a_time_limit_ends_the_run(tmp_path):
     assert run(tmp_path, steps=10**9, minutes=1e-6) == {"any": 256}
+
+
+def test_a_time_limit_is_shared_among_the_stages():
+    stages = plan(
+        small(sign="all", teacher="greedy", imitation_steps=100, shared_steps=300, steps=50)
+    )
+    assert [stage.size for stage in stages] == [100, 300, 600]
+    assert [clock_progress(stages, stage, 0.25) for stage in stages] == [2.5, 0.5, 0]
+    assert stages[1].rate(taken=30, clock=0.5) == pytest.approx(0.55 * 1.5e-3)
 
 
 def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(tmp_path, monkeypatch):
@@ -171,6 +188,7 @@ def test_a_damaged_checkpoint_is_refused_by_name(tmp_path):
     ("changes", "message"),
     [
         ({"device": "cdua"}, "device 'cdua'"),
+        ({"game": "astrocards", "teacher": "pretrained"}, "playouts=0"),
         ({"opponents": ["gredy"]}, "greedy"),
         ({"opponents": ["heuristic"]}, "heuristic"),
         ({"sign": "leo", "options": {"signs": ["aries", "virgo"]}}, "cannot have sign leo"),

@@ -1,12 +1,13 @@
 """The two network shapes, run without torch. `training.networks` has their torch twins."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from zodiac_env.agents.archive import Arrays
-from zodiac_env.core.game import Game, Items
+from zodiac_env.core.game import Game
 
 
 def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -35,10 +36,16 @@ def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) ->
 
 
 @functools.cache
-def _sparse_product() -> Any:
+def _compiled(function: Callable[..., Any]) -> Any:
     from zodiac_env.core.jit import kernel
 
-    return kernel(_skipping_zeros)
+    return kernel(function)
+
+
+def describe_choices(game: type[Game], observations: np.ndarray) -> tuple[np.ndarray, ...]:
+    """`Choices.describe`, of observations as floats."""
+    assert game.choices is not None
+    return _compiled(game.choices.describe)(game.observation.integers(observations))
 
 
 def _relu(values: np.ndarray) -> np.ndarray:
@@ -49,7 +56,7 @@ class Network:
     """Gives (n, actions) logits and (n,) values. Weights come with torch's names and shapes."""
 
     def __init__(self, weights: Arrays, game: type[Game]) -> None:
-        self._items = game.items
+        self._game = game
         self._depth = sum(name.startswith("layers.") for name in weights) // 2
         self._layers = {
             name: (
@@ -60,8 +67,8 @@ class Network:
         }
 
     def __call__(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self._items is not None:
-            return self._by_item(self._items, observations)
+        if self._game.choices is not None:
+            return self._by_choice(observations)
         hidden = observations
         for layer in range(self._depth):
             hidden = _relu(self._sparse(f"layers.{layer}", hidden))
@@ -77,22 +84,15 @@ class Network:
         matrix, bias = self._layers[name]
         if bias.ndim != 1 or matrix.shape != (inputs.shape[1], len(bias)):
             raise ValueError(f"layer {name} does not fit its inputs")
-        return _sparse_product()(inputs, matrix, bias)
+        return _compiled(_skipping_zeros)(inputs, matrix, bias)
 
-    def _by_item(self, items: Items, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each layer sees one item beside a summary of the whole position."""
-        games, count = len(observations), len(items.inputs)
-        padded = np.concatenate([observations, np.zeros((games, 1), np.float32)], axis=1)
-        hidden, shared = padded.take(items.inputs, axis=1), observations.take(items.shared, axis=1)
-        average = np.full(count, 1 / count, np.float32)
-        for layer in range(self._depth + 1):
-            summary = np.concatenate([shared, average @ hidden], axis=1)
-            context = _relu(self._dense(f"summaries.{layer}", summary))
-            if layer < self._depth:
-                matrix, bias = self._layers[f"layers.{layer}"]
-                hidden = (hidden.reshape(games * count, -1) @ matrix).reshape(games, count, -1)
-                hidden += (self._dense(f"contexts.{layer}", context) + bias)[:, None]
-                _relu(hidden)
-        logits = self._dense("actions", hidden.reshape(games * count, -1))
-        by_kind = logits.reshape(games, count, -1).transpose(0, 2, 1).reshape(games, -1)
-        return by_kind, self._dense("value", context)[:, 0]
+    def _by_choice(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        contexts, rows, places = describe_choices(self._game, observations)
+        summaries = self._dense("context", _relu(self._dense("summary", contexts)))
+        hidden = self._dense("layers.0", rows)
+        hidden += summaries.take(places // self._game.actions, axis=0)
+        for layer in range(1, self._depth):
+            hidden = self._dense(f"layers.{layer}", _relu(hidden))
+        logits = np.zeros((len(observations), self._game.actions), np.float32)
+        logits.ravel()[places] = self._dense("actions", _relu(hidden)).reshape(len(places))
+        return logits, self._dense("value", _relu(self._dense("critic", contexts)))[:, 0]

@@ -57,18 +57,18 @@ class ScriptedAgent(Agent):
     SCRATCH = 64  # spare states for a search to work in
     GAMES_A_CALL = 16
 
-    def _baseline(self, game: Game) -> tuple[Baseline, int]:
+    def baseline(self, game: Game) -> tuple[Baseline, int]:
         baselines, kind = baselines_of(type(game)), self.name.partition(":")[0]
         if kind not in baselines:
             raise OptionError(unknown(f"{game.name} agent", kind, baselines))
         return baselines[kind], level_of(self.name, baselines[kind])
 
     def check(self, game: Game) -> None:
-        self._baseline(game)
+        self.baseline(game)
 
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         game = batch.game
-        baseline, level = self._baseline(game)
+        baseline, level = self.baseline(game)
         scratch = np.zeros(self.SCRATCH, game.dtype)
         run = _compiled(baseline.choose, type(game))
         state = batch._state.take(rows)

@@ -53,14 +53,16 @@ class Baseline(NamedTuple):
     max_level: int = 0  # 0 if the name takes no level
 
 
-class Items(NamedTuple):
-    """Like things, such as sets of cards, that a network can judge with the same weights.
+class Choices(NamedTuple):
+    """For a network that judges every legal action with the same weights.
 
-    Action `kind * len(inputs) + item` belongs to `item`.
+    `describe(observations)` is compiled. From (n, size) int16 it gives (n, context) float32, a
+    (features,) float32 row for each legal action, and each row's place, `actions * game + action`.
     """
 
-    inputs: np.ndarray  # (items, features) indices into the observation; -1 reads as zero
-    shared: np.ndarray  # (features,) indices that bear on all items
+    describe: Callable[..., tuple[np.ndarray, np.ndarray, np.ndarray]]
+    context: int
+    features: int
 
 
 class Game(ABC):
@@ -78,7 +80,7 @@ class Game(ABC):
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
     training: ClassVar[Mapping[str, Any]]  # the training settings that differ from game to game
-    items: ClassVar[Items | None] = None
+    choices: ClassVar[Choices | None] = None
     needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
 
     players: int

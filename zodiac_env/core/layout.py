@@ -33,3 +33,8 @@ class Layout:
         values -= self._zero
         values *= self._scale
         return values
+
+    def integers(self, values: np.ndarray) -> np.ndarray:
+        """The bytes that `floats` was given, as int16. Any input gives bytes within their range."""
+        exact = values / self._scale + (self._zero + 0.5)
+        return np.fmin(np.fmax(exact, 0, out=exact), self.high, out=exact).astype(np.int16)

@@ -24,6 +24,7 @@ COUNTS = {
     "steps": (1, 10**12),
     "shared_steps": (0, 10**12),
     "imitation_steps": (0, 10**12),
+    "playouts": (0, 64),
     "round_steps": (1, 10**9),
     "seed": (0, MAX_SEED),
     "workers": (0, 1024),
@@ -57,15 +58,16 @@ class TrainConfig:
     game: str = "clash"
     sign: str = ANY  # a sign; "any" for one policy that plays them all; "all" for a league
     options: dict[str, Any] = field(default_factory=dict)  # the game's
-    steps: int = 3_000_000  # for each learner
+    steps: int = BY_GAME  # for each learner
     minutes: float = 0  # ends the schedule by then, if steps have not; 0 for no limit
     seed: int = 0
 
     # Before self-play.
     start_from: str = ""  # a policy file or run
     teacher: str = BY_GAME  # an agent to imitate first; "" for plain self-play
-    imitation_steps: int = BY_GAME  # with a teacher, a third of `steps` unless given
+    imitation_steps: int = BY_GAME  # unless given: a third of `steps`, or 4 times for play-outs
     imitation_rate: float = 2e-3
+    playouts: int = BY_GAME  # actions to try, with the teacher playing on; 0 to copy the teacher
     shared_steps: int = 0  # of one policy for any sign, which each sign's then starts from
 
     # Opponents.
@@ -105,8 +107,12 @@ class TrainConfig:
             if getattr(self, name) is BY_GAME:
                 setattr(self, name, default)
         if self.imitation_steps is BY_GAME:
-            steps = checks.count("steps", self.steps, *COUNTS["steps"])
-            self.imitation_steps = -(-steps // 3) if self.teacher else 0
+            steps, playouts = (
+                checks.count(name, getattr(self, name), *COUNTS[name])
+                for name in ("steps", "playouts")
+            )
+            usual = 4 * steps if playouts else -(-steps // 3)
+            self.imitation_steps = usual if self.teacher else 0
         for name, (low, high) in COUNTS.items():
             setattr(self, name, checks.count(name, getattr(self, name), low, high))
         for name, (least, most) in NUMBERS.items():
@@ -123,6 +129,8 @@ class TrainConfig:
                 raise OptionError(f"agents and the device go by name, not {checks.shown(text)}")
         if bool(self.teacher) != bool(self.imitation_steps):
             raise OptionError("teacher and imitation_steps go together: give both or neither")
+        if self.playouts == 1:
+            raise OptionError("playouts compares actions, so it must be 2 or more, or 0 for none")
         if not isinstance(self.options, Mapping):
             raise OptionError(f"options must be a table, not {checks.shown(self.options)}")
         # As plain data, so that a run does not depend on an edition's file or a scoring function.

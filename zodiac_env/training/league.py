@@ -9,6 +9,7 @@ import numpy as np
 
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.agents.policy import load_policy_agent
+from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.errors import OptionError, import_extra
 from zodiac_env.core.files import PathLike, write_text
 from zodiac_env.core.signs import SIGNS
@@ -17,13 +18,12 @@ from zodiac_env.executors import open_executor, usable_cores
 from zodiac_env.training.config import ALL, ANY, TrainConfig
 from zodiac_env.training.pool import draw_opponents, note_results
 from zodiac_env.training.run import CONFIG, Learner, Run, new_run, old_run
+from zodiac_env.training.schedule import Stage, clock_progress, learning_signs, plan
 
 if TYPE_CHECKING:
     from zodiac_env.training.learner import Outcome, Task
 
 CURVE_SECONDS = 30
-FINAL_RATE = 0.1  # of a stage's first learning rate
-FINE_TUNING_RATE = 0.4  # of the shared stage's, so that a sign keeps what all have learned
 
 
 def train(
@@ -57,16 +57,14 @@ def resume(
             return _League(run).train(pool, quiet)
 
 
-def _signs(config: TrainConfig) -> list[str]:
-    return list(config.make_game().signs or SIGNS) if config.sign == ALL else [config.sign]
-
-
 def _cores(config: TrainConfig) -> int:
     return config.workers or usable_cores()
 
 
 def _executor(config: TrainConfig, kind: str, address: str | None) -> Any:
-    workers = min(_cores(config), len(_signs(config))) if kind == "local" else config.workers
+    workers = (
+        min(_cores(config), len(learning_signs(config))) if kind == "local" else config.workers
+    )
     return open_executor(kind, workers or None, address)
 
 
@@ -75,10 +73,13 @@ def _check(config: TrainConfig, started: bool = False) -> None:
     game = config.make_game()
     for name in (*config.opponents, *filter(None, [config.teacher])):
         load_agent(name).check(game)
+    teacher = config.teacher
+    if teacher and config.playouts and not isinstance(load_agent(teacher), ScriptedAgent):
+        raise OptionError(f"play-outs need a scripted teacher: set playouts=0 to copy {teacher}")
     if config.sign not in (ANY, ALL):
         Seats(game, 1, config.sign, "random", backend="numpy")
     if config.start_from and not started:
-        for sign in _signs(config):
+        for sign in learning_signs(config):
             _first_learner(config, sign)
     for module in ("sb3_contrib", "tensorboard", "tqdm"):
         import_extra(module, "train")
@@ -104,12 +105,7 @@ class _League:
     def __init__(self, run: Run) -> None:
         self.run, self.config = run, run.config
         self.game = self.config.make_game()
-        # A stage is its learners and the steps that each takes. Imitation belongs to the first.
-        self.stages = [(list(dict.fromkeys(_signs(self.config))), self.config.steps)]
-        if self.config.shared_steps and self.config.sign != ANY:
-            self.stages.insert(0, ([ANY], self.config.shared_steps))
-        imitation = self.config.imitation_steps * len(self.stages[0][0])
-        self.total = imitation + sum(len(signs) * steps for signs, steps in self.stages)
+        self.stages = plan(self.config)
         self.started = time.monotonic() - run.seconds
 
     def train(self, executor: Any, quiet: bool) -> dict[str, int]:
@@ -118,7 +114,7 @@ class _League:
 
         run = self.run
         done = sum(learner.steps + learner.imitated for learner in run.learners.values())
-        with Reporter(run, self.total, done, quiet) as reporter:
+        with Reporter(run, sum(stage.size for stage in self.stages), done, quiet) as reporter:
             drawn = time.monotonic()
             while tasks := self._next_round():
                 try:
@@ -138,23 +134,18 @@ class _League:
     def _seconds(self) -> float:
         return time.monotonic() - self.started
 
-    def _clock_progress(self, stage: int) -> float:
-        """How far a time limit has run through a stage. Stages share the time by their steps."""
-        if not self.config.minutes:
-            return 0
-        sizes = [len(signs) * steps for signs, steps in self.stages]
-        elapsed = self._seconds() / (60 * self.config.minutes) * sum(sizes)
-        return max(0, (elapsed - sum(sizes[:stage])) / sizes[stage])
+    def _clock_progress(self, stage: Stage) -> float:
+        limit = 60 * self.config.minutes
+        return clock_progress(self.stages, stage, self._seconds() / limit) if limit else 0
 
     def _next_round(self) -> list["Task"]:
         learners = self.run.learners
-        for stage, (signs, steps) in enumerate(self.stages):
-            for sign in (sign for sign in signs if sign not in learners):
-                learners[sign] = (
-                    learners[ANY].heir(sign) if stage else _first_learner(self.config, sign)
-                )
+        for stage in self.stages:
+            for sign in (sign for sign in stage.signs if sign not in learners):
+                shared = learners.get(ANY)
+                learners[sign] = shared.heir(sign) if shared else _first_learner(self.config, sign)
             in_time = self._clock_progress(stage) < 1
-            due = [learners[s] for s in signs if learners[s].steps < steps]
+            due = [learners[s] for s in stage.signs if stage.taken(learners[s]) < stage.steps]
             due = [learner for learner in due if in_time or not learner.rounds]
             if due:  # after an interruption, those left behind catch up first
                 fewest = min(learner.rounds for learner in due)
@@ -162,10 +153,10 @@ class _League:
                 return [self._task(learner, stage) for learner in due]
         return []
 
-    def _task(self, learner: Learner, stage: int) -> "Task":
+    def _task(self, learner: Learner, stage: Stage) -> "Task":
         from zodiac_env.training.learner import Task
 
-        config, run, (signs, planned) = self.config, self.run, self.stages[stage]
+        config, run, signs = self.config, self.run, stage.signs
         rng = np.random.default_rng(
             [config.seed, learner.rounds, (*SIGNS, ANY).index(learner.sign)]
         )
@@ -175,13 +166,8 @@ class _League:
             self.game, learner.sign, scripted, members, run.pool_member, learner.failures,
             config.self_play, rng,
         )  # fmt: skip
-        to_imitate = 0 if stage else config.imitation_steps - learner.imitated
-        steps = min(config.round_steps, to_imitate if to_imitate > 0 else planned - learner.steps)
-        clock, peak = self._clock_progress(stage), config.learning_rate * FINE_TUNING_RATE**stage
-        first, last = (
-            peak * (1 - (1 - FINAL_RATE) * min(1, max(clock, taken / planned)))
-            for taken in (learner.steps, learner.steps + steps)
-        )
+        taken, clock = stage.taken(learner), self._clock_progress(stage)
+        steps = min(config.round_steps, stage.steps - taken)
         return Task(
             config=config,
             sign=learner.sign,
@@ -189,8 +175,8 @@ class _League:
             optimiser=learner.optimiser,
             draw=draw,
             steps=steps,
-            imitating=to_imitate > 0,
-            learning_rates=(first, last),
+            imitating=stage.imitating,
+            learning_rates=(stage.rate(taken, clock), stage.rate(taken + steps, clock)),
             seed=int(rng.integers(2**31)),
             threads=max(1, _cores(config) // len(signs)),
         )

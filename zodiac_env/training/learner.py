@@ -10,12 +10,15 @@ from stable_baselines3.common.logger import Logger
 from threadpoolctl import threadpool_limits
 
 from zodiac_env.agents.archive import Arrays
+from zodiac_env.agents.loading import load_agent
 from zodiac_env.agents.policy import Policy, PolicyAgent
+from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.errors import OptionError
 from zodiac_env.envs.seats import Seats
 from zodiac_env.training.config import ANY, TrainConfig
-from zodiac_env.training.imitation import imitate
+from zodiac_env.training.imitation import Lesson, copying, take_lessons
 from zodiac_env.training.networks import LeanPolicy, make_network
+from zodiac_env.training.playouts import trying
 from zodiac_env.training.pool import Draw
 from zodiac_env.training.sparring import SparringEnv, score_against_greedy
 
@@ -70,7 +73,9 @@ def run_round(task: Task) -> Outcome:
     # NumPy's threads would fight torch's over the same cores.
     with threadpool_limits(1, "blas"):
         if task.imitating:
-            steps = imitate(policy, env, config, task.steps, task.seed)
+            steps = take_lessons(
+                policy, env, _lesson(config, task.seed), task.steps, task.learning_rates
+            )
         else:
             steps = model.learn(task.steps, log_interval=NEVER).num_timesteps
         weights = {name: _array(value) for name, value in policy.network.state_dict().items()}
@@ -85,6 +90,14 @@ def run_round(task: Task) -> Outcome:
     figures = {key: float(value) for key, value in model.logger.name_to_value.items()}
     figures["time/steps_per_second"] = steps / (time.perf_counter() - started)
     return Outcome(weights, optimiser, steps, env.results, probe, figures)
+
+
+def _lesson(config: TrainConfig, seed: int) -> Lesson:
+    teacher = load_agent(config.teacher, seed)
+    if not config.playouts:
+        return copying(teacher)
+    assert isinstance(teacher, ScriptedAgent)
+    return trying(teacher, config.playouts, seed)
 
 
 def _model(task: Task, env: SparringEnv) -> MaskablePPO:

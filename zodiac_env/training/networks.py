@@ -8,10 +8,11 @@ import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
-from zodiac_env.core.game import Game, Items
+from zodiac_env.agents.network import describe_choices
+from zodiac_env.core.game import Game
 
 ILLEGAL = -1e9  # finite, so that entropy needs no special case for masked actions
-CONTEXT = 64
+PADDING = 512  # torch prepares bfloat16 products anew for each shape, so rows come in blocks
 
 
 class FlatNetwork(nn.Module):
@@ -27,40 +28,36 @@ class FlatNetwork(nn.Module):
         return self.actions(hidden), self.value(hidden)
 
 
-class ItemNetwork(nn.Module):
-    """The same weights judge every item, beside a summary of the whole position."""
+class ChoiceNetwork(nn.Module):
+    """The same weights judge every legal action, beside a summary of the position."""
 
-    inputs: Tensor
-    shared: Tensor
-
-    def __init__(self, items: Items, hidden: list[int], actions: int) -> None:
+    def __init__(self, game: type[Game], hidden: list[int]) -> None:
         super().__init__()
-        self.register_buffer("inputs", torch.as_tensor(items.inputs), persistent=False)
-        self.register_buffer("shared", torch.as_tensor(items.shared), persistent=False)
-        count, features = items.inputs.shape
-        widths = [features, *hidden]
-        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise(widths))
-        self.summaries = nn.ModuleList(nn.Linear(len(items.shared) + w, CONTEXT) for w in widths)
-        self.contexts = nn.ModuleList(nn.Linear(CONTEXT, width) for width in hidden)
-        self.actions = nn.Linear(hidden[-1], actions // count)
-        self.value = nn.Linear(CONTEXT, 1)
+        assert game.choices is not None
+        self.game, (_, context, features), width = game, game.choices, hidden[0]
+        self.summary, self.context = nn.Linear(context, 2 * width), nn.Linear(2 * width, width)
+        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([features, *hidden]))
+        self.actions = nn.Linear(hidden[-1], 1)
+        self.critic, self.value = nn.Linear(context, 2 * width), nn.Linear(2 * width, 1)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        hidden = nn.functional.pad(observations, (0, 1))[:, self.inputs]
-        shared = observations[:, self.shared]
-        for index, summary in enumerate(self.summaries):
-            context = summary(torch.cat([shared, hidden.mean(1)], 1)).relu_()
-            if index < len(self.layers):
-                hidden = (
-                    self.layers[index](hidden) + self.contexts[index](context)[:, None]
-                ).relu_()
-        return self.actions(hidden).transpose(1, 2).flatten(1), self.value(context)
+        described = describe_choices(self.game, observations.cpu().numpy())
+        contexts, rows, places = (torch.as_tensor(a, device=observations.device) for a in described)
+        spare = -len(rows) % PADDING
+        owners = nn.functional.pad(places // self.game.actions, (0, spare))
+        summaries = self.context(self.summary(contexts).relu_()).index_select(0, owners)
+        hidden = self.layers[0](nn.functional.pad(rows, (0, 0, 0, spare))).add_(summaries).relu_()
+        for layer in self.layers[1:]:
+            hidden = layer(hidden).relu_()
+        logits = observations.new_zeros(len(contexts) * self.game.actions)
+        logits[places] = self.actions(hidden)[: len(rows), 0].float()
+        return logits.view(len(contexts), -1), self.value(self.critic(contexts).relu_())
 
 
 def make_network(game: Game, hidden: list[int]) -> nn.Module:
-    network: FlatNetwork | ItemNetwork
-    if game.items is not None:
-        network = ItemNetwork(game.items, hidden, game.actions)
+    network: FlatNetwork | ChoiceNetwork
+    if game.choices is not None:
+        network = ChoiceNetwork(type(game), hidden)
     else:
         network = FlatNetwork(game.observation.size, hidden, game.actions)
     for layer in network.modules():

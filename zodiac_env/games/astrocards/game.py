@@ -16,17 +16,12 @@ from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.core.uct import MAX_SIMULATIONS
 from zodiac_env.games.astrocards import notation, position
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
+from zodiac_env.games.astrocards.choices import CHOICES
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
 from zodiac_env.games.astrocards.hands import Cards, Hands
 from zodiac_env.games.astrocards.heuristics import greedy, heuristic
 from zodiac_env.games.astrocards.hidden import determinize
-from zodiac_env.games.astrocards.observation import (
-    FULL_VIEW,
-    OBSERVATION,
-    SET_ITEMS,
-    observe,
-    reveal,
-)
+from zodiac_env.games.astrocards.observation import FULL_VIEW, OBSERVATION, observe, reveal
 from zodiac_env.games.astrocards.rules import begin_round, draw, play
 from zodiac_env.games.astrocards.scoring import (
     DEFAULT_VALUES,
@@ -61,18 +56,20 @@ class Astrocards(Game):
         "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
     }
     ladder = ("random", "greedy", "heuristic", "search:64")
-    # The deal's luck drowns most differences between plays, so this starts from a teacher.
+    # The deal's luck drowns most differences between plays, but cancels between play-outs.
     training: ClassVar[Mapping[str, Any]] = {
+        "steps": 1_000_000,
         "teacher": "heuristic",
         "opponents": ["greedy", "heuristic"],
-        "hidden": [48, 48],
-        "batch_size": 4096,
-        "learning_rate": 3e-4,
+        "playouts": 4,
+        "hidden": [64, 64],
+        "batch_size": 8192,
+        "learning_rate": 1e-4,
         "gamma": 1.0,
         "entropy": 0.0,
     }
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
-    items = SET_ITEMS
+    choices = CHOICES
     needs_signs = False
     distinct_signs = False
 

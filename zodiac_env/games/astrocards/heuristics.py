@@ -6,7 +6,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, count_bits, lowest_bit, rule
+from zodiac_env.core.rule import (
+    Int,
+    Setup,
+    State,
+    count_bits,
+    inlined_rule,
+    lookup,
+    lowest_bit,
+    rule,
+)
 from zodiac_env.games.astrocards.actions import CARDS_PLAYED, OPENS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.rules import WHOLE_SET, points
 from zodiac_env.games.astrocards.state import (
@@ -61,7 +70,7 @@ def heuristic(g: State, setup: Setup, level: Int, key: Int, scratch: np.ndarray)
     return best_by(merit, g, setup, outlook(g, setup), key)
 
 
-@rule
+@inlined_rule
 def best_by(judge: Callable[..., float], g: State, setup: Setup, view: Any, key: Int) -> Int:
     """The legal action that `judge` rates highest, with ties broken at random."""
     best, best_rating, ties = 0, -np.inf, 0
@@ -93,12 +102,13 @@ def _points_now(g: State, setup: Setup, view: None, action: Int) -> float:
     return float(gain)
 
 
-@rule
+@inlined_rule
 def outlook(g: State, setup: Setup) -> Outlook:
     """What bears on every action. Counting in average cards lets the weights serve any scoring."""
     total, smallest_hand, playable = 0, DECK, 0
+    first = MAIN_CARDS * g.round
     for card in range(MAIN_CARDS):
-        total += setup.values[MAIN_CARDS * g.round + card]
+        total += lookup(setup.values, first + card)
     for seat in range(setup.players):
         smallest_hand = min(smallest_hand, g.sizes[seat])
     for card in range(SET_SIZE):
@@ -113,7 +123,7 @@ def outlook(g: State, setup: Setup) -> Outlook:
     return average, 1 - smallest_hand * setup.players / DECK, playable, group_prizes
 
 
-@rule
+@inlined_rule
 def _mean_prize(g: State, setup: Setup, group: Int, average: float) -> float:
     """Of the group's sets that are still to be claimed."""
     sets = setup.group_sets[group] & ~complete_sets(g)
@@ -124,7 +134,7 @@ def _mean_prize(g: State, setup: Setup, group: Int, average: float) -> float:
     return total / count - SET_SIZE * average
 
 
-@rule
+@inlined_rule
 def held_cards(g: State, seat: Int, chosen_set: Int) -> Int:
     held = 0
     for card in range(SET_SIZE):
@@ -132,13 +142,14 @@ def held_cards(g: State, seat: Int, chosen_set: Int) -> Int:
     return held
 
 
-@rule
+@inlined_rule
 def merit(g: State, setup: Setup, view: Outlook, action: Int) -> float:
     """How good an action is next to the others on offer."""
     average, lateness, playable, group_prizes = view
-    seat, (kind, chosen_set) = g.seat, divmod(action, SETS)
+    seat, kind = g.seat, action // SETS
+    chosen_set = action - SETS * kind
     shown, held = shown_cards(g, chosen_set), held_cards(g, seat, chosen_set)
-    played, opening = CARDS_PLAYED[16 * kind + shown], kind < OPENS
+    played, opening = lookup(CARDS_PLAYED, 16 * kind + shown), kind < OPENS
     kept, unseen, group = held & ~played, WHOLE_SET ^ (shown | held), setup.groups[chosen_set]
     indicators = g.indicators[GROUP_COUNT * seat + group]
     claim = 1.0 * (indicators > 0)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from zodiac_env.core.game import Items
 from zodiac_env.core.layout import Layout, Part
 from zodiac_env.core.rule import (
     Int,
@@ -173,20 +172,3 @@ def reveal(g: State, setup: Setup, out: Output) -> None:
         _write_cards(out, MAIN_CARDS * seat, hand_of(g, seat))
         _write_indicators(g, seat, out, FULL_AT.all_indicators + GROUP_COUNT * seat)
     _write_view(g, setup, g.seat * 0, out, FULL_AT.hand)
-
-
-def _set_inputs(index: int, group: int) -> list[int]:
-    cards = [at + SETS * card + index for at in (AT.hand, AT.table, AT.values) for card in range(4)]
-    lacks = [AT.lacks_indicator + GROUP_COUNT * other + group for other in range(OTHERS)]
-    doubled = AT.doubled + index if index < 12 else -1
-    return [*cards, *lacks, AT.voids + index, doubled, AT.indicators + group,
-            AT.indicators_played + group]  # fmt: skip
-
-
-# Each set is judged beside its usual group's indicators; Ophiuchus stands in an equatorial place.
-SET_ITEMS = Items(
-    inputs=np.array(
-        [_set_inputs(i, group) for i, group in enumerate(np.repeat(range(4), (12, 4, 4, 5)))]
-    ),
-    shared=np.r_[AT.options : AT.values, AT.indicators : OBSERVATION.size],
-)

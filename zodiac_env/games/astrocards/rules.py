@@ -8,6 +8,7 @@ from zodiac_env.core.rule import (
     anywhere,
     count_bits,
     four,
+    inlined_rule,
     lookup,
     lowest_bit,
     rule,
@@ -68,7 +69,7 @@ def hand_size(g: State, seat: int) -> Int:
     return cards + indicators[0] + indicators[1] + indicators[2] + indicators[3]
 
 
-@rule
+@inlined_rule
 def points(g: State, setup: Setup, seat: Int, chosen_set: Int, cards: Int) -> Int:
     """What some of a set's cards are worth to a seat: double in the set of its own sign."""
     first = MAIN_CARDS * round_of(g, setup) + chosen_set

@@ -93,7 +93,7 @@ def complete_sets(g: State) -> Int:
     return g.table[0] & g.table[1] & g.table[2] & g.table[3]
 
 
-@rule
+@inlined_rule
 def shown_cards(g: State, chosen_set: Int) -> Int:
     """A bit for each of one set's cards that is on the table."""
     shown = (g.table[0] >> chosen_set) & 1

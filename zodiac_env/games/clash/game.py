@@ -36,7 +36,9 @@ class Clash(Game):
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
     training: ClassVar[Mapping[str, Any]] = {
+        "steps": 3_000_000,
         "teacher": "",
+        "playouts": 0,
         "opponents": ["random", "greedy"],
         "hidden": [256, 256],
         "batch_size": 1024,
