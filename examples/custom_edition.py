@@ -16,7 +16,8 @@ path = parser.parse_args().out
 standard = load_edition()
 drawn = following_edition(7, standard)
 favourite = replace(standard.sets["Tau"][0], id="Tau4")
-Edition("mine", tuple(favourite if c.id == "Tau4" else c for c in drawn.cards)).save(path)
+mine = Edition("mine", tuple(favourite if c.id == "Tau4" else c for c in drawn.cards))
+mine.save(path, overwrite=True)
 
 
 def northerly(card: Card) -> float:

@@ -234,7 +234,7 @@ def main() -> None:
     writer.writerow(SkyObject._fields)
     writer.writerows(it for listed in objects.values() for it in listed)
     write_text(sky.DATA / "objects.csv", table.getvalue())
-    standard_edition(objects).save(sky.DATA / "standard.csv")
+    standard_edition(objects).save(sky.DATA / "standard.csv", overwrite=True)
 
     write_text(sky.DATA / "LICENSE-OpenNGC.txt", pyongc["CC-BY-SA-4.0.txt"].read_text("utf-8"))
     write_text(sky.DATA / "LICENSE-d3-celestial.txt", celestial.text("LICENSE").replace("\r", ""))

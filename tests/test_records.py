@@ -115,6 +115,11 @@ def test_a_recorder_follows_each_game_through_selections_and_resets():
     assert recorder.record(3).replay().position() == batch.position(3)
 
 
+def test_a_recorder_refuses_an_env():
+    with pytest.raises(ZodiacError, match="an env has record"):
+        Recorder(clash_v0.env())
+
+
 def test_steps_show_each_action_between_its_positions():
     env = into_second_round()
     steps = list(env.record().steps())

@@ -20,6 +20,9 @@ def game_class(name: str) -> type[Game]:
 def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game:
     """`callers_options` are the caller's own keywords, which a misspelt one may have meant."""
     kind = game_class(name)
+    for key in kind.start_options:
+        if key in options:
+            raise OptionError(f"{key} sets up one game, so it goes to reset(options=...)")
     known_keys(f"{kind.name} option", options, [*kind.option_names(), *callers_options])
     return kind(**options)
 

@@ -100,7 +100,7 @@ def test_saving_can_begin_late_and_replaces_nothing(play):
     Path("mine.txt").write_text("precious")
     typed = ["place virgo", "save mine.txt", "save mine.txt/x", "save \0", "SAVE Late.txt", "2"]
     said = play(typed, *START, "--against", "person")
-    assert "mine.txt exists" in said and said.count("cannot save") == 2
+    assert "mine.txt exists" in said and "cannot save" in said and "cannot name a file" in said
     assert Path("mine.txt").read_text() == "precious"
     assert load_record("Late.txt").actions == ["place virgo", "spin inner"]
 

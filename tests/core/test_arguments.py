@@ -156,6 +156,7 @@ def test_a_reset_that_fails_in_one_game_changes_none(batch):
         ("clash", {"backend": "numbaa"}, "Did you mean 'numba'"),
         ("clash", {"thread": 2}, "Did you mean 'threads'"),
         ("clash", {"stratgic": True}, "Did you mean 'strategic'"),
+        ("clash", {"rings": (0, 0, 0)}, "goes to reset"),
         ("clash", {"strategic": "no"}, "True or False"),
         ("clash", {"signs": ("leo", "picses")}, "Did you mean 'pisces'.*aries, taurus"),
         ("clash", {"signs": "leo"}, "must be a list"),

@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from zodiac_env.core import files
@@ -63,12 +66,25 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
 
 
 def test_a_failed_write_names_the_file_that_was_asked_for(tmp_path):
-    path = tmp_path / "folder"
-    path.mkdir()
-    with pytest.raises(OSError) as error:
-        files.write_text(path, TEXT)
+    path = tmp_path / "file.txt"
+    with pytest.raises(OSError) as error, files.atomic_writer(path):
+        raise OSError(errno.ENOSPC, "No space left on device")
     assert error.value.filename == str(path)
-    assert list(tmp_path.iterdir()) == [path]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "link").symlink_to("file.txt")
+    files.write_text(tmp_path / "link", TEXT)
+    assert (tmp_path / "file.txt").read_bytes() == TEXT.encode()
+
+
+def test_only_a_file_is_ever_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for name, cause in {"pipe": "not a file", ".": "not a file", "a\0": "cannot name"}.items():
+        with pytest.raises(ZodiacError, match=cause):
+            files.write_text(tmp_path / name, TEXT)
+    assert (tmp_path / "pipe").is_fifo()
 
 
 def test_a_cell_that_would_run_as_a_formula_stays_text():

@@ -194,6 +194,12 @@ def test_an_unknown_reset_key_warns_and_a_bad_value_raises_and_keeps_the_game():
     assert env.position() == before
 
 
+def test_a_seats_number_observes_as_its_name_does():
+    env = started("clash")
+    for seat, agent in enumerate(env.agents):
+        np.testing.assert_equal(env.observe(seat), env.observe(agent))
+
+
 def test_an_unknown_keyword_or_agent_gets_the_nearest_name():
     with pytest.raises(ZodiacError, match="Did you mean 'render_mode'"):
         clash_v0.env(rendermode="ansi")

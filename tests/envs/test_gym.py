@@ -168,6 +168,7 @@ def test_the_render_follows_the_opponents_reply():
         ({"sign": "lio"}, "Did you mean 'leo'"),
         ({"on_illegal": "ignore"}, "Allowed: forfeit, raise"),
         ({"seat": 2}, "seat must be"),
+        ({"num_envs": 2}, "make_vec"),
         ({"render_mode": "ansi", "backend": "jax"}, "Allowed: numba, numpy"),
     ],
 )

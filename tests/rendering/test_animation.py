@@ -42,6 +42,7 @@ def test_a_scaled_gif_keeps_the_colours_of_a_game(tmp_path):
     [
         ([], [], None, "at least one picture"),
         ([BLACK, BLACK], [40], None, "duration"),
+        ([BLACK], 40, None, "one for each picture"),
         ([BLACK], [0], None, "duration"),
         ([BLACK, BLACK[1:]], [40, 40], None, "one size"),
         ([BLACK / 255], [40], None, "uint8"),
@@ -52,5 +53,7 @@ def test_a_refused_gif_leaves_the_old_file(tmp_path, pictures, durations, width,
     path = tmp_path / "game.gif"
     path.write_bytes(b"old")
     with pytest.raises(OptionError, match=message):
-        rendering.save_gif(pictures, durations, path, width)
+        rendering.save_gif(pictures, durations, path, width, overwrite=True)
+    with pytest.raises(OptionError, match="exists"):
+        rendering.save_gif([BLACK], [40], path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]

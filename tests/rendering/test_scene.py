@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.rendering.scenes import scene_after
-from zodiac_env import make_batch, rendering
+from zodiac_env import clash_v0, make_batch, rendering
 from zodiac_env.core.errors import OptionError
 from zodiac_env.registry import GAMES
 from zodiac_env.rendering.scene import target_at, targets
@@ -55,3 +55,11 @@ def test_marks_show_and_leave_no_trace(game):
 def test_bad_arguments_are_refused(arguments, message):
     with pytest.raises(OptionError, match=message):
         rendering.scene_of(make_batch("clash", 1, 0, "numpy"), **arguments)
+
+
+def test_an_env_is_no_batch_and_a_batch_is_no_scene():
+    env = clash_v0.env()
+    with pytest.raises(OptionError, match=r"env\.unwrapped\.batch"):
+        rendering.scene_of(env)
+    with pytest.raises(OptionError, match="scene_of"):
+        rendering.text(env.batch)

@@ -15,7 +15,7 @@ import cloudpickle
 
 from zodiac_env.core.checks import unknown
 from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import user_path
+from zodiac_env.core.files import real_path
 
 DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 REFERENCE = re.compile(rf"(?:(?P<file>.+\.py)|(?P<module>{DOTTED})):(?P<name>{DOTTED})")
@@ -23,7 +23,7 @@ REFERENCE = re.compile(rf"(?:(?P<file>.+\.py)|(?P<module>{DOTTED})):(?P<name>{DO
 
 def _module(reference: str) -> Any:
     place = reference.rpartition(":")[0]
-    file = user_path(place).resolve() if place.endswith(".py") else None
+    file = real_path(place) if place.endswith(".py") else None
     if file and not file.is_file():
         raise OptionError(f"cannot load agent {reference}: there is no file {place}")
     # Last, so that a stray file never hides an installed package. Workers inherit the path.

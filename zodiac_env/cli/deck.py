@@ -59,7 +59,7 @@ def deck(
     if name is not None:
         result = Edition(name, result.cards)
     if out is not None:
-        result.save(out)
+        result.save(out, force)
 
     warnings = doubts(result.cards)
     for warning in warnings:

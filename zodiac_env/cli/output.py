@@ -11,11 +11,7 @@ from typing import Any
 import typer
 
 from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import user_path
-
-
-def real_path(path: Path) -> Path:
-    return Path(os.path.realpath(user_path(path)))  # `resolve` raises for a loop of links
+from zodiac_env.core.files import real_path
 
 
 def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:

@@ -16,11 +16,11 @@ from zodiac_env.cli.options import (
     comma_separated,
     read_seed,
 )
-from zodiac_env.cli.output import check_outputs, real_path
+from zodiac_env.cli.output import check_outputs
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.checks import one_of, whole_number
 from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import user_path
+from zodiac_env.core.files import real_path, user_path
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
 from zodiac_env.games.clash.birthdays import sign_of_birthday

@@ -24,6 +24,15 @@ def user_path(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own method raises for those)
 
 
+def real_path(path: PathLike) -> Path:
+    """Absolute, and with links followed. `Path.resolve` would raise for a loop of links."""
+    expanded = user_path(path)
+    try:
+        return Path(os.path.realpath(expanded))
+    except ValueError as error:
+        raise OptionError(f"{shown(path)} cannot name a file: {error}") from None
+
+
 def exists(path: PathLike) -> bool:
     """False too for what can name no file, such as text that is too long."""
     return os.path.exists(user_path(path))  # noqa: PTH110
@@ -68,7 +77,9 @@ def read_text(path: PathLike, what: str) -> str:
 @contextmanager
 def atomic_writer(path: PathLike) -> Iterator[BinaryIO]:
     """A file that replaces `path` only once it is completely on disk."""
-    target = user_path(path)
+    target = real_path(path)
+    if target.exists() and not target.is_file():
+        raise OptionError(f"cannot write {path}: it is not a file")
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.parent / f".{uuid.uuid4().hex}.partial"
     try:
@@ -78,7 +89,7 @@ def atomic_writer(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         partial.replace(target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(target)) from error
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
 

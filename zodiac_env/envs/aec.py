@@ -109,7 +109,10 @@ class TurnEnv(AECEnv):
             batch._kernels.mask(batch._state, mask)
             return {"observation": batch.observe()[0], "action_mask": mask[0]}
         self._require_reset("observe")
-        observation = batch.observe(self._seat_of(agent))[0]
+        seat = self._seat_of(agent)
+        if self.possible_agents[seat] == self._on_turn:  # it was given by number
+            return self.observe(self.possible_agents[seat])
+        observation = batch.observe(seat)[0]
         return {"observation": observation, "action_mask": np.zeros(batch.game.actions, INT8)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:

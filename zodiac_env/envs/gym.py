@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from zodiac_env.core.arguments import one_action
+from zodiac_env.core.errors import OptionError
 from zodiac_env.envs.gym_vector import SeatVectorEnv
 from zodiac_env.envs.viewer import RENDER_METADATA
 
@@ -18,6 +19,9 @@ class SeatEnv(gymnasium.Env):
     metadata = RENDER_METADATA
 
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
+        for key in ("num_envs", "autoreset_mode"):
+            if key in options:
+                raise OptionError(f"{key} is an option of gymnasium.make_vec, not of make")
         self._vector = SeatVectorEnv(
             game, 1, AutoresetMode.DISABLED, render_mode=render_mode, **options
         )

@@ -145,4 +145,6 @@ def write_gif(viewing: Viewing, numbers: range, path: Path, pause: int, width: i
             yield still, max(pause, LAST_PICTURE_MS) if number == numbers[-1] else pause
 
     pictures, durations = tee(timed())  # made as they are used, since a long game has thousands
-    rendering.save_gif((shot[0] for shot in pictures), (shot[1] for shot in durations), path, width)
+    rendering.save_gif(
+        (shot[0] for shot in pictures), (shot[1] for shot in durations), path, width, overwrite=True
+    )

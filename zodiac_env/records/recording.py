@@ -9,7 +9,7 @@ import numpy as np
 from zodiac_env.core.arguments import selection
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.checks import whole_number
-from zodiac_env.core.errors import IllegalActionError, ZodiacError
+from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
 from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
 from zodiac_env.records.record import Record
 
@@ -20,6 +20,8 @@ class Recorder:
     """Steps a batch and remembers its games from now on. Text is made only by `record`."""
 
     def __init__(self, batch: Batch) -> None:
+        if not isinstance(batch, Batch):
+            raise OptionError("a Recorder takes a batch from make_batch; an env has record()")
         self.batch = batch
         self._starts = batch._state.copy()
         self._steps: list[np.ndarray] = []  # (n,) int16 actions, or NO_ACTION

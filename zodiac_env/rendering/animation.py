@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.checks import whole_number
+from zodiac_env.core.checks import shown, whole_number
 from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike, atomic_writer
+from zodiac_env.core.files import PathLike, atomic_writer, check_unused
 from zodiac_env.rendering import theme
 from zodiac_env.rendering.canvas import mixed
 from zodiac_env.rendering.lettering import pillow
@@ -40,28 +40,32 @@ def save_gif(
     durations: Iterable[int],
     path: PathLike,
     width: int | None = None,
+    overwrite: bool = False,
 ) -> None:
     """A looping GIF, with each picture's duration in milliseconds, scaled to `width` if given.
 
     Pictures are written as they come, so a long game needs no more memory than a short one.
     """
+    check_unused(path, overwrite)
+    if not isinstance(durations, Iterable):
+        raise OptionError(f"durations needs one for each picture, not {shown(durations)}")
     if width is not None:
         width = whole_number("the GIF's width", width, *WIDTHS)
     images, times = _scaled(pictures, width), iter(durations)
     if (first := next(images, None)) is None:
         raise OptionError("a GIF needs at least one picture")
-    gif, palette, shown = pillow("GifImagePlugin"), _palette(first), None
+    gif, palette, previous = pillow("GifImagePlugin"), _palette(first), None
     with atomic_writer(path) as file:
         for image in chain([first], images):
             duration = whole_number(
                 "each picture's duration", next(times, None), 10, MAX_DURATION_MS
             )
             indexed = image.quantize(palette=palette, dither=pillow("Image").Dither.NONE)
-            if shown is None:
+            if previous is None:
                 file.writelines(_header(indexed))
             pixels = np.asarray(indexed)
-            corner, patch = _change(shown, pixels)
-            shown = pixels
+            corner, patch = _change(previous, pixels)
+            previous = pixels
             settings = {"duration": duration, "transparency": UNCHANGED, "disposal": KEEP_PICTURE}
             file.writelines(gif.getdata(pillow("Image").fromarray(patch), corner, **settings))
         file.write(END_OF_GIF)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import items, whole_number
+from zodiac_env.core.checks import items, shown, whole_number
 from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 
@@ -93,6 +93,8 @@ def scene_of(
     names: Sequence[str] = (),
 ) -> Scene:
     """One game of a batch. `before` is the scene, or the record, in which `action` was played."""
+    if not isinstance(batch, Batch):
+        raise OptionError("scene_of takes a batch; an env's is env.unwrapped.batch")
     if seat is not None:
         seat = whole_number("seat", seat, NOBODY, batch.players - 1)
     if action is not None:
@@ -137,5 +139,7 @@ def target_at(scene: Scene, x: float, y: float) -> str | None:
 
 
 def _drawing(scene: Scene) -> Drawing:
+    if not isinstance(scene, Scene):
+        raise OptionError(f"only a scene from scene_of can be drawn, not {shown(scene)}")
     package = type(scene.game).__module__.rpartition(".")[0]
     return cast(Drawing, importlib.import_module(f"{package}.render"))

@@ -75,6 +75,8 @@ def test_editions_hash_and_pickle():
 def test_load_edition_takes_a_name_a_path_or_an_object(tmp_path):
     small = STANDARD.in_play(True)
     small.save(tmp_path / "small.csv")
+    with pytest.raises(OptionError, match="overwrite=True"):
+        STANDARD.save(tmp_path / "small.csv")
     assert load_edition("standard") is load_edition(None) is STANDARD
     assert load_edition(small) is small
     assert load_edition(tmp_path / "small.csv") == load_edition(f"{tmp_path}/small.csv") == small

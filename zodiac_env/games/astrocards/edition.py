@@ -7,7 +7,7 @@ from pathlib import Path
 
 from zodiac_env.core.checks import flag, items, shown
 from zodiac_env.core.errors import OptionError, ParseError
-from zodiac_env.core.files import PathLike, read_text, write_text
+from zodiac_env.core.files import PathLike, check_unused, read_text, write_text
 from zodiac_env.games.astrocards.cards import CORNERS, GROUPS, Card, plain_text
 from zodiac_env.games.astrocards.edition_file import read_csv, write_csv
 from zodiac_env.games.astrocards.edition_rules import OPHIUCHUS, SET_SIZE, arrange
@@ -72,7 +72,8 @@ class Edition:
             raise OptionError(f"from_csv takes a file's text, not {shown(text)}")
         return cls(*read_csv(text))
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, overwrite: bool = False) -> None:
+        check_unused(path, overwrite)
         text = self.to_csv()
         # Without the byte order mark, Excel reads accented letters in the local code page.
         write_text(path, text if text.isascii() else "\ufeff" + text)
