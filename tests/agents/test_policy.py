@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.agents.games import under_way
 from zodiac_env import SIGNS, ParseError, load_agent, make_batch
 from zodiac_env.agents import archive
 from zodiac_env.agents.policy import Policy, PolicyAgent, load_policy
@@ -47,6 +48,11 @@ def test_a_policy_travels_without_its_file(tmp_path):
     sent, batch = pickle.dumps(load_agent(file)), make_batch("clash", 8, seed=0)
     file.unlink()
     assert (pickle.loads(sent).act_batch(batch) == load_agent(SAMPLE).act_batch(batch)).all()
+
+
+def test_a_version_1_astrocards_policy_plays_as_it_did():
+    agent = load_agent(SAMPLE.parents[2] / "policy-v1-astrocards.npz")
+    assert agent.act_batch(under_way("astrocards", 6, 9)).tolist() == [137, 104, 58, 143, 130, 171]
 
 
 def test_a_policy_plays_without_torch():
