@@ -40,7 +40,7 @@ GAME_OPTIONS = {
 }
 # Each with the other settings that it needs to have an effect.
 TRAINING_SETTINGS = {
-    "game": ("astrocards", {}),
+    "game": ("astrocards", {"teacher": ""}),
     "sign": ("leo", {}),
     "options": ({"strategic": True}, {}),
     "steps": (768, {}),
@@ -50,6 +50,7 @@ TRAINING_SETTINGS = {
     "teacher": ("random", {"teacher": "greedy"}),
     "imitation_steps": (512, {"teacher": "greedy"}),
     "imitation_rate": (0.1, {"teacher": "greedy"}),
+    "playouts": (2, {"game": "astrocards", "imitation_steps": 256}),
     "shared_steps": (256, {"sign": "leo"}),
     "opponents": (["random"], {}),
     "self_play": (0.9, {}),

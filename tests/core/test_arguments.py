@@ -153,6 +153,8 @@ def test_a_reset_that_fails_in_one_game_changes_none(batch):
         ("clash", {"n": 10**30}, "16,777,216"),
         ("clash", {"seed": -1}, "seed"),
         ("clash", {"seed": 0.5}, "seed"),
+        ("clash", {"seed": np.timedelta64(1, "D")}, "seed"),
+        ("astrocards", {"values": {"red": np.timedelta64(1, "D")}}, "red"),
         ("clash", {"backend": "numbaa"}, "Did you mean 'numba'"),
         ("clash", {"thread": 2}, "Did you mean 'threads'"),
         ("clash", {"stratgic": True}, "Did you mean 'strategic'"),

@@ -50,6 +50,10 @@ def test_a_tilde_is_the_home_folder_or_else_part_of_a_name(tmp_path, monkeypatch
         assert files.read_text(typed, "edition") == TEXT
 
 
+def test_what_can_name_no_file_does_not_exist():
+    assert not any(map(files.exists, ["~\0", "\0", "x" * 5000, "~\ud800"]))
+
+
 def test_what_is_no_path_is_refused():
     with pytest.raises(ZodiacError, match="a path must be"):
         files.read_text(None, "edition")

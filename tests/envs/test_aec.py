@@ -135,6 +135,7 @@ def test_an_illegal_action_raises_and_changes_nothing(variant, backend):
     twin, mask = copy.deepcopy(env), env.last()[0]["action_mask"]
     legal = int(mask.argmax())
     bad = [mask.argmin(), legal - len(mask), len(mask), 10**30, float(legal), np.nan]
+    bad.append(np.timedelta64(legal, "D"))
     for action in [*bad, None, True, str(legal), [legal], np.array([legal, legal])]:
         with pytest.raises(IllegalActionError):
             env.step(action)

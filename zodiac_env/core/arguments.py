@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.checks import shown, unknown
+from zodiac_env.core.checks import INTEGERS, NOT_NUMBERS, shown, unknown
 from zodiac_env.core.errors import IllegalActionError, OptionError
 
 
@@ -21,7 +21,7 @@ def one_action(action: Any, count: int) -> int:
     """An action id in range. NumPy integers and arrays of no dimensions count as integers."""
     if isinstance(action, np.ndarray) and action.ndim == 0:
         action = action[()]
-    if isinstance(action, bool) or not isinstance(action, int | np.integer):
+    if isinstance(action, NOT_NUMBERS) or not isinstance(action, INTEGERS):
         raise IllegalActionError(f"an action must be an integer, not {shown(action)}")
     if not 0 <= action < count:
         raise IllegalActionError(

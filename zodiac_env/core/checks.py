@@ -10,6 +10,9 @@ import numpy as np
 
 from zodiac_env.core.errors import OptionError
 
+INTEGERS = (int, np.integer)
+NOT_NUMBERS = (bool, np.timedelta64)  # though Python and NumPy class them as integers
+
 
 def shown(value: object) -> str:
     """A repr short enough for an error message."""
@@ -51,7 +54,7 @@ def known_keys(what: str, given: Mapping[str, Any], allowed: Iterable[str]) -> N
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:
     """An integer in `low..high`. Booleans and floats are refused."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+    if isinstance(value, NOT_NUMBERS) or not isinstance(value, INTEGERS):
         raise OptionError(f"{what} must be a whole number, not {shown(value)}")
     if not low <= int(value) <= high:
         raise OptionError(f"{what} must be from {low:,} to {high:,}, not {shown(int(value))}")

@@ -21,7 +21,10 @@ def user_path(path: PathLike) -> Path:
     """With `~` expanded. As in a shell, a `~name` that is nobody's home is an ordinary name."""
     if not isinstance(path, str | os.PathLike):
         raise OptionError(f"a path must be text or a Path, not {shown(path)}")
-    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own method raises for those)
+    try:
+        return Path(path).expanduser()
+    except (RuntimeError, ValueError):
+        return Path(path)
 
 
 def real_path(path: PathLike) -> Path:

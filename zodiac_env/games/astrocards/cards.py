@@ -4,7 +4,7 @@ import numbers
 import re
 from dataclasses import dataclass
 
-from zodiac_env.core.checks import one_of, shown
+from zodiac_env.core.checks import NOT_NUMBERS, one_of, shown
 from zodiac_env.core.errors import OptionError
 from zodiac_env.games.astrocards import sky
 
@@ -93,7 +93,7 @@ def _number(field: str, value: object) -> float | None:
     if value is None:
         return None
     low, high = NUMBER_RANGES[field]
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if isinstance(value, NOT_NUMBERS) or not isinstance(value, numbers.Real):
         raise OptionError(f"{field} must be a number or None, not {shown(value)}")
     if not (value <= high and not value < low):  # also refuses NaN
         raise OptionError(f"{field} must be from {low} to {high}, not {shown(value)}")

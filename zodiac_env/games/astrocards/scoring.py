@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from zodiac_env.core.checks import items, known_keys, one_of, shown
+from zodiac_env.core.checks import NOT_NUMBERS, items, known_keys, one_of, shown
 from zodiac_env.core.errors import OptionError
 from zodiac_env.games.astrocards.edition import CORNERS, Card
 
@@ -22,7 +22,7 @@ def _within_limit(value: Any) -> bool:
 
 def _points(what: str, value: Any) -> float:
     """A value as it is kept: to a thousandth."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not _within_limit(value):
+    if isinstance(value, NOT_NUMBERS) or not isinstance(value, Real) or not _within_limit(value):
         raise OptionError(f"{what} must be a number within ±{MAX_VALUE:,}, not {shown(value)}")
     points = round(float(value), 3)
     return int(points) if points.is_integer() else points
