@@ -125,6 +125,18 @@ def test_a_wrong_click_says_why_and_a_ring_needs_no_verb(window):
     assert session.record().actions == ["spin inner"]
 
 
+def test_a_double_click_does_not_remove_the_star_that_it_placed(window, monkeypatch):
+    session = session_at("clash", "signs=leo,pisces rings=3,0,5 movers=leo/pisces")
+    person = Person(session, window)
+    at = targets(person.scene)["virgo"].centre
+    again = pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=1)
+    monkeypatch.setattr(type(window), "visible", True)
+    monkeypatch.setattr(window, "play", lambda pictures: pygame.event.post(again))
+    person.click("virgo")
+    person.tick()
+    assert session.record().actions == ["place virgo"]
+
+
 def test_hot_seat_shows_a_hand_only_when_its_owner_asks(window):
     session = session_at("astrocards", CARDS)
     person = Person(session, window)

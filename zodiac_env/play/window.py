@@ -54,8 +54,6 @@ class WindowTable:
         if rested and not (session.done or session.awaits_person or self.window.closed):
             session.play_agent()
             self._moved_on(animate=True)
-            if self.window.visible:
-                self.window.events()  # clicks made meanwhile were not meant for this position
 
     def _handle(self, event: Event) -> None:
         session, choice = self.session, self.choice
@@ -106,6 +104,7 @@ class WindowTable:
         if animate and self.window.visible:
             toolbar = self._toolbar(session.narration(len(session.actions) - 1))
             self.window.play([toolbar.under(frame) for frame in rendering.frames(self.scene)])
+            self.window.events()  # clicks made meanwhile were not meant for this position
         self._show(f"{note} {self._instruction()}")
         self._moved_at = time.monotonic()
 
