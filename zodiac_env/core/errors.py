@@ -30,5 +30,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f'this needs {module}: run pip install ".[{extra}]" in the zodiac_env folder'
+            f'this needs {module}: run pip install ".[{extra}]" in a clone of zodiac_env'
         ) from error
