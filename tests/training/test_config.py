@@ -42,6 +42,7 @@ def test_a_file_as_people_save_it(tmp_path, steps):
         ("steps = ", "line 1"),
         ('opponents = ["greedy", "this:s"]', "names the code 'this:s'"),
         ('teacher = "mine.py:act+mcts:4"', "names the code"),
+        pytest.param("steps = " + "9" * 5000, "not valid TOML", id="5000 digits"),
         ("", "has no settings"),
         ("format_version = 2", "upgrade"),
         ("imitation_steps = 5", "go together"),
@@ -52,6 +53,16 @@ def test_a_bad_config_names_the_cause(tmp_path, text, message):
     (tmp_path / "c.toml").write_text(text + "\n")
     with pytest.raises(ZodiacError, match=message):
         TrainConfig.from_file(tmp_path / "c.toml")
+
+
+def test_game_options_are_read_as_people_type_them(tmp_path):
+    (tmp_path / "c.toml").write_text("[Options]\nMax_Turns = 1e3\n")
+    assert TrainConfig.from_file(tmp_path / "c.toml").options == {"max_turns": 1000}
+
+
+def test_a_folder_named_with_a_tilde_is_an_ordinary_one():
+    with pytest.raises(ZodiacError, match="no run to resume in ~nobody-here"):
+        resume("~nobody-here/run")
 
 
 def test_a_scoring_function_is_kept_as_its_table(tmp_path):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import below
 from zodiac_env.core.checks import shown
 from zodiac_env.core.errors import OptionError, ParseError
-from zodiac_env.core.files import PathLike
+from zodiac_env.core.files import PathLike, user_path
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.registry import GAMES, game_class
@@ -142,7 +141,7 @@ class PolicyAgent(Agent):
 
 def load_policy_agent(path: PathLike, seed: int | None = 0) -> PolicyAgent:
     """From a policy file, a run's folder, or any folder of policy files."""
-    place = Path(path).expanduser()
+    place = user_path(path)
     files = [place]
     if place.is_dir():
         folder = place / POLICIES_FOLDER if (place / "config.toml").exists() else place

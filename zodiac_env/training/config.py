@@ -15,7 +15,7 @@ from zodiac_env.core.errors import OptionError, ParseError, import_extra
 from zodiac_env.core.files import PathLike, read_text
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.registry import game_class, make_game
+from zodiac_env.registry import game_class, make_game, typed_options
 
 FORMAT_VERSION = 1
 ANY, ALL = "any", "all"
@@ -51,7 +51,7 @@ NUMBERS = {
 MAX_ROLLOUT_STEPS = 2**21
 
 
-@dataclass
+@dataclass(kw_only=True)
 class TrainConfig:
     """docs/training.md explains each setting."""
 
@@ -161,9 +161,10 @@ def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str,
     A file may not choose code to run, so it can name a `module:name` only under a key that the
     caller overrides.
     """
+    text = read_text(path, "config")
     try:
-        table = tomllib.loads(read_text(path, "config"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise ParseError(f"config {path} is not valid TOML: {error}") from None
     if not table:
         raise ParseError(f"config {path} has no settings")
@@ -175,6 +176,8 @@ def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str,
             f"config {path} has format version {checks.shown(version)}, but this release reads "
             f"version {FORMAT_VERSION}: upgrade zodiac_env"
         )
+    if isinstance(settings.get("options"), dict):
+        settings["options"] = typed_options(settings["options"])
     for key in {"opponents", "teacher"}.difference(overridden):
         listed = settings.get(key)
         for name in listed if isinstance(listed, list) else [listed]:

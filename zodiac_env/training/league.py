@@ -2,7 +2,6 @@
 
 import copy
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from zodiac_env.agents.loading import load_agent
 from zodiac_env.agents.policy import load_policy_agent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.errors import OptionError, import_extra
-from zodiac_env.core.files import PathLike, write_text
+from zodiac_env.core.files import PathLike, user_path, write_text
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.envs.seats import Seats
 from zodiac_env.executors import open_executor, usable_cores
@@ -37,7 +36,7 @@ def train(
     _check(config)
     with (
         _executor(config, executor, address) as pool,
-        new_run(Path(out).expanduser(), config) as run,
+        new_run(user_path(out), config) as run,
     ):
         return _League(run).train(pool, quiet)
 
@@ -50,7 +49,7 @@ def resume(
     **changes: Any,
 ) -> dict[str, int]:
     """Go on from a run's last checkpoint. Only its length and its machine can be changed."""
-    with old_run(Path(out).expanduser(), changes) as run:
+    with old_run(user_path(out), changes) as run:
         _check(run.config, started=bool(run.learners))
         write_text(run.folder / CONFIG, run.config.to_toml())
         with _executor(run.config, executor, address) as pool:
