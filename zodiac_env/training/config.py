@@ -86,7 +86,7 @@ class TrainConfig:
     epochs: int = 1
     learning_rate: float = BY_GAME  # falls to a tenth
     gamma: float = BY_GAME
-    gae_lambda: float = 0.85
+    gae_lambda: float = BY_GAME
     clip_range: float = 0.2
     entropy: float = BY_GAME
     truncation_reward: float = -0.5  # so that stalling does not pay

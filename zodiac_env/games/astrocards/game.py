@@ -64,8 +64,9 @@ class Astrocards(Game):
         "playouts": 4,
         "hidden": [64, 64],
         "batch_size": 8192,
-        "learning_rate": 1e-4,
+        "learning_rate": 3e-5,
         "gamma": 1.0,
+        "gae_lambda": 1.0,  # the value is too rough to stand in for the rest of the game
         "entropy": 0.0,
     }
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}

@@ -44,6 +44,7 @@ class Clash(Game):
         "batch_size": 1024,
         "learning_rate": 1.5e-3,
         "gamma": 0.99,
+        "gae_lambda": 0.85,
         "entropy": 0.01,
     }
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
