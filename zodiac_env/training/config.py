@@ -5,7 +5,7 @@ import dataclasses
 import math
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from zodiac_env.agents.loading import names_code
@@ -51,12 +51,13 @@ NUMBERS = {
 MAX_ROLLOUT_STEPS = 2**21
 
 
-@dataclass(kw_only=True)
+@dataclass
 class TrainConfig:
     """docs/training.md explains each setting."""
 
     game: str = "clash"
     sign: str = ANY  # a sign; "any" for one policy that plays them all; "all" for a league
+    _: KW_ONLY
     options: dict[str, Any] = field(default_factory=dict)  # the game's
     steps: int = BY_GAME  # for each learner
     minutes: float = 0  # ends the schedule by then, if steps have not; 0 for no limit
