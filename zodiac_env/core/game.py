@@ -149,3 +149,9 @@ class Game(ABC):
 def legal_actions(g: np.void) -> list[int]:
     bits = np.unpackbits(g["legal"].view(np.uint8), bitorder="little")
     return np.flatnonzero(bits).tolist()
+
+
+def leads(scores: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """Of (n, players) scores, each game's given seat's points less the others' mean."""
+    own = scores[np.arange(len(scores)), seats]
+    return own - (scores.sum(axis=1) - own) / (scores.shape[1] - 1)

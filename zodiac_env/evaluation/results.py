@@ -8,7 +8,7 @@ import numpy as np
 
 import zodiac_env
 from zodiac_env.core.files import PathLike, check_unused
-from zodiac_env.core.game import Game
+from zodiac_env.core.game import Game, leads
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.evaluation.intervals import Interval, mean_interval, share_interval
 from zodiac_env.evaluation.playing import RESULTS, WIN
@@ -95,8 +95,7 @@ class Match(Totals):
         points = self.played["points"]
         if not points.any():
             return None
-        own = _at(self.played, "points", 0)
-        margins = own - (points.sum(axis=1) - own) / (points.shape[1] - 1)
+        margins = leads(points, self.played["seat"])
         return float(margins.mean()), mean_interval(margins, self.played["pair"])
 
     def to_dict(self) -> dict[str, Any]:

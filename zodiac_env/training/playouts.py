@@ -14,7 +14,7 @@ from torch import Tensor
 
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.game import Game
+from zodiac_env.core.game import Game, leads
 from zodiac_env.core.rule import Int, State, count_bits, lowest_bit, rule
 from zodiac_env.training.imitation import Lesson
 
@@ -103,6 +103,5 @@ def _results(game: Game, state: Array, seats: Array) -> Array:
     if not game.big_lead:
         return state["rewards"][rows, seats]
     scores = game.scores(state) / game.big_lead
-    own = scores[rows, seats]
-    lead = own - (scores.sum(axis=1) - own) / (game.players - 1)
-    return LEAD_WEIGHT * lead + WIN_WEIGHT * softmax(scores / WIN_SPREAD, axis=1)[rows, seats]
+    wins = softmax(scores / WIN_SPREAD, axis=1)[rows, seats]
+    return LEAD_WEIGHT * leads(scores, seats) + WIN_WEIGHT * wins

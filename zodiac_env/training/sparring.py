@@ -5,19 +5,12 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.core.game import Game
+from zodiac_env.core.game import Game, leads
 from zodiac_env.envs.sb3 import SeatVecEnv
 from zodiac_env.envs.seats import Seats
 from zodiac_env.training.config import TrainConfig
 
 WIN, LOSS, OTHER = range(3)
-
-
-def leads(seats: Seats) -> np.ndarray:
-    """The learner's points less the others' mean."""
-    scores = seats.batch.scores
-    own = scores[np.arange(len(scores)), seats.seat]
-    return own - (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
 
 
 def standings(seats: Seats) -> np.ndarray:
@@ -47,7 +40,7 @@ class SparringEnv(SeatVecEnv):
         outcomes = standings(seats) * done if seats.game.pays_points else paid
         rewards = outcomes + config.truncation_reward * seats.batch.truncated
         if seats.game.big_lead:
-            now = leads(seats)
+            now = leads(seats.batch.scores, seats.seat)
             rewards += (now - self._leads) * (config.lead_reward / seats.game.big_lead)
             self._leads = now * ~done
         if done.any():

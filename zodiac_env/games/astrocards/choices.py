@@ -18,6 +18,7 @@ from zodiac_env.games.astrocards.survey import (
     RIVAL,
     SET,
     Hand,
+    cards_at,
     is_doubled,
     is_void,
     rivals_of,
@@ -157,24 +158,16 @@ def _list_actions(seen: Array, actions: Array) -> Int:
     """The legal ones, were the seat on turn, set by set. Returns how many."""
     opening, count = True, 0
     for index in range(SETS if seen[AT.openings] == 0 else 0):
-        opening &= _cards(seen, AT.table + index) in (0, 0b1111)
+        opening &= cards_at(seen, AT.table + index) in (0, 0b1111)
     for index in range(SETS):
-        shown = _cards(seen, AT.table + index)
-        held = _cards(seen, AT.hand + index) & ~shown
+        shown = cards_at(seen, AT.table + index)
+        held = cards_at(seen, AT.hand + index) & ~shown
         if held and opening == (shown == 0):
             adds = (1 << SET_SIZE - count_bits(shown)) - 1
             for kind in range(OPENS) if opening else range(OPENS, OPENS + adds):
                 actions[count] = SETS * kind + index
                 count += CARDS_PLAYED[16 * kind + shown] & ~held == 0
     return count
-
-
-@rule
-def _cards(seen: Array, first: Int) -> Int:
-    cards = 0
-    for card in range(SET_SIZE):
-        cards |= seen[first + SETS * card] << card
-    return cards
 
 
 def describe(observations: Array) -> tuple[Array, Array, Array]:

@@ -70,6 +70,15 @@ def worth(one_set: State, cards: Int) -> float:
 
 
 @rule
+def cards_at(seen: Array, first: Int) -> Int:
+    """A bit for each of one set's cards, in the part and set whose first card is at `first`."""
+    cards = 0
+    for card in range(SET_SIZE):
+        cards |= seen[first + SETS * card] << card
+    return cards
+
+
+@rule
 def rivals_of(seen: Array) -> Int:
     return seen[AT.players] - 1
 
@@ -93,12 +102,10 @@ def survey_sets(seen: Array, sets: Array) -> float:
     average /= 127 * MAIN_CARDS
     for index in range(SETS):
         one, unit = sets[index], (1 + is_doubled(seen, 0, index)) / 127
-        one.held = one.shown = 0
         for card in range(SET_SIZE):
             one.values[card] = (seen[AT.values + SETS * card + index] - 128.0) * unit
-            one.held |= seen[AT.hand + SETS * card + index] << card
-            one.shown |= seen[AT.table + SETS * card + index] << card
-        one.held &= ~one.shown
+        one.shown = cards_at(seen, AT.table + index)
+        one.held = cards_at(seen, AT.hand + index) & ~one.shown
         one.missing = SET_SIZE - count_bits(one.shown)
         one.prize = worth(one, 0b1111) - SET_SIZE * average
         one.group = 0 if index == SETS - 1 and seen[OPHIUCHUS_OPTION] else GROUP_OF[index]
