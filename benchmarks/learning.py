@@ -10,8 +10,8 @@ import numpy as np
 
 import zodiac_env
 from zodiac_env import clash_v0
-from zodiac_env.core.errors import import_extra
 from zodiac_env.envs.spaces import float_box
+from zodiac_env.support.errors import import_extra
 from zodiac_env.training import TrainConfig, train
 from zodiac_env.training.run import old_run
 

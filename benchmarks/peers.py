@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from zodiac_env import timing
-from zodiac_env.core.errors import import_extra
+from zodiac_env.support.errors import import_extra
 
 SCANNED_STEPS = 10
 SAMPLERS = ("cumulative", "categorical")

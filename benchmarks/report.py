@@ -8,8 +8,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from zodiac_env.core.files import atomic_writer
 from zodiac_env.registry import GAMES
+from zodiac_env.support.files import atomic_writer
 from zodiac_env.timing import short
 
 Results = dict[str, Any]

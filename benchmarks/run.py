@@ -20,8 +20,8 @@ from typing import Any
 from benchmarks import report
 from benchmarks.measurements import CORES, MEASUREMENTS
 from zodiac_env import ZodiacError, timing
-from zodiac_env.core.checks import one_of
-from zodiac_env.core.files import read_text, write_text
+from zodiac_env.support.checks import one_of
+from zodiac_env.support.files import read_text, write_text
 
 FORMAT = 1
 ROOT = Path(__file__).parent.parent

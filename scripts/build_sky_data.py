@@ -22,11 +22,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from zodiac_env.core.files import write_text
-from zodiac_env.games.astrocards import sky
-from zodiac_env.games.astrocards.catalogue import SkyObject, choose, natural_group
-from zodiac_env.games.astrocards.edition import Edition
-from zodiac_env.games.astrocards.edition_rules import OPHIUCHUS, PERMANENT, SET_SIZE
+from zodiac_env.games.astrocards.edition import Edition, sky
+from zodiac_env.games.astrocards.edition.catalogue import SkyObject, choose, natural_group
+from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, PERMANENT, SET_SIZE
+from zodiac_env.support.files import write_text
 
 VARIABLE_SETS = ("Cas", "Dra", "UMa", "Car", "Cru", "Tuc", "Ori", "Mon", "Aql", "Ser", "Cet")
 # Cards that the standard edition has whatever their fame, by their names in the catalogues.

@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from zodiac_env.core.checks import count
+from zodiac_env.support.checks import count
 
 
 class Longer:

@@ -18,9 +18,9 @@ import numpy as np
 
 from zodiac_env import SIGNS, make_batch
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import count
 from zodiac_env.core.rule import Setup, State, count_bits, lowest_bit, rule
 from zodiac_env.games.astrocards.state import POINT
+from zodiac_env.support.checks import count
 
 GAMES = 2048  # in a batch
 REPLAY_EVERY = 50  # steps between those that the NumPy back end plays too
@@ -138,7 +138,9 @@ SOAKS = {
 
 @functools.cache
 def compiled(function: Callable[..., None], label: str = "") -> Callable[..., None]:
-    from zodiac_env.core.jit import kernel  # loads Numba, which must wait for --check-bounds
+    from zodiac_env.core.compiled.jit import (
+        kernel,  # loads Numba, which must wait for --check-bounds
+    )
 
     return kernel(function, label, allocates=False)
 
@@ -173,7 +175,7 @@ def check_replay(batch: Batch, before: Array, actions: Array, seats: Array, row:
     replayed = Batch(batch.game, before.copy(), "numpy", 1)
     replayed.step(actions)
     for invariant, ours, theirs in (
-        ("the back ends reach the same state", as_bytes(batch._state), as_bytes(replayed._state)),
+        ("the back ends reach the same state", as_bytes(batch.raw), as_bytes(replayed.raw)),
         ("the back ends observe alike", batch.observe(seats), replayed.observe(seats)),
     ):
         same = (ours == theirs).all(axis=1)
@@ -188,7 +190,7 @@ def as_bytes(state: Array) -> Array:
 def soak(game: str, options: dict[str, Any], steps: int, rng: np.random.Generator) -> int:
     """Returns the steps played, or exits with the position and action that broke an invariant."""
     batch = make_batch(game, min(GAMES, steps), int(rng.integers(2**63)), **options)
-    state, setup, high = batch._state, batch.game.setup, batch.game.observation.high
+    state, setup, high = batch.raw, batch.game.setup, batch.game.observation.high
     masks, observations, before = batch.action_mask().view(np.uint8), batch.observe(), state.copy()
     rounds, row = -(-steps // len(batch)), np.zeros(1, np.int64)
     # Uniform play leaves Clash's board nearly bare. Its lowest ids place stars.

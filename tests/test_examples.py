@@ -62,7 +62,7 @@ def test_the_soak_reports_a_broken_game(run, monkeypatch, game, field):
     def broken_step(batch, actions):
         sound_step(batch, actions)
         if batch.game.name == game:
-            batch._state[field][0] = 2**25 - 1
+            batch.raw[field][0] = 2**25 - 1
 
     monkeypatch.setattr(Batch, "step", broken_step)
     with pytest.raises(SystemExit, match=r"(?s)broken: .*\naction \d+"):

@@ -15,8 +15,10 @@ PACKAGE = Path(zodiac_env.__file__).parent
 # A module may import from its own layer and from those after it.
 LAYERS = [
     *(f"{game}_v0" for game in GAMES),
+    "openspiel",
     "cli",
     "play",
+    "experiments",
     "training",
     "evaluation",
     "timing",
@@ -26,8 +28,10 @@ LAYERS = [
     "records",
     "registry",
     "games",
+    "search",
     "rendering",
     "core",
+    "support",
 ]
 HEAVY = {"numba", "scipy", "matplotlib", "torch", "pygame", "ray", "stable_baselines3"}
 

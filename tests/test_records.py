@@ -18,7 +18,7 @@ from zodiac_env import (
     load_record,
     make_batch,
 )
-from zodiac_env.games.clash.notation import FORMS
+from zodiac_env.games.clash.text.notation import FORMS
 from zodiac_env.records import Recorder
 from zodiac_env.records.reading import parse_record
 

@@ -23,8 +23,8 @@ def test_rates_are_interleaved_and_leave_out_the_first_run():
 def test_a_batch_counts_the_moves_that_it_plays():
     batch = make_batch("clash", 100, seed=0, max_turns=10_000)
     play = timing.batch_workload(batch)
-    before = batch._state["draws"].sum()
-    assert play() == batch._state["draws"].sum() - before > 0
+    before = batch.raw["draws"].sum()
+    assert play() == batch.raw["draws"].sum() - before > 0
 
 
 def test_the_aec_loop_counts_moves_and_not_departures():

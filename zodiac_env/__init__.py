@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from zodiac_env.core.errors import IllegalActionError, ParseError, ZodiacError
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.envs.registration import register_all
 from zodiac_env.registry import make_batch
+from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
 
 if TYPE_CHECKING:
     from zodiac_env.agents.loading import load_agent

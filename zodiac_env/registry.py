@@ -4,9 +4,9 @@ import importlib
 from typing import Any
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import known_keys, one_of, shown
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
+from zodiac_env.support.checks import known_keys, one_of, shown
+from zodiac_env.support.errors import OptionError
 
 # A game's name, and its class in `games/<name>/game.py`.
 GAMES = {"clash": "Clash", "astrocards": "Astrocards"}

@@ -38,7 +38,7 @@ class Guide(Agent):
 
 
 def lead_in_stars(batch):
-    stars = np.bitwise_count(batch._state["stars"]).astype(int)
+    stars = np.bitwise_count(batch.raw["stars"]).astype(int)
     return np.tanh((stars[:, 0] - stars[:, 1]) * (1 - 2 * (batch.seat % 2)) / 2)
 
 

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from tests.agents.games import under_way
 from zodiac_env import SIGNS, ParseError, load_agent, make_batch
-from zodiac_env.agents import archive
 from zodiac_env.agents.policy import Policy, PolicyAgent, load_policy
 from zodiac_env.agents.pretrained import WEIGHTS
+from zodiac_env.support import archive
 
 SAMPLE = Path(__file__).parents[1] / "samples/run-v1/policies/leo.npz"
 

@@ -126,7 +126,7 @@ def test_sizes_are_limited(saved, monkeypatch):
     vast = torch_file({"action_net.weight": torch.zeros(1).expand(10**6, 10**6)})
     with pytest.raises(ParseError, match="weights are over the limit"):
         load_agent(rewritten(saved, policy=vast))
-    monkeypatch.setattr("zodiac_env.agents.archive.MAX_BYTES", 10**6)
+    monkeypatch.setattr("zodiac_env.support.archive.MAX_BYTES", 10**6)
     with pytest.raises(ParseError, match="unpacks to over the limit"):
         load_agent(rewritten(saved, data=b" " * 10**6))
 

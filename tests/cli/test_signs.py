@@ -3,7 +3,7 @@ import json
 import pytest
 
 from zodiac_env import SIGNS, make_batch
-from zodiac_env.games.clash.lore import MATCHUPS
+from zodiac_env.games.clash.text.lore import MATCHUPS
 
 
 def test_it_lists_every_sign_and_matchup(zodiac):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from zodiac_env import make_batch
-from zodiac_env.core.grouping import BLOCK, FEWEST
+from zodiac_env.core.compiled.grouping import BLOCK, FEWEST
 from zodiac_env.core.rule import GROUPS, groupings
 from zodiac_env.games.clash import rules
 from zodiac_env.games.clash.actions import ACTIONS
@@ -21,12 +21,12 @@ def test_each_selected_game_plays_once(games):
         selected = rng.random(games) < share
         for batch in (compiled, plain):
             batch.step(batch.random_actions(), selected)
-        assert compiled._state.tobytes() == plain._state.tobytes()
+        assert compiled.raw.tobytes() == plain.raw.tobytes()
     assert compiled.done.all()
 
 
 def test_clashs_groups_are_in_range_for_every_sign_and_action():
-    state = make_batch("clash", 1, seed=0, backend="numpy")._state.view(np.recarray)
+    state = make_batch("clash", 1, seed=0, backend="numpy").raw.view(np.recarray)
     groups = set()
     for sign in range(12):
         for taken in range(2):

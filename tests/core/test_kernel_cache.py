@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pytest
 
-from zodiac_env.core import jit, kernel_cache
-from zodiac_env.core.fingerprint import fingerprint
+from zodiac_env.core.compiled import cache, jit
+from zodiac_env.core.compiled.fingerprint import fingerprint
 from zodiac_env.registry import GAMES, game_class
 
 FILES = {
@@ -56,7 +56,7 @@ def install(tmp_path, monkeypatch):
     toy = Install(tmp_path)
     monkeypatch.syspath_prepend(toy.folder)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(kernel_cache, "cache_folder", lambda: toy.cache)
+    monkeypatch.setattr(cache, "cache_folder", lambda: toy.cache)
     yield toy
     toy.forget()
 
@@ -106,7 +106,7 @@ def test_without_a_writable_folder_it_runs_and_says_what_to_set(install, capsys)
 
 
 def test_the_files_used_longest_ago_make_way(install, monkeypatch):
-    monkeypatch.setattr(kernel_cache, "KEPT_FILES", 3)
+    monkeypatch.setattr(cache, "KEPT_FILES", 3)
     install.run()
     (used,) = install.cache.iterdir()
     for when, name in enumerate([used.name, "older.kernel", "newer.kernel", "notes.txt"]):
@@ -131,8 +131,8 @@ def keys():
         ("games.astrocards.dealing.MAIN_CARDS", 99, [False, True]),  # in a `compiled_as` body
         ("games.clash.actions.SPAWN", 95, [True, False]),  # read as `actions.SPAWN`
         ("core.chance.GOLDEN", np.uint64(1), [True, True]),
-        ("core.intrinsics.BIT", None, [True, True]),
-        ("games.clash.spaces.RINGS", (), [False, False]),
+        ("core.compiled.intrinsics.BIT", None, [True, True]),
+        ("games.clash.text.spaces.RINGS", (), [False, False]),
     ],
 )
 def test_a_games_key_follows_what_its_rules_use(monkeypatch, target, value, changed):

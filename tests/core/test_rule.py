@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 
-from zodiac_env.core.columns import FEW, Games
-from zodiac_env.core.jit import kernel
-from zodiac_env.core.rows import Rows
+from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.rule import (
     four,
     nth_bit,
@@ -15,6 +13,8 @@ from zodiac_env.core.rule import (
     write_bits,
     write_bytes,
 )
+from zodiac_env.core.vectorised.columns import FEW, Columns
+from zodiac_env.core.vectorised.rows import Rows
 
 WORDS = np.random.default_rng(0).integers(-(2**63), 2**63, 200)
 TABLE = np.array([[0, 1, 6], [3, 4, 1 << 30]], np.int32)
@@ -49,7 +49,7 @@ def test_columns_never_give_what_a_rule_has_since_overwritten(copies):
     def add_one_to_every_other(g):
         when(np.arange(len(g)) % 2 == 0, add_one, g)
 
-    g = Games(np.zeros(3 * copies, [("pair", np.int32, (2,)), ("count", np.int64)]))
+    g = Columns(np.zeros(3 * copies, [("pair", np.int32, (2,)), ("count", np.int64)]))
     before = g.count, g.pair[1]
     when(np.tile([True, False, True], copies), add_one, g)
     assert (g.count[:3].tolist(), g.pair[1][:3].tolist()) == ([1, 0, 1], [10, 0, 10])
@@ -66,7 +66,7 @@ def test_four_gives_each_game_the_group_that_it_asks_for(item):
     state["items"] = WORDS[:40].reshape(5, 8).astype(item)
     groups = np.array([1, 0, 0, 1, 1])
     expected = state["items"].reshape(5, 2, 4)[np.arange(5), groups].tolist()
-    assert np.transpose(four(Games(state).items, groups)).tolist() == expected
+    assert np.transpose(four(Columns(state).items, groups)).tolist() == expected
     compiled = kernel(lambda g, group: four(g.items, group), "four")
     assert list(map(list, map(compiled, state, groups))) == expected
 

@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import SubprocVecEnv, VecMonitor, VecNorma
 from zodiac_env import IllegalActionError, make_sb3_env
 from zodiac_env.envs.seats import Seats
 from zodiac_env.training import TrainConfig
-from zodiac_env.training.sparring import SparringEnv
+from zodiac_env.training.ppo.sparring import SparringEnv
 
 GAMES = {"clash": {"max_turns": 10}, "astrocards": {"players": 6}}
 each_game = pytest.mark.parametrize("game", GAMES)

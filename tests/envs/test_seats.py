@@ -116,10 +116,10 @@ def test_a_seating_that_cannot_be_played_is_refused(arguments):
 def test_opponents_are_drawn_by_weight_and_change_only_at_a_games_next_start():
     def replies():
         """Which ring each opponent spins, while the learner spins the outer one."""
-        before = seats.batch._state["rings"].copy()
+        before = seats.batch.raw["rings"].copy()
         for _ in range(2):
             seats.step(np.full(400, SPIN_OUTER))
-        return (seats.batch._state["rings"] != before)[:, 1:]
+        return (seats.batch.raw["rings"] != before)[:, 1:]
 
     seats = seated(games=400, opponent=always(SPIN_OUTER))
     seats.set_opponent([always(SPIN_INNER), always(SPIN_SUN), always(-1)], weights=[3, 1, 0])

@@ -5,7 +5,7 @@ from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.evaluation.balance import best_mix, measure_balance
 from zodiac_env.evaluation.playing import TRUNCATION, WIN
-from zodiac_env.games.clash.lore import MATCHUPS
+from zodiac_env.games.clash.text.lore import MATCHUPS
 
 LEO = SIGNS.index("leo")
 

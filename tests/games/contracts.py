@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from zodiac_env import make_batch
-from zodiac_env.core.errors import IllegalActionError, ParseError
+from zodiac_env.support.errors import IllegalActionError, ParseError
 
 BACKENDS = ("numba", "numpy")
 FUZZ = settings(

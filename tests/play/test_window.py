@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from zodiac_env import ZodiacError, load_agent, make_batch
-from zodiac_env.play.choosing import Choice
+from zodiac_env.play.choosing import ActionBuilder
 from zodiac_env.play.session import Session
 from zodiac_env.play.watching import Viewing, step_in_window
 from zodiac_env.play.window import WindowTable, open_window
@@ -86,7 +86,7 @@ def test_every_legal_action_can_be_clicked(game):
         for index, action, (verb, *words) in random.Random(0).sample(cases, min(4, len(cases))):
             seats = [None] * batch.players
             session = Session(batch.take(index), seats, [*"abcd"][: len(seats)], None)
-            choice, boxes = Choice(session), targets(session.scene(session.seat))
+            choice, boxes = ActionBuilder(session), targets(session.scene(session.seat))
             choice.restart(verb)
             for word in words:
                 assert word in choice.offered and word in boxes

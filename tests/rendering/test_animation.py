@@ -4,7 +4,7 @@ from PIL import Image, ImageSequence
 
 from tests.rendering.scenes import scene_after
 from zodiac_env import rendering
-from zodiac_env.core.errors import OptionError
+from zodiac_env.support.errors import OptionError
 
 BLACK = np.zeros((40, 80, 3), np.uint8)
 

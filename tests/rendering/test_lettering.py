@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zodiac_env.games.clash.render_board import EMBLEMS, SUN_EMBLEM
+from zodiac_env.games.clash.render.board import EMBLEMS, SUN_EMBLEM
 from zodiac_env.rendering import lettering
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.theme import NIGHT, WHITE

@@ -3,9 +3,9 @@ import pytest
 
 from tests.rendering.scenes import scene_after
 from zodiac_env import clash_v0, make_batch, rendering
-from zodiac_env.core.errors import OptionError
 from zodiac_env.registry import GAMES
 from zodiac_env.rendering.scene import target_at, targets
+from zodiac_env.support.errors import OptionError
 
 
 @pytest.mark.parametrize("game", GAMES)

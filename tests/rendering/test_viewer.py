@@ -14,8 +14,8 @@ from pettingzoo.test import render_test
 from PIL import Image
 
 from zodiac_env import astrocards_v0, clash_v0
-from zodiac_env.core.errors import OptionError
 from zodiac_env.rendering.window import Window
+from zodiac_env.support.errors import OptionError
 
 both_games = pytest.mark.parametrize("module", [clash_v0, astrocards_v0], ids=["clash", "astro"])
 

@@ -1,4 +1,4 @@
-from zodiac_env.agents.archive import load_archive
+from zodiac_env.support.archive import load_archive
 from zodiac_env.training import TrainConfig
 
 SMALL = {

@@ -13,7 +13,8 @@ import zodiac_env
 from tests.training.small import checkpoint, config_file, small
 from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.policy import load_policy
-from zodiac_env.training import learner, resume, train
+from zodiac_env.training import resume, train
+from zodiac_env.training.ppo import round as ppo_round
 from zodiac_env.training.run import new_run
 from zodiac_env.training.schedule import clock_progress, plan
 
@@ -114,7 +115,7 @@ def test_a_time_limit_is_shared_among_the_stages():
 def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(tmp_path, monkeypatch):
     settings = {"sign": "all", "options": {"signs": ["leo", "virgo"]}, "steps": 768}
     run(tmp_path / "whole", **settings)
-    calls, real = [], learner.run_round
+    calls, real = [], ppo_round.run_round
 
     def interrupted(task):
         calls.append(task)
@@ -122,7 +123,7 @@ def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(tmp_path, monkey
             raise KeyboardInterrupt
         return real(task)
 
-    monkeypatch.setattr(learner, "run_round", interrupted)
+    monkeypatch.setattr(ppo_round, "run_round", interrupted)
     with pytest.raises(KeyboardInterrupt):
         run(tmp_path / "parts", **settings)
     assert checkpoint(tmp_path / "parts")[0]["leo"]["steps"] == 512
@@ -206,14 +207,14 @@ def test_a_league_on_ray_survives_a_killed_worker(tmp_path, private_ray, monkeyp
     marker = tmp_path / "killed"
 
     def dies_once(task):
-        from zodiac_env.training.learner import run_round
+        from zodiac_env.training.ppo.round import run_round
 
         if task.weights and task.sign == "leo" and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return run_round(task)
 
-    monkeypatch.setattr(learner, "run_round", dies_once)
+    monkeypatch.setattr(ppo_round, "run_round", dies_once)
     train(small(**settings), tmp_path / "ray", executor="ray", quiet=True)
     assert marker.exists()
     assert_same_training(tmp_path / "local", tmp_path / "ray")

@@ -3,14 +3,14 @@ import torch
 
 from tests.agents.games import win_in_two_actions
 from zodiac_env import load_agent, make_batch
-from zodiac_env.training.playouts import trying
+from zodiac_env.training.ppo.playouts import playing_out
 
 
 def pull(batch, teacher, tries):
     """How hard one lesson pulls each logit of an even policy upward."""
     masks = torch.as_tensor(batch.action_mask())
     logits = torch.zeros(masks.shape, requires_grad=True)
-    lesson = trying(load_agent(teacher), tries, seed=0)
+    lesson = playing_out(load_agent(teacher), tries, seed=0)
     loss, actions = lesson(batch, logits.masked_fill(~masks, -1e9).log_softmax(1))
     loss.backward()
     assert masks[np.arange(len(batch)), actions].all()

@@ -6,7 +6,7 @@ import pytest
 from zodiac_env import SIGNS, load_agent
 from zodiac_env.agents.policy import Policy
 from zodiac_env.registry import make_game
-from zodiac_env.training.pool import draw_opponents, note_results, sign_of
+from zodiac_env.training.ppo.pool import draw_opponents, note_results, sign_of
 
 MEMBERS = [f"{sign}@current" for sign in SIGNS]
 

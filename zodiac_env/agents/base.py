@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.arguments import selection
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import mix, root_key
-from zodiac_env.core.errors import OptionError, ZodiacError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.support.arguments import selection
+from zodiac_env.support.errors import OptionError, ZodiacError
 
 
 class Agent(ABC):

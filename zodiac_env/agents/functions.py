@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.core.arguments import actions_array
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.errors import IllegalActionError, OptionError
+from zodiac_env.support.arguments import actions_array
+from zodiac_env.support.errors import IllegalActionError, OptionError
 
 
 class FunctionAgent(Agent):
@@ -38,7 +38,7 @@ class FunctionAgent(Agent):
             legal = inside & masks[np.arange(len(rows)), actions * inside]
             if not legal.all():
                 wrong = legal.argmin()
-                raise batch._refusal(int(rows[wrong]), int(actions[wrong]))
+                raise batch.refusal(int(rows[wrong]), int(actions[wrong]))
         except IllegalActionError as error:
             raise IllegalActionError(f"agent {self.name} gave a bad answer: {error}") from None
         return actions
@@ -46,7 +46,7 @@ class FunctionAgent(Agent):
     def _info(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> dict[str, Any]:
         if batch not in self._histories:
             self._histories[batch] = _History(batch)
-        state = batch._state.take(rows)
+        state = batch.raw.take(rows)
         return {
             "batch": id(batch),
             "game": rows.copy(),

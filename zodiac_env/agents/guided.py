@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.proofs import MAX_LEVELS
-from zodiac_env.agents.puct import ROOT, SETTLED, node_dtype, steps_for
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import count
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.search.proofs import MAX_LEVELS
+from zodiac_env.search.puct import ROOT, SETTLED, node_dtype, steps_for
+from zodiac_env.support.checks import count
+from zodiac_env.support.errors import OptionError
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 64, 10_000
 TREE_BYTES = 2**26  # larger batches are searched in parts
@@ -48,7 +48,7 @@ class GuidedAgent(Agent):
         size = max(1, TREE_BYTES // (node_dtype(batch.game).itemsize * (self.simulations + 1)))
         for start in range(0, len(free), size):
             part = free[start : start + size]
-            actions[part] = self._search(batch, batch._state.take(rows[part]), keys[part])
+            actions[part] = self._search(batch, batch.raw.take(rows[part]), keys[part])
         return actions
 
     def _search(self, batch: Batch, roots: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -74,9 +74,11 @@ class GuidedAgent(Agent):
         """(n, actions) priors, and (n, players) values that are exact in a finished game."""
         game, done = positions.game, positions.done
         priors = np.zeros((len(positions), game.actions), np.float32)
-        values = np.zeros((len(positions), game.players))
-        if done.any():
-            values[done] = _results(positions.take(done))
+        values = (
+            positions.outcomes.astype(float)
+            if done.any()
+            else np.zeros((len(positions), game.players))
+        )
         if not done.all():
             playing = positions.take(~done) if done.any() else positions
             probabilities, own = self._judge(playing)
@@ -100,16 +102,6 @@ class GuidedAgent(Agent):
             masks = playing.action_mask()[foreign]
             probabilities[foreign] += masks / masks.sum(axis=1, keepdims=True)
         return probabilities, values
-
-
-def _results(finished: Batch) -> np.ndarray:
-    """The outcome's rewards, also of a game that pays points as they come."""
-    scores = finished.scores
-    won = scores == scores.max(axis=1, keepdims=True)
-    winners = won.sum(axis=1, keepdims=True)
-    losers = finished.players - winners
-    by_points = np.where(won, 1 / winners, -1 / losers.clip(1)) * (losers > 0)
-    return np.where(scores.any(axis=1, keepdims=True), by_points, finished.rewards)
 
 
 def _most_visited(trees: np.ndarray, games: np.ndarray, seats: np.ndarray) -> np.ndarray:

@@ -13,9 +13,9 @@ from typing import Any
 
 import cloudpickle
 
-from zodiac_env.core.checks import unknown
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import real_path
+from zodiac_env.support.checks import unknown
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import real_path
 
 DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 REFERENCE = re.compile(rf"(?:(?P<file>.+\.py)|(?P<module>{DOTTED})):(?P<name>{DOTTED})")

@@ -9,11 +9,11 @@ from zodiac_env.agents import importing
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.functions import FunctionAgent
 from zodiac_env.agents.scripted import ScriptedAgent, baselines_of, level_of
-from zodiac_env.core.checks import shown, unknown
-from zodiac_env.core.errors import OptionError, ParseError
-from zodiac_env.core.files import exists, user_path
 from zodiac_env.core.game import Baseline
 from zodiac_env.registry import GAMES, game_class
+from zodiac_env.support.checks import shown, unknown
+from zodiac_env.support.errors import OptionError, ParseError
+from zodiac_env.support.files import exists, user_path
 
 GUIDED = re.compile(r"(?P<guide>.*\S)\s*\+\s*mcts(?::(?P<level>[^/\\]*))?", re.IGNORECASE)
 MAX_SPEC_LENGTH = 4096

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.agents.archive import Arrays
 from zodiac_env.core.game import Game
+from zodiac_env.support.archive import Arrays
 
 
 def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -37,15 +37,15 @@ def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) ->
 
 @functools.cache
 def _compiled(function: Callable[..., Any]) -> Any:
-    from zodiac_env.core.jit import kernel
+    from zodiac_env.core.compiled.jit import kernel
 
     return kernel(function)
 
 
-def describe_choices(game: type[Game], observations: np.ndarray) -> tuple[np.ndarray, ...]:
-    """`Choices.describe`, of observations as floats."""
-    assert game.choices is not None
-    return _compiled(game.choices.describe)(game.observation.integers(observations))
+def describe_actions(game: type[Game], observations: np.ndarray) -> tuple[np.ndarray, ...]:
+    """`ActionFeatures.describe`, of observations as floats."""
+    assert game.action_features is not None
+    return _compiled(game.action_features.describe)(game.observation.integers(observations))
 
 
 def _relu(values: np.ndarray) -> np.ndarray:
@@ -67,8 +67,8 @@ class Network:
         }
 
     def __call__(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self._game.choices is not None:
-            return self._by_choice(observations)
+        if self._game.action_features is not None:
+            return self._by_action(observations)
         hidden = observations
         for layer in range(self._depth):
             hidden = _relu(self._sparse(f"layers.{layer}", hidden))
@@ -86,8 +86,8 @@ class Network:
             raise ValueError(f"layer {name} does not fit its inputs")
         return _compiled(_skipping_zeros)(inputs, matrix, bias)
 
-    def _by_choice(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        contexts, rows, places = describe_choices(self._game, observations)
+    def _by_action(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        contexts, rows, places = describe_actions(self._game, observations)
         summaries = self._dense("context", _relu(self._dense("summary", contexts)))
         hidden = self._dense("layers.0", rows)
         hidden += summaries.take(places // self._game.actions, axis=0)

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from zodiac_env.agents.archive import Arrays, load_archive, save_archive
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.network import Network
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import below
-from zodiac_env.core.checks import shown
-from zodiac_env.core.errors import OptionError, ParseError
-from zodiac_env.core.files import PathLike, user_path
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.registry import GAMES, game_class
+from zodiac_env.support.archive import Arrays, load_archive, save_archive
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import OptionError, ParseError
+from zodiac_env.support.files import PathLike, user_path
 
 FORMAT_VERSION = 1
 POLICIES_FOLDER = "policies"  # within a run
@@ -110,7 +110,7 @@ class PolicyAgent(Agent):
         owners = [policy.sign for policy in policies]
         fallback = owners.index(None) if None in owners else 0
         by_sign = np.array([owners.index(s) if s in owners else fallback for s in (*SIGNS, None)])
-        chosen = by_sign[batch._state["signs"][rows, batch._seat[rows]]]
+        chosen = by_sign[batch.raw["signs"][rows, batch.live.seat[rows]]]
         for index in np.unique(chosen):
             yield policies[index], chosen == index
 

@@ -10,12 +10,12 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from zodiac_env.agents.archive import DAMAGE, MAX_BYTES, Arrays, opened_zip
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.errors import OptionError, ParseError, ZodiacError, import_extra
-from zodiac_env.core.files import PathLike, read_bytes
 from zodiac_env.core.game import Game
+from zodiac_env.support.archive import DAMAGE, MAX_BYTES, Arrays, opened_zip
+from zodiac_env.support.errors import OptionError, ParseError, ZodiacError, import_extra
+from zodiac_env.support.files import PathLike, read_bytes
 
 MAX_SETTINGS_BYTES = 2**27  # they include the last observation of every env
 STOCK_POLICIES = ("stable_baselines3.common.policies", "sb3_contrib.common.maskable.policies")

@@ -8,11 +8,11 @@ import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import count, unknown
 from zodiac_env.core.episode import any_legal_action
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Baseline, Game
 from zodiac_env.core.rule import Int, Setup, State, rule
+from zodiac_env.support.checks import count, unknown
+from zodiac_env.support.errors import OptionError
 
 
 @rule
@@ -29,7 +29,7 @@ def baselines_of(game: type[Game]) -> dict[str, Baseline]:
 
 @functools.cache
 def _compiled(choose: Callable[..., int], game: type[Game]) -> Any:
-    from zodiac_env.core.jit import kernel
+    from zodiac_env.core.compiled.jit import kernel
 
     def choose_all(
         setup: np.ndarray, state: np.ndarray, level: int, keys: np.ndarray, scratch: np.ndarray
@@ -71,7 +71,7 @@ class ScriptedAgent(Agent):
         baseline, level = self.baseline(game)
         scratch = np.zeros(self.SCRATCH, game.dtype)
         run = _compiled(baseline.choose, type(game))
-        state = batch._state.take(rows)
+        state = batch.raw.take(rows)
         if not baseline.max_level:
             return run(game.setup, state, level, keys, scratch)
         # Python sees Ctrl-C only between compiled calls, so a search takes a few games at a time.

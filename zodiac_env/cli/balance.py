@@ -21,10 +21,10 @@ from zodiac_env.cli.options import (
     read_seed,
 )
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
-from zodiac_env.core.checks import one_of
-from zodiac_env.core.errors import OptionError
-from zodiac_env.games.clash.lore import MATCHUPS
+from zodiac_env.games.clash.text.lore import MATCHUPS
 from zodiac_env.registry import GAMES
+from zodiac_env.support.checks import one_of
+from zodiac_env.support.errors import OptionError
 
 PRESETS = {"clash": MATCHUPS}
 PICTURES = (".png", ".svg", ".pdf")
@@ -60,8 +60,8 @@ def balance(
     address: Address = None,
 ) -> None:
     """Play every sign against every other, to see which is best."""
-    from zodiac_env.evaluation import balance_report, plots, sheets
     from zodiac_env.evaluation.balance import measure_balance
+    from zodiac_env.evaluation.reports import plots, sheets, signs
 
     game = one_of("game", game, GAMES)
     if plot and preset:
@@ -88,14 +88,14 @@ def balance(
         if as_json:
             print_json(result.to_dict())
         else:
-            balance_report.print_balance(result)
+            signs.print_balance(result)
     finally:  # a closed pipe must not cost the files, nor a full disk the table
         if csv:
-            sheets.write_csv(csv, balance_report.matchup_rows(result))
+            sheets.write_csv(csv, signs.matchup_rows(result))
         if html:
-            balance_report.write_balance_html(result, html)
+            signs.write_balance_html(result, html)
         if plot:
-            plots.save_picture(balance_report.heat_map(result), plot)
+            plots.save_picture(signs.heat_map(result), plot)
 
 
 def _chosen_presets(game: str, typed: list[str] | None) -> dict[str, tuple[str, ...]]:

@@ -18,10 +18,10 @@ from zodiac_env.cli.options import (
 )
 from zodiac_env.cli.output import print_json
 from zodiac_env.core.batch import BACKENDS, MAX_GAMES, MAX_THREADS, Batch
-from zodiac_env.core.checks import count, one_of
-from zodiac_env.core.errors import OptionError
 from zodiac_env.envs.aec import TurnEnv
 from zodiac_env.registry import GAMES, make_game
+from zodiac_env.support.checks import count, one_of
+from zodiac_env.support.errors import OptionError
 
 JSON_FORMAT = 1
 USUAL_SIZE = 8192

@@ -12,11 +12,11 @@ from rich.text import Text
 
 from zodiac_env.cli.options import AsJson, Force, read_seed
 from zodiac_env.cli.output import check_outputs, print_json
-from zodiac_env.core.checks import count
-from zodiac_env.core.errors import OptionError
 from zodiac_env.games.astrocards.edition import Edition, load_edition
-from zodiac_env.games.astrocards.edition_rules import SET_SIZE, doubts
+from zodiac_env.games.astrocards.edition.validity import SET_SIZE, doubts
 from zodiac_env.games.astrocards.following import following_edition
+from zodiac_env.support.checks import count
+from zodiac_env.support.errors import OptionError
 
 JSON_FORMAT = 1
 

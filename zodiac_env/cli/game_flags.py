@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from zodiac_env.cli.options import read_assignments, read_value
-from zodiac_env.core.errors import OptionError
+from zodiac_env.support.errors import OptionError
 
 Command = Callable[..., None]
 _flag = functools.partial(typer.Option, rich_help_panel="Game options")

@@ -14,7 +14,7 @@ from zodiac_env.cli.play import play
 from zodiac_env.cli.replay import replay
 from zodiac_env.cli.signs import signs
 from zodiac_env.cli.train import train
-from zodiac_env.core.errors import ZodiacError
+from zodiac_env.support.errors import ZodiacError
 
 app = typer.Typer(
     help="Train, compare and play agents for Zodiac Clash and Astrocards.",

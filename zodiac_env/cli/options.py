@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from zodiac_env.core.chance import MAX_SEED
-from zodiac_env.core.checks import count, shown
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import exists
 from zodiac_env.registry import GAMES
+from zodiac_env.support.checks import count, shown
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import exists
 
 MAX_COUNT = 10**15
 WORDS = {"true": True, "false": False, "none": None, "null": None}

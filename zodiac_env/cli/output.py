@@ -10,8 +10,8 @@ from typing import Any
 
 import typer
 
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import real_path
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import real_path
 
 
 def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:

@@ -18,13 +18,10 @@ from zodiac_env.cli.options import (
 )
 from zodiac_env.cli.output import check_outputs
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import one_of, whole_number
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import real_path, user_path
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
-from zodiac_env.games.clash.birthdays import sign_of_birthday
-from zodiac_env.games.clash.lore import LORE, MATCHUPS
+from zodiac_env.games.clash.text.birthdays import sign_of_birthday
+from zodiac_env.games.clash.text.lore import LORE, MATCHUPS
 from zodiac_env.play.commentary import foreign_sign
 from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_baseline
 from zodiac_env.play.session import Session
@@ -32,6 +29,9 @@ from zodiac_env.play.terminal import WIDTH, play_in_terminal
 from zodiac_env.play.window import open_window, play_in_window
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import make_game
+from zodiac_env.support.checks import one_of, whole_number
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import real_path, user_path
 
 DEFAULT_GAME, DEFAULT_OPPONENT, DEFAULT_NAME = "clash", "greedy", "person"
 

@@ -12,11 +12,11 @@ from zodiac_env.cli.options import (
     Force,
 )
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
-from zodiac_env.core.checks import whole_number
-from zodiac_env.core.errors import OptionError
 from zodiac_env.play.watching import Viewing, step_in_terminal, step_in_window, write_gif
 from zodiac_env.play.window import open_window
 from zodiac_env.records import load_record
+from zodiac_env.support.checks import whole_number
+from zodiac_env.support.errors import OptionError
 
 DEFAULT_PAUSE = 700
 

@@ -9,10 +9,10 @@ from zodiac_env.cli.options import (
     AsJson,
 )
 from zodiac_env.cli.output import print_json
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.signs import SIGNS, sign_name
-from zodiac_env.games.clash.birthdays import dates_of, sign_of_birthday
-from zodiac_env.games.clash.lore import LORE, MATCHUPS_BY_KIND
+from zodiac_env.games.clash.text.birthdays import dates_of, sign_of_birthday
+from zodiac_env.games.clash.text.lore import LORE, MATCHUPS_BY_KIND
+from zodiac_env.support.errors import OptionError
 
 JSON_FORMAT = 1
 WIDTH = 79

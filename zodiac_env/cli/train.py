@@ -16,8 +16,8 @@ from zodiac_env.cli.options import (
     read_assignments,
 )
 from zodiac_env.cli.output import print_json, stdout_kept_for_results
-from zodiac_env.core.errors import OptionError
 from zodiac_env.registry import GAMES, typed_options
+from zodiac_env.support.errors import OptionError
 
 
 def _text(name: str, metavar: str, text: str) -> Any:

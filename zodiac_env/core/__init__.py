@@ -1,1 +1,1 @@
-"""What every game shares: the game protocol, batches, random numbers, errors and signs."""
+"""What a game's author needs: the game protocol, batches, rules and random numbers."""

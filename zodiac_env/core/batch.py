@@ -1,17 +1,17 @@
 """Many games of one kind, stepped together."""
 
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from zodiac_env.core import arguments
 from zodiac_env.core.chance import root_key
-from zodiac_env.core.checks import one_of, shown, whole_number
-from zodiac_env.core.errors import IllegalActionError, OptionError, ParseError
 from zodiac_env.core.game import Game
-from zodiac_env.core.numpy_backend import NumpyKernels
-from zodiac_env.core.stretches import Stretches
+from zodiac_env.core.vectorised.kernels import NumpyKernels
+from zodiac_env.core.vectorised.slices import Stretches
+from zodiac_env.support import arguments
+from zodiac_env.support.checks import one_of, shown, whole_number
+from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError
 
 BACKENDS = ("numba", "numpy")
 MAX_GAMES = 2**24
@@ -26,10 +26,10 @@ INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.u
 def compiled_kernels(game: Game, games: int, threads: int) -> Any:
     threads = min(threads, games // GAMES_A_THREAD, max(2, os.cpu_count() or 2))
     if threads > 1:
-        from zodiac_env.core.crew import ThreadedKernels
+        from zodiac_env.core.compiled.threads import ThreadedKernels
 
         return ThreadedKernels(game, games, threads)
-    from zodiac_env.core.numba_backend import NumbaKernels
+    from zodiac_env.core.compiled.kernels import NumbaKernels
 
     return NumbaKernels(game, games)
 
@@ -40,13 +40,24 @@ def numpy_kernels(game: Game, games: int, threads: int) -> Any:
     return Stretches(kernels, games, stretches, threads) if stretches > 1 else kernels
 
 
+class Live(NamedTuple):
+    """Views that change as the games go on, for loops that cannot afford a copy at each step."""
+
+    seat: np.ndarray
+    done: np.ndarray
+    rewards: np.ndarray
+
+
 class Batch:
-    """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep."""
+    """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep.
+
+    `raw`, `raw_game`, `live`, `refusal` and `reset_from` serve this package, and are not public.
+    """
 
     def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
         self.game, self.backend, self.threads = game, backend, threads
         # (n,) records. Kernels write to them unchecked, and Ray unpickles arrays as read-only.
-        state = self._state = np.require(state, game.dtype, ("C", "ALIGNED", "WRITEABLE"))
+        state = self.raw = np.require(state, game.dtype, ("C", "ALIGNED", "WRITEABLE"))
         self._scripts: np.ndarray | None = None  # (n,) objects: given deals for later rounds
         games = self._games = len(state)
         self._shape = (games,)
@@ -54,8 +65,7 @@ class Batch:
         self._mask_shape = (games, game.actions)
         self._all = np.ones(games, np.bool_)
         self._on_turn = np.full(games, ON_TURN, np.int8)
-        self._seat, self._done = state["seat"], state["done"]
-        self._rewards = state["rewards"][:, : game.players]
+        self.live = Live(state["seat"], state["done"], state["rewards"][:, : game.players])
         kernels = compiled_kernels if backend == "numba" else numpy_kernels
         self._kernels = kernels(game, games, threads)
         self._threaded = backend == "numba" and min(threads, games // GAMES_A_THREAD) > 1
@@ -78,7 +88,7 @@ class Batch:
         return f"<Batch of {self._games} {self.game.name} games on {self.backend}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        made_from = (self.game, self._state.copy(), self.backend, self.threads)
+        made_from = (self.game, self.raw.copy(), self.backend, self.threads)
         return Batch, made_from, {"_scripts": self._scripts}
 
     @property
@@ -88,36 +98,41 @@ class Batch:
     @property
     def seat(self) -> np.ndarray:
         """(n,) int64: the seat on turn."""
-        return self._seat.astype(INT64)
+        return self.live.seat.astype(INT64)
 
     @property
     def done(self) -> np.ndarray:
         """(n,) bool: finished, by a result or by truncation."""
         if not self._threaded:
-            return self._done.copy()
+            return self.live.done.copy()
         out = np.empty(self._shape, BOOL)
-        self._kernels.done(self._state, out)  # each game stays in its own thread's cache
+        self._kernels.done(self.raw, out)  # each game stays in its own thread's cache
         return out
 
     @property
     def truncated(self) -> np.ndarray:
         """(n,) bool: stopped by the turn limit."""
-        return self._state["truncated"].copy()
+        return self.raw["truncated"].copy()
 
     @property
     def rewards(self) -> np.ndarray:
         """(n, players) float32: what the last step paid."""
-        return self._rewards.copy()
+        return self.live.rewards.copy()
+
+    @property
+    def outcomes(self) -> np.ndarray:
+        """(n, players) float32: who won, from -1 to 1, whatever the game pays. 0 until it ends."""
+        return self.game.outcomes(self.raw)
 
     @property
     def signs(self) -> np.ndarray:
         """(n, players) int64: indices into `zodiac_env.SIGNS`, or -1 in a game without signs."""
-        return self._state["signs"][:, : self.players].astype(INT64)
+        return self.raw["signs"][:, : self.players].astype(INT64)
 
     @property
     def scores(self) -> np.ndarray:
         """(n, players) float64: points so far, or zeros in a game without points."""
-        return self.game.scores(self._state)
+        return self.game.scores(self.raw)
 
     @property
     def observation_slices(self) -> dict[str, slice]:
@@ -129,9 +144,7 @@ class Batch:
             out = np.empty(self._observation_shape, UINT8)
         else:
             arguments.check_out(out, self._observation_shape, (UINT8,))
-        self._kernels.observe(
-            self._state, self._on_turn if seat is None else self._seats(seat), out
-        )
+        self._kernels.observe(self.raw, self._on_turn if seat is None else self._seats(seat), out)
         return out
 
     def action_mask(self, out: np.ndarray | None = None) -> np.ndarray:
@@ -140,19 +153,19 @@ class Batch:
             out = np.empty(self._mask_shape, BOOL)
         else:
             arguments.check_out(out, self._mask_shape, (BOOL, INT8, UINT8))
-        self._kernels.mask(self._state, out)
+        self._kernels.mask(self.raw, out)
         return out
 
     def state(self) -> np.ndarray:
         """(n, size) uint8: the full view, hidden cards included, for critics."""
         out = np.empty((self._games, self.game.full_view.size), UINT8)
-        numpy_kernels(self.game, self._games, 1).reveal(self._state, out)
+        numpy_kernels(self.game, self._games, 1).reveal(self.raw, out)
         return out
 
     def random_actions(self) -> np.ndarray:
         """(n,) int64: uniform over each game's legal actions, and 0 in a finished game."""
         out = np.empty(self._shape, INT64)
-        self._kernels.random_actions(self._state, 0, out)
+        self._kernels.random_actions(self.raw, 0, out)
         return out
 
     def step(self, actions: Any, where: Any = None) -> None:
@@ -165,14 +178,14 @@ class Batch:
         ):
             actions = arguments.actions_array(actions, self._games)
         where = self._all if where is None else arguments.selection("where", where, self._games)
-        rounds = None if self._scripts is None else self._state["round"].copy()
-        illegal = self._kernels.step(self._state, actions, where, True, True)
+        rounds = None if self._scripts is None else self.raw["round"].copy()
+        illegal = self._kernels.step(self.raw, actions, where, True, True)
         if illegal >= 0:
-            raise self._refusal(illegal, int(actions[illegal]))
+            raise self.refusal(illegal, int(actions[illegal]))
         if self._scripts is not None:
-            for row in np.flatnonzero(self._state["round"] != rounds):
+            for row in np.flatnonzero(self.raw["round"] != rounds):
                 if self._scripts[row] is not None:
-                    self.game.follow_script(self._state[row : row + 1], self._scripts[row])
+                    self.game.follow_script(self.raw[row : row + 1], self._scripts[row])
 
     def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
         """Start the selected games afresh. `options` may be one dict, or a dict for each game."""
@@ -186,10 +199,10 @@ class Batch:
         ):
             which = arguments.selection("the games to reset", which, self._games)
         if options is not None:
-            return self._reset_from(which, seed, options)
+            return self.reset_from(which, seed, options)
         if seed is not None:
-            self._state["chance"][which] = root_key(seed)
-        self._kernels.reset(self._state, 0, which, True, True)
+            self.raw["chance"][which] = root_key(seed)
+        self._kernels.reset(self.raw, 0, which, True, True)
         if self._scripts is not None:
             self._scripts[which] = None
         return None
@@ -198,7 +211,7 @@ class Batch:
         """A new batch with copies of these games."""
         rows = arguments.indices_array(indices, self._games)
         whole_number("the number of games taken", len(rows), 1, MAX_GAMES)
-        taken = Batch(self.game, self._state.take(rows), self.backend, self.threads)
+        taken = Batch(self.game, self.raw.take(rows), self.backend, self.threads)
         if self._scripts is not None:
             taken._scripts = self._scripts[rows]
         return taken
@@ -210,30 +223,30 @@ class Batch:
             raise OptionError("put needs a batch of the same game with the same options")
         if len(other) != len(rows):
             raise OptionError(f"put was given {len(rows)} indices for {len(other)} games")
-        self._state.put(rows, other._state.copy())
+        self.raw.put(rows, other.raw.copy())
         if other._scripts is not None or self._scripts is not None:
             self._own_scripts()[rows] = other._own_scripts()
 
     def determinize(self, seat: Any = None, seed: int | None = None) -> "Batch":
         """A copy in which all that `seat` cannot know is drawn afresh, to fit what it has seen."""
         seats = self._on_turn if seat is None else self._seats(seat)
-        state = self._state.copy()
+        state = self.raw.copy()
         compiled_kernels(self.game, self._games, 1).determinize(state, seats, root_key(seed))
         return Batch(self.game, state, self.backend, self.threads)
 
     def position(self, index: int = 0) -> str:
         """One game's position as a line of text, hidden cards included."""
-        return self.game.write_position(self._record(index))
+        return self.game.write_position(self.raw_game(index))
 
     def action_to_string(self, action: int, index: int = 0) -> str:
         action = arguments.one_action(action, self.game.actions)
-        return self.game.action_to_string(self._record(index), action)
+        return self.game.action_to_string(self.raw_game(index), action)
 
     def string_to_action(self, text: str, index: int = 0) -> int:
-        return self.game.string_to_action(self._record(index), _line("an action", text))
+        return self.game.string_to_action(self.raw_game(index), _line("an action", text))
 
-    def _record(self, index: int) -> np.void:
-        return self._state[whole_number("the game's index", index, 0, self._games - 1)]
+    def raw_game(self, index: int) -> np.void:
+        return self.raw[whole_number("the game's index", index, 0, self._games - 1)]
 
     def _seats(self, seat: Any) -> np.ndarray:
         return arguments.seats_array(seat, self._games, self.players)
@@ -243,23 +256,23 @@ class Batch:
             self._scripts = np.full(self._games, None, object)
         return self._scripts
 
-    def _refusal(self, index: int, action: int) -> IllegalActionError:
+    def refusal(self, index: int, action: int) -> IllegalActionError:
         place = f"game {index}: " if self._games > 1 else ""
         try:
             text = self.action_to_string(action, index)
         except IllegalActionError as error:
             return IllegalActionError(f"{place}{error}")
-        seat = self._seat[index]
+        seat = self.live.seat[index]
         return IllegalActionError(f"{place}action {action} ({text}) is not legal for seat {seat}")
 
-    def _reset_from(
+    def reset_from(
         self, which: np.ndarray, seed: int | None, options: Any, signs: np.ndarray | None = None
     ) -> None:
         """Reset with options, or with (n, players) signs. It works on a copy until all is read."""
         by_game = []
         if options is not None:
             by_game = arguments.options_by_game(options, which, self.game.start_options)
-        state = self._state.copy() if by_game else self._state
+        state = self.raw.copy() if by_game else self.raw
         if seed is not None:
             state["chance"][which] = root_key(seed)
         self._kernels.reset(state, 0, which, True, False)
@@ -278,7 +291,7 @@ class Batch:
                 scripts[row] = script
         self._kernels.reset(state, 0, to_begin, False, True)
         if by_game:
-            self._state[:] = state
+            self.raw[:] = state
         if self._scripts is not None:
             self._scripts[which] = None
         for row, script in scripts.items():

@@ -4,8 +4,8 @@ import secrets
 
 import numpy as np
 
-from zodiac_env.core.checks import whole_number
 from zodiac_env.core.rule import Int, compiled_as, rule
+from zodiac_env.support.checks import whole_number
 
 # SplitMix64's constants (Steele, Lea and Flood, 2014).
 GOLDEN, FIRST, SECOND = (

@@ -7,8 +7,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from zodiac_env.core.checks import known_keys
 from zodiac_env.core.layout import Layout
+from zodiac_env.core.vectorised.columns import Columns, constants
+from zodiac_env.support.checks import known_keys
 
 
 def state_dtype(actions: int, seats: int, *own_fields: tuple[Any, ...]) -> np.dtype:
@@ -40,6 +41,7 @@ class Rules(NamedTuple):
     observe: Callable[..., None]  # (g, setup, seat, out)
     reveal: Callable[..., None]  # (g, setup, out): the full view
     determinize: Callable[..., None]  # (g, setup, seat): redraw from g.chance; only compiled
+    outcome: Callable[..., Any]  # (g, setup, seat): who won a finished game, from -1 to 1
 
 
 class Baseline(NamedTuple):
@@ -53,7 +55,7 @@ class Baseline(NamedTuple):
     max_level: int = 0  # 0 if the name takes no level
 
 
-class Choices(NamedTuple):
+class ActionFeatures(NamedTuple):
     """For a network that judges every legal action with the same weights.
 
     `describe(observations)` is compiled. From (n, size) int16 it gives (n, context) float32, a
@@ -80,7 +82,9 @@ class Game(ABC):
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
     training: ClassVar[Mapping[str, Any]]  # the training settings that differ from game to game
-    choices: ClassVar[Choices | None] = None
+    action_features: ClassVar[ActionFeatures | None] = None
+    hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
+    has_points: ClassVar[bool] = False
     needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
 
     players: int
@@ -140,6 +144,12 @@ class Game(ABC):
     @abstractmethod
     def clock(self, state: np.ndarray) -> np.ndarray:
         """(n,) int64 that rises with every step of a game."""
+
+    def outcomes(self, state: np.ndarray) -> np.ndarray:
+        """(n, players): above 0 for a winner and below for a loser. 0 if all tie or it goes on."""
+        g, setup = Columns(state), constants(self.setup)
+        by_seat = [self.rules.outcome(g, setup, seat) for seat in range(self.players)]
+        return np.where(state["done"], by_seat, 0).T.astype(np.float32)
 
     def scores(self, state: np.ndarray) -> np.ndarray:
         """(n, players) points so far; zero in a game without points."""

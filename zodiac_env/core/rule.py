@@ -2,7 +2,7 @@
 
 A rule is a function of integers and of `g`, a game's state. Numba compiles it for one game: `g`
 is then a record and the integers are scalars. NumPy runs the same function over many games: `g`
-is then a `columns.Games` and the integers are arrays. So a rule never branches on a game's data
+is then a `columns.Columns` and the integers are arrays. So a rule never branches on a game's data
 with `if`; it uses `where` and `when`. The bodies here are NumPy's, and `intrinsics` has Numba's.
 """
 

@@ -1,6 +1,6 @@
 """The twelve signs, numbered in zodiac order."""
 
-from zodiac_env.core.checks import items, one_of
+from zodiac_env.support.checks import items, one_of
 
 SIGNS = (
     "aries", "taurus", "gemini", "cancer", "leo", "virgo",

@@ -8,15 +8,15 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from zodiac_env.core.arguments import one_action
 from zodiac_env.core.batch import INT8, Batch
-from zodiac_env.core.checks import unknown
-from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture
 from zodiac_env.records import Record
 from zodiac_env.records.recording import record_since
 from zodiac_env.registry import make_game
+from zodiac_env.support.arguments import one_action
+from zodiac_env.support.checks import unknown
+from zodiac_env.support.errors import IllegalActionError, OptionError, ZodiacError
 
 
 class TurnEnv(AECEnv):
@@ -47,7 +47,6 @@ class TurnEnv(AECEnv):
         self._on_turn: str | None = None  # None before the first reset, and when the game is over
         self._started = self._paid = False
         self._action = np.zeros(1, np.int64)
-        self._mask_shape = (1, made.actions)
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
@@ -57,7 +56,7 @@ class TurnEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self.batch.reset(None, seed, options)
-        self._start = self.batch._state.tobytes()  # far quicker than copying a record array
+        self._start = self.batch.raw.tobytes()  # far quicker than copying a record array
         self._played: list[int] = []
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -66,7 +65,7 @@ class TurnEnv(AECEnv):
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self.agent_selection = self._on_turn = self.agents[self.batch._seat[0]]
+        self.agent_selection = self._on_turn = self.agents[self.batch.live.seat[0]]
         self._started, self._paid = True, False
         if self._viewer:
             self._viewer.after_reset(self.batch, None)
@@ -80,12 +79,12 @@ class TurnEnv(AECEnv):
         self._played.append(action)
 
         self._cumulative_rewards[agent] = 0.0
-        rewards = batch._rewards.tolist()[0]
+        rewards = batch.live.rewards.tolist()[0]
         if (paid := any(rewards)) or self._paid:
             self.rewards, self._paid = dict(zip(self.agents, rewards, strict=True)), paid
             self._accumulate_rewards()
-        self.agent_selection = self._on_turn = self.agents[batch._seat.item()]
-        if batch._done.item():
+        self.agent_selection = self._on_turn = self.agents[batch.live.seat.item()]
+        if batch.live.done.item():
             truncated = bool(batch.truncated[0])
             self.terminations = dict.fromkeys(self.agents, not truncated)
             self.truncations = dict.fromkeys(self.agents, truncated)
@@ -105,9 +104,8 @@ class TurnEnv(AECEnv):
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         batch = self.batch
         if agent == self._on_turn:
-            mask = np.empty(self._mask_shape, INT8)
-            batch._kernels.mask(batch._state, mask)
-            return {"observation": batch.observe()[0], "action_mask": mask[0]}
+            mask = batch.action_mask()[0].view(INT8)
+            return {"observation": batch.observe()[0], "action_mask": mask}
         self._require_reset("observe")
         seat = self._seat_of(agent)
         if self.possible_agents[seat] == self._on_turn:  # it was given by number

@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from zodiac_env.core.arguments import one_action
-from zodiac_env.core.errors import OptionError
 from zodiac_env.envs.gym_vector import SeatVectorEnv
 from zodiac_env.envs.viewer import RENDER_METADATA
+from zodiac_env.support.arguments import one_action
+from zodiac_env.support.errors import OptionError
 
 
 class SeatEnv(gymnasium.Env):

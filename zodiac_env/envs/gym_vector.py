@@ -8,14 +8,14 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from zodiac_env.core.arguments import actions_array, selection
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import one_of
-from zodiac_env.core.errors import ZodiacError
 from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
 from zodiac_env.registry import make_game
+from zodiac_env.support.arguments import actions_array, selection
+from zodiac_env.support.checks import one_of
+from zodiac_env.support.errors import ZodiacError
 
 FORFEIT_REWARD = -1.0
 # Always the same words, so that Python shows them once however long a run goes on.

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.errors import import_extra
 from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
 from zodiac_env.registry import make_game
+from zodiac_env.support.errors import import_extra
 
 import_extra("stable_baselines3", "train")
 
 from stable_baselines3.common.vec_env import VecEnv  # noqa: E402
 
 
-class SeatVecEnv(VecEnv):
+class SB3Env(VecEnv):
     """A finished game restarts in the same step, and leaves its `terminal_observation` in info."""
 
     render_mode = None
@@ -73,13 +73,16 @@ class SeatVecEnv(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
 
-def make_sb3_env(game: str, n: int, seed: int | None = None, **options: Any) -> SeatVecEnv:
+def make_sb3_env(game: str, n: int, seed: int | None = None, **options: Any) -> SB3Env:
     """`n` games for MaskablePPO.
 
     The options are the game's, and `sign`, `opponent`, `opponent_signs`, `seat` and `backend`.
     """
     seating = {key: options.pop(key) for key in SEAT_OPTIONS if key in options}
-    env = SeatVecEnv(Seats(make_game(game, options, "seed", *SEAT_OPTIONS), n, **seating))
+    env = SB3Env(Seats(make_game(game, options, "seed", *SEAT_OPTIONS), n, **seating))
     if seed is not None:
         env.seed(seed)
     return env
+
+
+SeatVecEnv = SB3Env  # as released pickles name it

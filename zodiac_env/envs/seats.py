@@ -9,12 +9,12 @@ from zodiac_env.agents.base import Agent
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import below, mix, root_key
-from zodiac_env.core.checks import items, shown, whole_number
 from zodiac_env.core.episode import AGENTS, SEATING
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name, sign_names
 from zodiac_env.envs.viewer import Viewer
+from zodiac_env.support.checks import items, shown, whole_number
+from zodiac_env.support.errors import OptionError
 
 SEAT_OPTIONS = ("sign", "opponent", "opponent_signs", "seat", "backend")
 MAX_RESTARTS = 100
@@ -114,7 +114,7 @@ class Seats:
         if not self.game.signs and (self.sign or not self._signs.all()):
             signs = np.zeros((len(which), self.game.players), np.int8)
             signs[rows] = self._draw_signs(keys, seats, self._signs[drawn])
-        self.batch._reset_from(which, seed, options, signs)
+        self.batch.reset_from(which, seed, options, signs)
         if options and self.sign:  # a position brings its own signs
             own = self.batch.signs[rows] == SIGNS.index(self.sign)
             moved = own.any(axis=1) & ~own[np.arange(len(rows)), seats]
@@ -149,11 +149,11 @@ class Seats:
 
     def _play(self, actions: Any, where: Any) -> np.ndarray:
         """One step of the batch, and what it paid the learner."""
-        first_playing = not self.batch._done[0]
+        first_playing = not self.batch.live.done[0]
         self.batch.step(actions, where)
         if self.viewer and first_playing and (where is None or where[0]):
             self.viewer.after_step(self.batch, int(actions[0]), int(self.seat[0]))
-        return self.batch._rewards[self._rows, self.seat]
+        return self.batch.live.rewards[self._rows, self.seat]
 
     def _play_opponents(self) -> np.ndarray:
         batch, sides = self.batch, np.array(self.game.sides)

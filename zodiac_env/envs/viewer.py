@@ -7,11 +7,11 @@ import numpy as np
 
 from zodiac_env import rendering
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import unknown
-from zodiac_env.core.errors import MissingExtraError, OptionError, import_extra
 from zodiac_env.core.game import legal_actions
 from zodiac_env.rendering.animation import png_bytes
 from zodiac_env.rendering.window import Window
+from zodiac_env.support.checks import unknown
+from zodiac_env.support.errors import MissingExtraError, OptionError, import_extra
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 4}
 
@@ -31,12 +31,12 @@ class Viewer:
         return {**self.__dict__, "_window": None, "_shown_at": 0.0}  # a copy opens its own window
 
     def after_reset(self, batch: Batch, seat: int | None) -> None:
-        self._before, self._action, self._after = None, None, batch._state[0].copy()
+        self._before, self._action, self._after = None, None, batch.raw[0].copy()
         if self.mode == "human":
             self._show(self.scene(batch, seat), animate=False)
 
     def after_step(self, batch: Batch, action: int, seat: int | None) -> None:
-        self._before, self._action, self._after = self._after, action, batch._state[0].copy()
+        self._before, self._action, self._after = self._after, action, batch.raw[0].copy()
         if self.mode == "human":
             self._show(self.scene(batch, seat), animate=True)
 
@@ -77,7 +77,7 @@ def _leads_to(batch: Batch, before: np.void, action: int) -> bool:
     if action not in legal_actions(before):
         return False
     trial = batch.take([0])
-    trial._state[0] = before
+    trial.raw[0] = before
     trial.step([action])
     return trial.position() == batch.position()
 

@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linprog
 
-from zodiac_env.core.checks import count
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.evaluation.entrants import enter, opening_for, work_for
@@ -19,6 +17,8 @@ from zodiac_env.evaluation.results import Totals, provenance
 from zodiac_env.evaluation.seating import rotate
 from zodiac_env.evaluation.tournament import checked_seed
 from zodiac_env.registry import make_game
+from zodiac_env.support.checks import count
+from zodiac_env.support.errors import OptionError
 
 MAX_GAMES = 100_000  # for each matchup
 RESAMPLES = 200

@@ -10,9 +10,9 @@ from zodiac_env.agents.functions import FunctionAgent
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.agents.sb3 import ModelAgent
 from zodiac_env.agents.scripted import ScriptedAgent
-from zodiac_env.core.checks import flag, whole_number
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.playing import Work
+from zodiac_env.support.checks import flag, whole_number
 
 MAX_ENTRANTS = 64
 OPENING, MAX_OPENING = 4, 1000
@@ -97,7 +97,7 @@ def opening_for(game: Game, entrants: Sequence[Entrant], asked: int | None) -> i
     if asked is not None:
         return whole_number("opening", asked, 0, MAX_OPENING)
     varied = any(isinstance(entrant.agent, ScriptedAgent) for entrant in entrants)
-    return 0 if varied or game.full_view is not game.observation else OPENING
+    return 0 if varied or game.hides_information else OPENING
 
 
 def work_for(

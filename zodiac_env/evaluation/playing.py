@@ -164,7 +164,6 @@ def play_task(task: Task) -> Played:
     fingerprints = np.array([_digest(view) for view in batch.state()])
 
     recorder = Recorder(batch) if record_as else None
-    returns = np.zeros((len(batch), game.players))
     previous = np.full(len(batch), -1)
     for step in itertools.count():
         if not (playing := ~batch.done).any():
@@ -177,13 +176,12 @@ def play_task(task: Task) -> Played:
         else:
             actions = agent.act_batch(batch, mine) + opponent.act_batch(batch, ~mine)
         (recorder or batch).step(actions)
-        returns += batch.rewards
         fingerprints = np.where(playing, mix(fingerprints, actions), fingerprints)
         played["steps"] += playing
         played["turns"] += playing & (seat != previous)
         previous = seat
     played["fingerprint"] = fingerprints
-    _judge(batch, returns, played)
+    _judge(batch, played)
     if not (recorder and record_as):
         return played, []
     names = np.where(agent_plays, *record_as).tolist()
@@ -196,8 +194,8 @@ def _paired_batch(game: Game, seating: Seating, seed: int) -> Batch:
     one_side = Batch.create(game, starts, seed)
     state = np.zeros((starts, sides), game.dtype)
     for side, signs in enumerate(seating.signs):
-        one_side._reset_from(np.ones(starts, np.bool_), seed, None, signs)
-        state[:, side] = one_side._state
+        one_side.reset_from(np.ones(starts, np.bool_), seed, None, signs)
+        state[:, side] = one_side.raw
     return Batch(game, state.ravel(), one_side.backend, 1)
 
 
@@ -205,12 +203,10 @@ def _digest(view: np.ndarray) -> int:
     return int.from_bytes(hashlib.blake2b(view.tobytes(), digest_size=8).digest(), signed=True)
 
 
-def _judge(batch: Batch, returns: np.ndarray, played: np.ndarray) -> None:
-    """Points decide a game that has them, whatever it pays. Seat k stands for side k."""
-    played["points"] = points = batch.scores
-    standing = np.where(points.any(axis=1, keepdims=True), points, returns)
-    standing = standing[:, : side_count(batch.game)]
-    leads = (standing == standing.max(axis=1, keepdims=True)) | batch.truncated[:, None]
+def _judge(batch: Batch, played: np.ndarray) -> None:
+    """Seat k stands for side k."""
+    played["points"] = batch.scores
+    leads = batch.outcomes[:, : side_count(batch.game)] >= 0
     agent_leads, leaders = leads[np.arange(len(batch)), played["seat"]], leads.sum(axis=1)
     played["score"] = agent_leads / leaders
     played["result"] = np.select(

@@ -7,14 +7,14 @@ from typing import Any, Self
 import numpy as np
 
 import zodiac_env
-from zodiac_env.core.files import PathLike, check_unused
 from zodiac_env.core.game import Game, leads
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.evaluation.intervals import Interval, mean_interval, share_interval
 from zodiac_env.evaluation.playing import RESULTS, WIN
 from zodiac_env.evaluation.ratings import Rating
+from zodiac_env.evaluation.reports.sheets import write_csv
 from zodiac_env.evaluation.seating import side_count
-from zodiac_env.evaluation.sheets import write_csv
+from zodiac_env.support.files import PathLike, check_unused
 
 FORMAT = 1
 
@@ -173,7 +173,7 @@ class Evaluation(Totals):
 
     def show(self, details: bool = False) -> None:
         """Print the tables of `zodiac evaluate`. `details` adds those by seat and by sign."""
-        from zodiac_env.evaluation.report import print_evaluation
+        from zodiac_env.evaluation.reports.matches import print_evaluation
 
         print_evaluation(self, details)
 
@@ -187,7 +187,7 @@ class Evaluation(Totals):
 
     def save_html(self, path: PathLike, overwrite: bool = False) -> None:
         """One self-contained report, with plots."""
-        from zodiac_env.evaluation.report import write_evaluation_html
+        from zodiac_env.evaluation.reports.matches import write_evaluation_html
 
         check_unused(path, overwrite)
         write_evaluation_html(self, path)

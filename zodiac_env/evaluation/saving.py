@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike, user_path, write_text
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike, user_path, write_text
 
 
 class GameSaver:

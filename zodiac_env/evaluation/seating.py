@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import NO_SIGN, SIGNS
+from zodiac_env.support.errors import OptionError
 
 Signs = tuple[str, ...]
 

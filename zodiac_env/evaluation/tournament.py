@@ -7,9 +7,6 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.core.chance import MAX_SEED, root_key
-from zodiac_env.core.checks import count, flag, whole_number
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name
 from zodiac_env.evaluation.entrants import Entrant, enter, listed, opening_for, work_for
@@ -19,6 +16,9 @@ from zodiac_env.evaluation.results import Evaluation, Match, Totals
 from zodiac_env.evaluation.saving import GameSaver
 from zodiac_env.evaluation.seating import lend_partners, seat_agents, side_count
 from zodiac_env.registry import make_game
+from zodiac_env.support.checks import count, flag, whole_number
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike
 
 MAX_GAMES = 10**7
 ANCHOR, DEFAULT_OPPONENT = "random", "greedy"

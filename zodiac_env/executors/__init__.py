@@ -4,11 +4,11 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from zodiac_env.core.checks import one_of, whole_number
-from zodiac_env.core.errors import OptionError
 from zodiac_env.executors.base import Executor, InProcess
 from zodiac_env.executors.on_ray import OnRay
 from zodiac_env.executors.processes import Processes
+from zodiac_env.support.checks import one_of, whole_number
+from zodiac_env.support.errors import OptionError
 
 KINDS = ("local", "ray")
 MAX_WORKERS = 4096

@@ -7,7 +7,7 @@ from typing import Any
 
 import cloudpickle
 
-from zodiac_env.core.errors import OptionError
+from zodiac_env.support.errors import OptionError
 
 
 def packed(function: Callable[..., Any], task: Any) -> bytes:

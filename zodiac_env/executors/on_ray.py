@@ -7,10 +7,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from zodiac_env.core.checks import shown
-from zodiac_env.core.errors import OptionError, ZodiacError, import_extra
 from zodiac_env.executors.base import Executor, Result, Task
 from zodiac_env.executors.messages import answer, packed, unpacked
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import OptionError, ZodiacError, import_extra
 
 RETRIES = 3
 

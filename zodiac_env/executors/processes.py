@@ -11,9 +11,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from zodiac_env.core.errors import ZodiacError
 from zodiac_env.executors.base import Executor, Result, Task
 from zodiac_env.executors.messages import answer, packed, unpacked
+from zodiac_env.support.errors import ZodiacError
 
 ONE_THREAD = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from zodiac_env.core.errors import IllegalActionError, ParseError, ZodiacError
 from zodiac_env.play.session import Session
+from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
 
 
-class Choice:
+class ActionBuilder:
     """A verb, and the words picked so far, in the session's present position."""
 
     def __init__(self, session: Session) -> None:

@@ -38,7 +38,7 @@ def opinion_of(agent: Agent, batch: Batch) -> Opinion:
     if (judged := agent.judge(batch)) is None:
         return Opinion(name, batch.action_to_string(agent.act_batch(batch)[0]), {}, None)
     chances, value = judged[0][0], float(judged[1][0])
-    legal = sorted(legal_actions(batch._state[0]), key=lambda action: -chances[action])
+    legal = sorted(legal_actions(batch.raw[0]), key=lambda action: -chances[action])
     probabilities = {batch.action_to_string(action): float(chances[action]) for action in legal}
     return Opinion(name, next(iter(probabilities)), probabilities, value)
 

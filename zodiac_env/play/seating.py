@@ -7,10 +7,10 @@ import numpy as np
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.core.chance import MAX_SEED
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.play.commentary import short_name, told_apart
+from zodiac_env.support.errors import OptionError
 
 PEOPLE = ("person", "human")
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.errors import ZodiacError
 from zodiac_env.core.game import legal_actions
 from zodiac_env.play.commentary import Opinion, narration, opinion_of
 from zodiac_env.records import Record
 from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
 from zodiac_env.rendering import Scene, scene_of
 from zodiac_env.rendering.scene import NOBODY
+from zodiac_env.support.errors import ZodiacError
 
 
 class Session:
@@ -27,20 +27,20 @@ class Session:
         self.people = [seat for seat, agent in enumerate(agents) if agent is None]
         self.saved_as: Path | None = None
         self.actions: list[int] = []
-        self._states = [batch._state[0].copy()]  # before each action, and now
+        self._states = [batch.raw[0].copy()]  # before each action, and now
         self._entries = [[Entry(None, batch.position())]]  # of the start, then of each action
 
     def take_up(self, record: Record) -> None:
         """Go on from the end of a record. Deals still to come follow this batch's seed."""
         steps = list(record.steps())
         batches = [record.start(), *(step.after for step in steps)]
-        self._states = [batch._state[0].copy() for batch in batches]
+        self._states = [batch.raw[0].copy() for batch in batches]
         for g in self._states:
-            g["chance"] = self.batch._state["chance"][0]
+            g["chance"] = self.batch.raw["chance"][0]
         self.actions = [step.action for step in steps]
         self._entries = [[record.entries[0]]]
         self._entries += [self._written(index) for index in range(len(steps))]
-        self.batch._state[0] = self._states[-1]
+        self.batch.raw[0] = self._states[-1]
 
     @property
     def seat(self) -> int:
@@ -57,7 +57,7 @@ class Session:
     @property
     def hides_hands(self) -> bool:
         """Whether people who share the screen have something to keep from each other."""
-        return len(self.people) > 1 and self.game.full_view is not self.game.observation
+        return len(self.people) > 1 and self.game.hides_information
 
     @property
     def onlooker(self) -> int | None:
@@ -76,7 +76,7 @@ class Session:
 
     def play(self, action: int) -> None:
         self.batch.step(np.array([action], np.int64))
-        self._states.append(self.batch._state[0].copy())
+        self._states.append(self.batch.raw[0].copy())
         self.actions.append(action)
         self._entries.append(self._written(len(self.actions) - 1))
         self._keep()
@@ -93,7 +93,7 @@ class Session:
             raise ZodiacError("there is no action of yours to take back")
         index, text = own[-1], self._entries[own[-1] + 1][0].text
         del self.actions[index:], self._states[index + 1 :], self._entries[index + 1 :]
-        self.batch._state[0] = self._states[-1]
+        self.batch.raw[0] = self._states[-1]
         self._keep()
         return text
 

@@ -5,9 +5,9 @@ import sys
 import textwrap
 
 from zodiac_env import rendering
-from zodiac_env.core.errors import OptionError, ParseError, ZodiacError
-from zodiac_env.core.files import user_path
 from zodiac_env.play.session import Session
+from zodiac_env.support.errors import OptionError, ParseError, ZodiacError
+from zodiac_env.support.files import user_path
 
 WIDTH = 79
 SUMMARISED = 45  # choices shown for each verb before every prompt

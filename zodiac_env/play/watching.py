@@ -37,15 +37,15 @@ class Viewing:
         if number == 0:
             return rendering.scene_of(batch, 0, self.seat, names=names)
         step = self.steps[number - 1]
-        return rendering.scene_of(batch, 0, self.seat, step.before._state[0], step.action, names)
+        return rendering.scene_of(batch, 0, self.seat, step.before.raw[0], step.action, names)
 
     def _opinion(self, number: int) -> Opinion | None:
         """None too where it would tell of a hand that this view hides."""
         batch, game = self.batches[number], self.record.game
-        private = game.full_view is not game.observation and self.seat not in (None, batch.seat[0])
+        private = game.hides_information and self.seat not in (None, batch.seat[0])
         if self.agent is None or batch.done[0] or private:
             return None
-        return opinion_of(self.agent, Batch(game, batch._state.copy(), "numba", 1))
+        return opinion_of(self.agent, Batch(game, batch.raw.copy(), "numba", 1))
 
     def comment(self, number: int, listed: int = LISTED) -> str:
         """The agent's opinion of a position, and of the action that was played in it."""

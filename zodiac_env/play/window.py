@@ -4,13 +4,13 @@ import os
 import time
 
 from zodiac_env import rendering
-from zodiac_env.core.errors import OptionError, ZodiacError
-from zodiac_env.play.choosing import Choice
+from zodiac_env.play.choosing import ActionBuilder
 from zodiac_env.play.session import Session
 from zodiac_env.play.toolbar import Button, Toolbar
 from zodiac_env.rendering import Scene
 from zodiac_env.rendering.scene import target_at
 from zodiac_env.rendering.window import Event, Window
+from zodiac_env.support.errors import OptionError, ZodiacError
 
 PAUSE = 0.6  # seconds for which a position stays in view before an agent changes it
 PATIENCE = 0.25  # seconds that one wait for events may last
@@ -80,14 +80,14 @@ class WindowTable:
                 if word := target_at(self.scene, *event.position):
                     self._pick(choice, word)
 
-    def _pick(self, choice: Choice, word: str) -> None:
+    def _pick(self, choice: ActionBuilder, word: str) -> None:
         choice.pick(word)
         if choice.action is not None and not choice.offered:
             self._play(choice)
         else:
             self._show()
 
-    def _play(self, choice: Choice) -> None:
+    def _play(self, choice: ActionBuilder) -> None:
         assert choice.action is not None
         self.session.play(choice.action)
         self._moved_on(animate=True)
@@ -95,7 +95,7 @@ class WindowTable:
     def _moved_on(self, animate: bool = False, note: str = "") -> None:
         session = self.session
         seated = not session.hides_hands or self.at_screen == session.seat
-        self.choice = Choice(session) if session.awaits_person and seated else None
+        self.choice = ActionBuilder(session) if session.awaits_person and seated else None
         if self.choice:
             self.verbs += [verb for verb in self.choice.verbs if verb not in self.verbs]
         else:

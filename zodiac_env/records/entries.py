@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import items
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
+from zodiac_env.support.checks import items
+from zodiac_env.support.errors import OptionError
 
 MAX_NAME = 200
 
@@ -26,12 +26,10 @@ class Result(NamedTuple):
     @classmethod
     def of(cls, batch: Batch) -> "Result":
         """How the first game of a batch stands after its latest action."""
-        has_points = type(batch.game).scores is not Game.scores
-        scores = tuple(batch.scores[0].tolist()) if has_points else ()
+        scores = tuple(batch.scores[0].tolist()) if batch.game.has_points else ()
         if not batch.done[0] or batch.truncated[0]:
             return cls("truncated" if batch.done[0] else "unfinished", (), scores)
-        merit = np.array(scores or batch.rewards[0])
-        return cls("finished", tuple(np.flatnonzero(merit == merit.max()).tolist()), scores)
+        return cls("finished", tuple(np.flatnonzero(batch.outcomes[0] >= 0).tolist()), scores)
 
     def __str__(self) -> str:
         lists = {"winners": self.winners, "scores": self.scores}

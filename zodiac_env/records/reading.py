@@ -3,14 +3,14 @@
 import json
 import re
 
-from zodiac_env.core.checks import shown
-from zodiac_env.core.errors import ParseError, ZodiacError
-from zodiac_env.core.files import PathLike, read_text
 from zodiac_env.core.game import Game
 from zodiac_env.records.entries import Entry, clean_names
 from zodiac_env.records.record import FORMAT, Record
 from zodiac_env.records.replay import Replay
 from zodiac_env.registry import game_class, make_game, typed_options
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import ParseError, ZodiacError
+from zodiac_env.support.files import PathLike, read_text
 
 
 def load_record(path: PathLike) -> Record:
@@ -60,7 +60,7 @@ def _read(lines: _Lines) -> Record:
             replay.follow(Entry(None, text))
             entries.append(Entry(None, replay.batch.position()))
         elif re.fullmatch("[0-9]{1,3}", key):
-            before = replay.batch._state[0].copy()
+            before = replay.batch.raw[0].copy()
             replay.follow(Entry(int(key), text))
             entries.append(Entry(int(key), game.action_to_string(before, replay.action)))
         else:

@@ -19,11 +19,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.files import PathLike, check_unused, write_text
 from zodiac_env.core.game import Game
 from zodiac_env.records.entries import Entry, Result
 from zodiac_env.records.replay import Replay
 from zodiac_env.registry import changed_options
+from zodiac_env.support.files import PathLike, check_unused, write_text
 
 FORMAT = 1
 

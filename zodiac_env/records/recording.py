@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.arguments import selection
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import whole_number
-from zodiac_env.core.errors import IllegalActionError, OptionError, ZodiacError
 from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
 from zodiac_env.records.record import Record
+from zodiac_env.support.arguments import selection
+from zodiac_env.support.checks import whole_number
+from zodiac_env.support.errors import IllegalActionError, OptionError, ZodiacError
 
 NO_ACTION = -1
 
@@ -23,12 +23,12 @@ class Recorder:
         if not isinstance(batch, Batch):
             raise OptionError("a Recorder takes a batch from make_batch; an env has record()")
         self.batch = batch
-        self._starts = batch._state.copy()
+        self._starts = batch.raw.copy()
         self._steps: list[np.ndarray] = []  # (n,) int16 actions, or NO_ACTION
         self._first = np.zeros(len(batch), np.int64)  # where each game begins in _steps
 
     def step(self, actions: Any, where: Any = None) -> None:
-        acting = ~self.batch._done
+        acting = ~self.batch.live.done
         self.batch.step(actions, where)
         if where is not None:
             acting &= np.asarray(where)
@@ -36,9 +36,11 @@ class Recorder:
 
     def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
         """`batch.reset`. The games that it ends can no longer be recorded."""
-        chosen = self.batch._all if which is None else selection("which", which, len(self.batch))
+        chosen = selection(
+            "which", ~np.zeros(len(self.batch), bool) if which is None else which, len(self.batch)
+        )
         self.batch.reset(chosen, seed, options)
-        self._starts[chosen] = self.batch._state[chosen]
+        self._starts[chosen] = self.batch.raw[chosen]
         self._first[chosen] = len(self._steps)
         forgotten = self._first.min()
         del self._steps[:forgotten]
@@ -59,8 +61,8 @@ def record_since(
     if start["done"][0]:
         raise ZodiacError("the game was over before recording began")
     batch = now.take(0)  # with the deals that were given for later rounds
-    batch._state[:] = start
-    g, entries = batch._state[0], [Entry(None, batch.position())]
+    batch.raw[:] = start
+    g, entries = batch.raw[0], [Entry(None, batch.position())]
     with suppress(IllegalActionError):
         for action in actions:
             before = g.copy()

@@ -3,10 +3,10 @@
 import numpy as np
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import shown
-from zodiac_env.core.errors import ParseError
 from zodiac_env.core.game import Game
 from zodiac_env.records.entries import Entry, Result
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import ParseError
 
 WORTH_COMPILING = 10_000  # actions; NumPy replays fewer before Numba would have compiled
 
@@ -21,7 +21,7 @@ class Replay:
         self.action = 0  # the latest
 
     def follow(self, entry: Entry) -> None:
-        batch, g = self.batch, self.batch._state[0]
+        batch, g = self.batch, self.batch.raw[0]
         if g["done"]:
             raise ParseError("the game is over, so the result must come next")
         if entry.seat is None:
@@ -39,8 +39,8 @@ class Replay:
             raise ParseError("a position belongs only at the start of a round")
         batch, reached = self.batch, self.batch.take(0)
         batch.reset(options={"position": position})
-        batch._state["rewards"] = reached._state["rewards"]
-        same = all((batch._state[k] == reached._state[k]).all() for k in ("round", "signs"))
+        batch.raw["rewards"] = reached.raw["rewards"]
+        same = all((batch.raw[k] == reached.raw[k]).all() for k in ("round", "signs"))
         if not same or (batch.scores != reached.scores).any():
             raise ParseError("its round, signs or scores are not those that the game has reached")
         self.needs_position = False

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.checks import shown, whole_number
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike, atomic_writer, check_unused
 from zodiac_env.rendering import theme
 from zodiac_env.rendering.canvas import mixed
 from zodiac_env.rendering.lettering import pillow
+from zodiac_env.support.checks import shown, whole_number
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike, atomic_writer, check_unused
 
 FRAME_MS = 40
 MAX_DURATION_MS = 655_350  # GIF counts hundredths of a second in 16 bits

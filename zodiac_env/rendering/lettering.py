@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zodiac_env.core.errors import import_extra
+from zodiac_env.support.errors import import_extra
 
 FINE = 3  # shapes and letters are drawn this many times too large, then shrunk
 MAX_LETTERS = 400  # more than any line of a picture can hold

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.checks import items, shown, whole_number
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Game
+from zodiac_env.support.checks import items, shown, whole_number
+from zodiac_env.support.errors import OptionError
 
 NOBODY = -1  # the "seat" that sees only what is public
 
@@ -107,7 +107,7 @@ def scene_of(
         if getattr(earlier, "dtype", None) != batch.game.dtype:
             raise OptionError(f"before must be an earlier scene of this {batch.game.name} game")
         earlier = earlier.copy()
-    return Scene(batch.game, batch._record(index).copy(), seat, earlier, action, players)
+    return Scene(batch.game, batch.raw_game(index).copy(), seat, earlier, action, players)
 
 
 def text(scene: Scene) -> str:

@@ -8,8 +8,8 @@ from weakref import WeakSet
 
 import numpy as np
 
-from zodiac_env.core.errors import import_extra
 from zodiac_env.rendering.animation import FRAME_MS
+from zodiac_env.support.errors import import_extra
 
 SCREENLESS_DRIVERS = ("dummy", "offscreen")
 SCREEN_SHARE = 0.9  # of the desktop that a new window may cover

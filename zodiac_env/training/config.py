@@ -9,13 +9,13 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from zodiac_env.agents.loading import names_code
-from zodiac_env.core import checks
 from zodiac_env.core.chance import MAX_SEED
-from zodiac_env.core.errors import OptionError, ParseError, import_extra
-from zodiac_env.core.files import PathLike, read_text
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.registry import game_class, make_game, typed_options
+from zodiac_env.support import checks
+from zodiac_env.support.errors import OptionError, ParseError, import_extra
+from zodiac_env.support.files import PathLike, read_text
 
 FORMAT_VERSION = 1
 ANY, ALL = "any", "all"

@@ -9,18 +9,18 @@ import numpy as np
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.agents.policy import load_policy_agent
 from zodiac_env.agents.scripted import ScriptedAgent
-from zodiac_env.core.errors import OptionError, import_extra
-from zodiac_env.core.files import PathLike, user_path, write_text
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.envs.seats import Seats
 from zodiac_env.executors import open_executor, usable_cores
+from zodiac_env.support.errors import OptionError, import_extra
+from zodiac_env.support.files import PathLike, user_path, write_text
 from zodiac_env.training.config import ALL, ANY, TrainConfig
-from zodiac_env.training.pool import draw_opponents, note_results
+from zodiac_env.training.ppo.pool import draw_opponents, note_results
 from zodiac_env.training.run import CONFIG, Learner, Run, new_run, old_run
 from zodiac_env.training.schedule import Stage, clock_progress, learning_signs, plan
 
 if TYPE_CHECKING:
-    from zodiac_env.training.learner import Outcome, Task
+    from zodiac_env.training.ppo.round import Outcome, Task
 
 CURVE_SECONDS = 30
 
@@ -82,7 +82,7 @@ def _check(config: TrainConfig, started: bool = False) -> None:
             _first_learner(config, sign)
     for module in ("sb3_contrib", "tensorboard", "tqdm"):
         import_extra(module, "train")
-    from zodiac_env.training.learner import check_device
+    from zodiac_env.training.ppo.round import check_device
 
     check_device(config.device)
 
@@ -108,7 +108,7 @@ class _League:
         self.started = time.monotonic() - run.seconds
 
     def train(self, executor: Any, quiet: bool) -> dict[str, int]:
-        from zodiac_env.training.learner import run_round
+        from zodiac_env.training.ppo.round import run_round
         from zodiac_env.training.reporting import Reporter
 
         run = self.run
@@ -153,7 +153,7 @@ class _League:
         return []
 
     def _task(self, learner: Learner, stage: Stage) -> "Task":
-        from zodiac_env.training.learner import Task
+        from zodiac_env.training.ppo.round import Task
 
         config, run, signs = self.config, self.run, stage.signs
         rng = np.random.default_rng(

@@ -8,7 +8,7 @@ import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
-from zodiac_env.agents.network import describe_choices
+from zodiac_env.agents.network import describe_actions
 from zodiac_env.core.game import Game
 
 ILLEGAL = -1e9  # finite, so that entropy needs no special case for masked actions
@@ -28,20 +28,20 @@ class FlatNetwork(nn.Module):
         return self.actions(hidden), self.value(hidden)
 
 
-class ChoiceNetwork(nn.Module):
+class PerActionNetwork(nn.Module):
     """The same weights judge every legal action, beside a summary of the position."""
 
     def __init__(self, game: type[Game], hidden: list[int]) -> None:
         super().__init__()
-        assert game.choices is not None
-        self.game, (_, context, features), width = game, game.choices, hidden[0]
+        assert game.action_features is not None
+        self.game, (_, context, features), width = game, game.action_features, hidden[0]
         self.summary, self.context = nn.Linear(context, 2 * width), nn.Linear(2 * width, width)
         self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([features, *hidden]))
         self.actions = nn.Linear(hidden[-1], 1)
         self.critic, self.value = nn.Linear(context, 2 * width), nn.Linear(2 * width, 1)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        described = describe_choices(self.game, observations.cpu().numpy())
+        described = describe_actions(self.game, observations.cpu().numpy())
         contexts, rows, places = (torch.as_tensor(a, device=observations.device) for a in described)
         spare = -len(rows) % PADDING
         owners = nn.functional.pad(places // self.game.actions, (0, spare))
@@ -55,9 +55,9 @@ class ChoiceNetwork(nn.Module):
 
 
 def make_network(game: Game, hidden: list[int]) -> nn.Module:
-    network: FlatNetwork | ChoiceNetwork
-    if game.choices is not None:
-        network = ChoiceNetwork(type(game), hidden)
+    network: FlatNetwork | PerActionNetwork
+    if game.action_features is not None:
+        network = PerActionNetwork(type(game), hidden)
     else:
         network = FlatNetwork(game.observation.size, hidden, game.actions)
     for layer in network.modules():

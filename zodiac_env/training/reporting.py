@@ -13,7 +13,7 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 from tqdm import tqdm
 
-from zodiac_env.core.files import atomic_writer
+from zodiac_env.support.files import atomic_writer
 from zodiac_env.training.config import ANY
 from zodiac_env.training.run import Learner, Run
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from zodiac_env.agents.archive import Arrays, load_archive, save_archive
 from zodiac_env.agents.policy import POLICIES_FOLDER, Policy, load_policy
-from zodiac_env.core.checks import shown
-from zodiac_env.core.errors import OptionError, ParseError, ZodiacError, import_extra
-from zodiac_env.core.files import write_text
+from zodiac_env.support.archive import Arrays, load_archive, save_archive
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import OptionError, ParseError, ZodiacError, import_extra
+from zodiac_env.support.files import write_text
 from zodiac_env.training.config import ANY, TrainConfig, read_settings
 
 FORMAT_VERSION = 1

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from zodiac_env import make_batch
-from zodiac_env.agents.network import describe_choices
+from zodiac_env.agents.network import describe_actions
 from zodiac_env.games.astrocards.game import Astrocards
 
 OPTIONS = [{}, {"players": 2, "ophiuchus": True}, {"signs": ["leo", "pisces"] * 3, "rounds": 2}]
@@ -10,7 +10,7 @@ FROZEN = [36100.1, 19358.01, 34718.92, 63846.35, 40794.68, 20914.84]
 
 
 def described(batch):
-    return describe_choices(Astrocards, Astrocards.observation.floats(batch.observe()))
+    return describe_actions(Astrocards, Astrocards.observation.floats(batch.observe()))
 
 
 @pytest.mark.parametrize("options", OPTIONS)
@@ -38,6 +38,6 @@ def test_the_numbers_that_stored_policies_depend_on_are_frozen():
 @pytest.mark.parametrize("scale", [0.0, 1.0, 1e30, np.nan])
 def test_any_input_gives_finite_numbers_and_places_in_range(scale):
     noise = np.random.default_rng(0).normal(size=(200, Astrocards.observation.size))
-    contexts, rows, places = describe_choices(Astrocards, (scale * noise).astype(np.float32))
+    contexts, rows, places = describe_actions(Astrocards, (scale * noise).astype(np.float32))
     assert np.isfinite(contexts).all() and np.isfinite(rows).all()
     assert ((places >= 0) & (places < 200 * Astrocards.actions)).all()

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from zodiac_env.core.errors import OptionError, ParseError
 from zodiac_env.games.astrocards.edition import CORNERS, Card, Edition, load_edition
-from zodiac_env.games.astrocards.edition_rules import doubts
+from zodiac_env.games.astrocards.edition.validity import doubts
+from zodiac_env.support.errors import OptionError, ParseError
 
 STANDARD = load_edition()
 

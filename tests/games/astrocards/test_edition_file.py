@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zodiac_env.core.errors import OptionError, ParseError
 from zodiac_env.games.astrocards.edition import Card, Edition, load_edition
+from zodiac_env.support.errors import OptionError, ParseError
 
 STANDARD = load_edition()
 CLEAN = STANDARD.to_csv()

@@ -2,10 +2,10 @@ import hashlib
 
 import pytest
 
-from zodiac_env.core.errors import OptionError
 from zodiac_env.games.astrocards.edition import Edition, load_edition
-from zodiac_env.games.astrocards.edition_rules import PERMANENT, doubts
+from zodiac_env.games.astrocards.edition.validity import PERMANENT, doubts
 from zodiac_env.games.astrocards.following import following_edition
+from zodiac_env.support.errors import OptionError
 
 STANDARD = load_edition()
 

@@ -2,10 +2,9 @@ import random
 
 import pytest
 
-from zodiac_env.core.errors import OptionError
-from zodiac_env.games.astrocards import sky
-from zodiac_env.games.astrocards.catalogue import catalogue
-from zodiac_env.games.astrocards.edition import load_edition
+from zodiac_env.games.astrocards.edition import load_edition, sky
+from zodiac_env.games.astrocards.edition.catalogue import catalogue
+from zodiac_env.support.errors import OptionError
 
 
 def test_all_88_constellations_have_a_name_and_a_figure():

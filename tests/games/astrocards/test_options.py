@@ -8,8 +8,8 @@ from tests.games.astrocards.table import Table, cards_in_play, deal, dealt, hand
 from tests.games.contracts import BACKENDS
 from tests.reference.astrocards import whole_deck
 from zodiac_env import astrocards_v0, make_batch
-from zodiac_env.core.errors import ZodiacError
 from zodiac_env.games.astrocards.edition import load_edition
+from zodiac_env.support.errors import ZodiacError
 
 VALUES = {"white": 1, "blue": 200, "red": 0, "yellow": 7}
 

@@ -10,7 +10,7 @@ from tests.games import contracts
 from tests.games.astrocards.table import position
 from tests.games.contracts import BACKENDS, FUZZ, games_in_progress, mutations, splices
 from zodiac_env import astrocards_v0, make_batch
-from zodiac_env.core.errors import ParseError
+from zodiac_env.support.errors import ParseError
 
 VARIANTS = [
     {"players": 2, "subtract_leftovers": True, "signs": ("leo", "virgo")},

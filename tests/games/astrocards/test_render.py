@@ -6,9 +6,10 @@ import pytest
 
 from tests.rendering.scenes import assert_apart_and_within, grey, scene_after
 from zodiac_env import astrocards_v0, make_batch, rendering
-from zodiac_env.games.astrocards import render_cards, render_layout, sky
-from zodiac_env.games.astrocards.edition import CORNERS, load_edition
-from zodiac_env.games.astrocards.render_view import View
+from zodiac_env.games.astrocards.edition import CORNERS, load_edition, sky
+from zodiac_env.games.astrocards.render import cards as render_cards
+from zodiac_env.games.astrocards.render import layout as render_layout
+from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.rendering.scene import NOBODY, targets
 
 ALDEBARAN = load_edition().sets["Tau"][3]
@@ -59,7 +60,7 @@ def test_a_new_round_begins_with_an_empty_table():
 def deals():
     """Two deals that differ by a main card and an indicator exchanged between seats 2 and 3."""
     batch = make_batch("astrocards", 1, 1, "numpy")
-    hands = [batch.game.cards.hand(batch._state[0], seat) for seat in range(4)]
+    hands = [batch.game.cards.hand(batch.raw[0], seat) for seat in range(4)]
     other = [hand[:] for hand in hands]
     for mine, theirs in ((0, 0), (-1, other[3].index("ecliptic"))):
         assert other[2][mine] != other[3][theirs]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.games import contracts
 from tests.games.clash.table import position
 from tests.games.contracts import FUZZ, games_in_progress, mutations
-from zodiac_env.core.errors import IllegalActionError, ParseError
+from zodiac_env.support.errors import IllegalActionError, ParseError
 
 VARIANTS = [{}, {"players": 4, "strategic": True}]
 ACTIONS = [

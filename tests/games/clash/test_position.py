@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.games import contracts
 from tests.games.contracts import BACKENDS, FUZZ, games_in_progress, mutations, splices
 from zodiac_env import clash_v0, make_batch
-from zodiac_env.core.errors import ParseError
+from zodiac_env.support.errors import ParseError
 
 LAYOUT = {"outer": ["pluto", "saturn", "chiron", "jupiter", "neptune", "uranus"]}
 VARIANTS = [{}, {"players": 4}, {"strategic": True}, {"layout": LAYOUT, "max_turns": 45}]

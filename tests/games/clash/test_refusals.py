@@ -4,8 +4,8 @@ import pytest
 
 from tests.games.clash.table import position
 from zodiac_env import SIGNS, IllegalActionError, make_batch
-from zodiac_env.games.clash.notation import FORMS
-from zodiac_env.games.clash.spaces import RINGS
+from zodiac_env.games.clash.text.notation import FORMS
+from zodiac_env.games.clash.text.spaces import RINGS
 
 TEN = "taurus gemini cancer leo virgo libra scorpio sagittarius capricorn mercury"
 

@@ -5,9 +5,9 @@ import pytest
 
 from tests.rendering.scenes import assert_apart_and_within, grey, inside, scene_after
 from zodiac_env import SIGNS, rendering
-from zodiac_env.games.clash.render_board import CENTRE
-from zodiac_env.games.clash.render_picture import _trips
-from zodiac_env.games.clash.render_view import View
+from zodiac_env.games.clash.render.board import CENTRE
+from zodiac_env.games.clash.render.pictures import _trips
+from zodiac_env.games.clash.render.view import View
 from zodiac_env.rendering.scene import targets
 
 OUTER = ["jupiter", "saturn", "chiron", "pluto", "neptune", "uranus"]

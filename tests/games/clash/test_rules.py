@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games.clash.table import Table, names, position
-from zodiac_env.core.errors import OptionError
+from zodiac_env.support.errors import OptionError
 
 THREE_OF_A_LINE = "aries jupiter venus"  # sun0 is missing
 TEN_STARS = "aries gemini cancer leo virgo libra scorpio sagittarius capricorn chiron"

@@ -3,14 +3,19 @@
 import hashlib
 
 from zodiac_env.core.chance import MAX_SEED
-from zodiac_env.core.checks import flag, whole_number
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike
-from zodiac_env.games.astrocards.cards import Card
-from zodiac_env.games.astrocards.catalogue import SkyObject, catalogue, choose, natural_group
 from zodiac_env.games.astrocards.edition import Edition, load_edition
-from zodiac_env.games.astrocards.edition_rules import OPHIUCHUS, PERMANENT, SET_SIZE, object_key
-from zodiac_env.games.astrocards.sky import constellation_name
+from zodiac_env.games.astrocards.edition.cards import Card
+from zodiac_env.games.astrocards.edition.catalogue import (
+    SkyObject,
+    catalogue,
+    choose,
+    natural_group,
+)
+from zodiac_env.games.astrocards.edition.sky import constellation_name
+from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, PERMANENT, SET_SIZE, object_key
+from zodiac_env.support.checks import flag, whole_number
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike
 
 __all__ = ["following_edition"]
 

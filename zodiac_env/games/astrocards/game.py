@@ -6,23 +6,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zodiac_env.core import checks
-from zodiac_env.core.columns import Games
-from zodiac_env.core.errors import OptionError
-from zodiac_env.core.files import PathLike
 from zodiac_env.core.game import Baseline, Game, Rules
-from zodiac_env.core.numpy_backend import constants
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
-from zodiac_env.core.uct import MAX_SIMULATIONS
-from zodiac_env.games.astrocards import notation, position
+from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
-from zodiac_env.games.astrocards.choices import CHOICES
+from zodiac_env.games.astrocards.baselines.heuristics import greedy, heuristic
+from zodiac_env.games.astrocards.baselines.search import MAX_DEALS, search, standing
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
-from zodiac_env.games.astrocards.hands import Cards, Hands
-from zodiac_env.games.astrocards.heuristics import greedy, heuristic
+from zodiac_env.games.astrocards.features.policy import ACTION_FEATURES
 from zodiac_env.games.astrocards.hidden import determinize
 from zodiac_env.games.astrocards.observation import FULL_VIEW, OBSERVATION, observe, reveal
-from zodiac_env.games.astrocards.rules import begin_round, draw, play
+from zodiac_env.games.astrocards.rules import begin_round, draw, outcome, play
 from zodiac_env.games.astrocards.scoring import (
     DEFAULT_VALUES,
     Scoring,
@@ -30,7 +24,6 @@ from zodiac_env.games.astrocards.scoring import (
     read_scoring,
     read_values,
 )
-from zodiac_env.games.astrocards.search import MAX_DEALS, mcts, search
 from zodiac_env.games.astrocards.state import (
     DECK,
     MAIN_CARDS,
@@ -41,6 +34,12 @@ from zodiac_env.games.astrocards.state import (
     STATE,
     VALUE_WORDS,
 )
+from zodiac_env.games.astrocards.text import notation, position
+from zodiac_env.games.astrocards.text.hands import Cards, Hands
+from zodiac_env.search.uct import uct_baseline
+from zodiac_env.support import checks
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike
 
 
 class Astrocards(Game):
@@ -48,12 +47,12 @@ class Astrocards(Game):
     actions = ACTIONS
     dtype = STATE
     observation, full_view = OBSERVATION, FULL_VIEW
-    rules = Rules(draw, begin_round, play, observe, reveal, determinize)
+    rules = Rules(draw, begin_round, play, observe, reveal, determinize, outcome)
     baselines: ClassVar[Mapping[str, Baseline]] = {
         "greedy": Baseline(greedy, level=0),
         "heuristic": Baseline(heuristic, level=0),
         "search": Baseline(search, level=16, max_level=MAX_DEALS),
-        "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
+        "mcts": uct_baseline(rules._replace(outcome=standing)),
     }
     ladder = ("random", "greedy", "heuristic", "search:64")
     # The deal's luck drowns most differences between plays, but cancels between play-outs.
@@ -70,7 +69,8 @@ class Astrocards(Game):
         "entropy": 0.0,
     }
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
-    choices = CHOICES
+    action_features = ACTION_FEATURES
+    hides_information = has_points = True
     needs_signs = False
     distinct_signs = False
 
@@ -170,7 +170,7 @@ class Astrocards(Game):
 
     def follow_script(self, row: np.ndarray, script: list[Hands]) -> None:
         self.cards.give(row[0], script[row[0]["round"]])
-        begin_round(Games(row), constants(self.setup))
+        begin_round(Columns(row), constants(self.setup))
 
     def read_position(self, row: np.ndarray, text: str) -> None:
         position.read_position(self.cards, constants(self.setup), row, text)

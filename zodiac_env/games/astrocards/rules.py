@@ -250,15 +250,19 @@ def _next_round(g: State, setup: Setup) -> None:
 @rule
 def _finish(g: State, setup: Setup) -> None:
     g.done = True
-    if setup.pay_points:
-        return
+    for seat in range(0 if setup.pay_points else setup.players):
+        g.rewards[seat] = outcome(g, setup, seat)
+
+
+@rule
+def outcome(g: State, setup: Setup, seat: Int) -> Int:
+    """The top scores share 1 and the others share -1. If all tie, nobody gains."""
     best = g.scores[0]
-    for seat in range(1, setup.players):
-        best = where(g.scores[seat] > best, g.scores[seat], best)
+    for other in range(1, setup.players):
+        best = where(g.scores[other] > best, g.scores[other], best)
     winners = best * 0
-    for seat in range(setup.players):
-        winners = winners + (g.scores[seat] == best)
+    for other in range(setup.players):
+        winners = winners + (g.scores[other] == best)
     losers = setup.players - winners
-    for seat in range(setup.players):
-        share = where(g.scores[seat] == best, 1 / winners, -1 / (losers + (losers == 0)))
-        g.rewards[seat] = where(losers == 0, 0.0, share)
+    share = where(g.scores[seat] == best, 1 / winners, -1 / (losers + (losers == 0)))
+    return where(losers == 0, 0.0, share)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from zodiac_env.core.checks import NOT_NUMBERS, items, known_keys, one_of, shown
-from zodiac_env.core.errors import OptionError
 from zodiac_env.games.astrocards.edition import CORNERS, Card
+from zodiac_env.support.checks import NOT_NUMBERS, items, known_keys, one_of, shown
+from zodiac_env.support.errors import OptionError
 
 DEFAULT_VALUES = {"white": 5, "blue": 10, "red": 20, "yellow": 25}
 MAX_VALUE = 10**6

@@ -5,22 +5,21 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zodiac_env.core.checks import flag, items, whole_number
-from zodiac_env.core.errors import OptionError
 from zodiac_env.core.game import Baseline, Game, Rules
-from zodiac_env.core.numpy_backend import constants
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
-from zodiac_env.core.uct import MAX_SIMULATIONS
-from zodiac_env.games.clash import notation, position
+from zodiac_env.core.vectorised.columns import constants
 from zodiac_env.games.clash.actions import ACTIONS
+from zodiac_env.games.clash.baselines.search import MAX_DEPTH, best_action
 from zodiac_env.games.clash.board import RING_SIZES
-from zodiac_env.games.clash.mcts import mcts
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
-from zodiac_env.games.clash.rules import play
-from zodiac_env.games.clash.search import MAX_DEPTH, best_action
-from zodiac_env.games.clash.spaces import RINGS, Spaces
+from zodiac_env.games.clash.rules import outcome, play
 from zodiac_env.games.clash.start import begin, draw
 from zodiac_env.games.clash.state import LANDMARKS, SEATS, SETUP, STATE
+from zodiac_env.games.clash.text import notation, position
+from zodiac_env.games.clash.text.spaces import RINGS, Spaces
+from zodiac_env.search.uct import uct_baseline
+from zodiac_env.support.checks import flag, items, whole_number
+from zodiac_env.support.errors import OptionError
 
 
 class Clash(Game):
@@ -28,11 +27,11 @@ class Clash(Game):
     actions = ACTIONS
     dtype = STATE
     observation = full_view = OBSERVATION
-    rules = Rules(draw, begin, play, observe, reveal, determinize)
+    rules = Rules(draw, begin, play, observe, reveal, determinize, outcome)
     baselines: ClassVar[Mapping[str, Baseline]] = {
         "greedy": Baseline(best_action, level=1),
         "search": Baseline(best_action, level=3, max_level=MAX_DEPTH),
-        "mcts": Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS),
+        "mcts": uct_baseline(rules),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
     training: ClassVar[Mapping[str, Any]] = {
@@ -49,6 +48,7 @@ class Clash(Game):
     }
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True
+    hides_information = False
 
     def __init__(
         self,

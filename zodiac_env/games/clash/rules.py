@@ -140,6 +140,13 @@ def _finish(g: State, winning_side: Int) -> None:
 
 
 @rule
+def outcome(g: State, setup: Setup, seat: Int) -> Int:
+    """A game ends on the turn of a side that has a line, or that must place and cannot."""
+    on_turn = (seat ^ g.seat) & 1 == 0
+    return where(g.truncated, 0.0, where(has_line(g.stars[g.seat & 1]) == on_turn, 1.0, -1.0))
+
+
+@rule
 def _truncate(g: State) -> None:
     g.done = g.truncated = True
 

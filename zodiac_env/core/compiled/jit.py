@@ -1,0 +1,39 @@
+"""Compiles kernels with Numba."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import overload
+
+from zodiac_env.core import rule
+from zodiac_env.core.compiled import intrinsics
+from zodiac_env.core.compiled.cache import KernelCache
+
+OPTIONS = {"error_model": "numpy"}  # no rule divides by zero, so the checks would only cost time
+# Rules name the primitives' NumPy bodies, so the cache must be told of the compiled ones.
+PRIMITIVES = [value for name, value in vars(intrinsics).items() if not name.startswith("__")]
+
+_registered: set[Callable[..., Any]] = set()
+
+
+def _register(function: Callable[..., Any], body: Callable[..., Any]) -> None:
+    options = {**OPTIONS, "_nrt": True, "forceinline": function in rule.always_inlined}
+    overload(function, jit_options=options, strict=False)(lambda *arguments, **keywords: body)
+    _registered.add(function)
+
+
+def kernel(function: Callable[..., Any], label: str = "", allocates: bool = True) -> Any:
+    """`function`, compiled at its first call. `label` tells apart closures of one function.
+
+    Calls cost less if it neither makes nor returns an array, which `allocates=False` promises.
+    """
+    with global_compiler_lock:
+        for waiting in rule.compiled_bodies.keys() - _registered:
+            _register(waiting, rule.compiled_bodies[waiting])
+    function.__qualname__ = f"{function.__name__}_{label}"
+    options = {**OPTIONS, "nogil": True, "_nrt": allocates}
+    dispatcher = numba.njit(**options)(function)
+    dispatcher._cache = KernelCache(function, options, PRIMITIVES)
+    return dispatcher

@@ -1,0 +1,128 @@
+"""The reports' plots. They use no window and leave the user's matplotlib settings alone."""
+
+import contextlib
+import io
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from zodiac_env.evaluation.results import Totals
+from zodiac_env.support.files import PathLike, atomic_writer
+
+INK, GREY, BLUE, ORANGE, SAND = "#1c2330", "#c5cad3", "#2f6db5", "#d9743f", "#e8d28a"
+LONGEST_LABEL = 48
+WIDTH = 8.0
+SETTINGS = {
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "zodiac",  # the same results give the same file
+    "text.parse_math": False,  # a name may hold dollar signs
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+class Estimate(NamedTuple):
+    label: str
+    value: float
+    interval: tuple[float, float]
+
+
+@contextlib.contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has its own fonts
+        yield
+
+
+def _new(height: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    return figure, figure.subplots()
+
+
+def _label_rows(axes: Axes, labels: Sequence[str], offset: float = 0) -> None:
+    half = LONGEST_LABEL // 2
+    short = [t if len(t) <= LONGEST_LABEL else f"{t[: half - 1]}…{t[-half:]}" for t in labels]
+    axes.set_yticks(np.arange(len(labels)) + offset, short)
+    axes.set_ylim(len(labels) - 0.5 + offset, offset - 0.5)
+    axes.tick_params(axis="y", length=0)
+
+
+@_styled()
+def outcome_bars(rows: Sequence[tuple[str, Totals]]) -> Figure:
+    figure, axes = _new(1.0 + 0.32 * len(rows))
+    places, left = np.arange(len(rows)), np.zeros(len(rows))
+    for kind, colour in (("wins", BLUE), ("ties", SAND), ("truncations", GREY), ("losses", ORANGE)):
+        shares = np.array([100 * getattr(totals, kind) / totals.games for _, totals in rows])
+        if shares.any():
+            axes.barh(places, shares, 0.7, left, color=colour, label=kind)
+        left += shares
+    wins = 100 * np.array([totals.win_rate for _, totals in rows])
+    errors = np.abs(100 * np.array([totals.interval for _, totals in rows]).T - wins)
+    axes.errorbar(wins, places, xerr=errors, fmt="none", ecolor=INK, capsize=3)
+    _label_rows(axes, [label for label, _ in rows])
+    axes.set(xlim=(0, 100), xlabel="% of games, with the 95% interval of wins")
+    figure.legend(loc="outside upper right", ncols=4, frameon=False)
+    return figure
+
+
+@_styled()
+def interval_dots(rows: Sequence[Estimate], title: str, par: float) -> Figure:
+    figure, axes = _new(0.8 + 0.28 * len(rows))
+    values = np.array([row.value for row in rows])
+    errors = np.abs(np.array([row.interval for row in rows]).T - values)
+    axes.axvline(par, color=GREY)
+    axes.errorbar(values, np.arange(len(rows)), xerr=errors, fmt="o", color=BLUE, capsize=3)
+    _label_rows(axes, [row.label for row in rows])
+    axes.set_xlabel(f"{title}, with its 95% interval")
+    axes.grid(axis="y", color="#eef0f4")
+    return figure
+
+
+@_styled()
+def heat_map(scores: np.ndarray, labels: Sequence[str], title: str) -> Figure:
+    figure, axes = _new(6.4)
+    axes.pcolormesh(scores, cmap="RdBu", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
+    for (row, column), score in np.ndenumerate(scores):
+        if row != column:
+            colour = "white" if abs(score - 0.5) > 0.3 else INK
+            text = f"{100 * score:.0f}"
+            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
+    _label_rows(axes, labels, 0.5)
+    columns = np.arange(len(labels)) + 0.5
+    axes.set_xticks(columns, labels, rotation=40, ha="right", rotation_mode="anchor")
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    axes.set_title(title, loc="left", fontsize=11, wrap=True)
+    return figure
+
+
+@_styled()
+def length_histogram(turns: np.ndarray) -> Figure:
+    figure, axes = _new(2.6)
+    width = 1 + int(np.ptp(turns)) // 60
+    axes.hist(turns, np.arange(turns.min() - 0.5, turns.max() + width, width).tolist(), color=BLUE)
+    axes.set(xlabel="turns, in games that were not truncated", ylabel="games")
+    return figure
+
+
+@_styled()
+def inline_svg(figure: Figure) -> str:
+    text = io.StringIO()
+    no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    figure.savefig(text, format="svg", metadata=no_metadata)
+    svg = text.getvalue()
+    return re.sub(r' xmlns(:xlink)?="[^"]*"', "", svg[svg.index("<svg") :], count=2)
+
+
+@_styled()
+def save_picture(figure: Figure, path: PathLike) -> None:
+    with atomic_writer(path) as file:
+        figure.savefig(file, format=Path(path).suffix[1:].lower(), dpi=110)

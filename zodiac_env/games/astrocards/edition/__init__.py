@@ -1,0 +1,101 @@
+"""Editions of Astrocards: which constellations are in the deck, and which objects they show."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from zodiac_env.games.astrocards.edition.cards import CORNERS, GROUPS, Card, plain_text
+from zodiac_env.games.astrocards.edition.csv_file import read_csv, write_csv
+from zodiac_env.games.astrocards.edition.sky import DATA
+from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, SET_SIZE, arrange
+from zodiac_env.support.checks import flag, items, shown
+from zodiac_env.support.errors import OptionError, ParseError
+from zodiac_env.support.files import PathLike, check_unused, read_text, write_text
+
+__all__ = ["CORNERS", "GROUPS", "Card", "Edition", "load_edition"]
+
+CARDS_IN_PLAY = 100
+UNNAMED = "custom"
+
+
+@dataclass(frozen=True, repr=False)
+class Edition:
+    """A valid deck of main cards. Editions with the same cards are equal, whatever their names.
+
+    `cards` holds four consecutive cards a set: the zodiac from Aries, the northern sets from Ursa
+    Minor, the southern from Octans, the equatorial as given, then Ophiuchus if there is one.
+    """
+
+    name: str = field(compare=False)
+    cards: tuple[Card, ...]
+
+    def __post_init__(self) -> None:
+        cards = items("an edition's cards", self.cards)
+        for card in cards:
+            if not isinstance(card, Card):
+                raise OptionError(f"an edition's cards must be Card objects, not {shown(card)}")
+        object.__setattr__(self, "name", plain_text("an edition's name", self.name) or UNNAMED)
+        object.__setattr__(self, "cards", arrange(cards))
+
+    def __repr__(self) -> str:
+        return f"<Edition {self.name!r} of {len(self.cards)} cards>"
+
+    @property
+    def sets(self) -> dict[str, tuple[Card, ...]]:
+        """Each constellation's four cards, by abbreviation."""
+        starts = range(0, len(self.cards), SET_SIZE)
+        return {self.cards[at].constellation: self.cards[at : at + SET_SIZE] for at in starts}
+
+    def in_play(self, ophiuchus: bool = False) -> "Edition":
+        """The 100 cards of a game. Ophiuchus takes the place of the last equatorial set."""
+        wanted = flag("ophiuchus", ophiuchus)
+        present = self.cards[-1].constellation == OPHIUCHUS
+        if wanted and not present:
+            raise OptionError(f"ophiuchus=True, but edition {self.name!r} has no Ophiuchus cards")
+        if len(self.cards) == CARDS_IN_PLAY:
+            if present and not wanted:
+                raise OptionError(
+                    f"edition {self.name!r} has Ophiuchus and only 4 equatorial sets: "
+                    "pass ophiuchus=True, or add a fifth equatorial set"
+                )
+            return self
+        last_set = self.cards[-SET_SIZE:] if wanted else self.cards[-2 * SET_SIZE : -SET_SIZE]
+        return Edition(self.name, self.cards[: CARDS_IN_PLAY - SET_SIZE] + last_set)
+
+    def to_csv(self) -> str:
+        return write_csv(self.name, self.cards)
+
+    @classmethod
+    def from_csv(cls, text: str) -> "Edition":
+        if not isinstance(text, str):
+            raise OptionError(f"from_csv takes a file's text, not {shown(text)}")
+        return cls(*read_csv(text))
+
+    def save(self, path: PathLike, overwrite: bool = False) -> None:
+        check_unused(path, overwrite)
+        text = self.to_csv()
+        # Without the byte order mark, Excel reads accented letters in the local code page.
+        write_text(path, text if text.isascii() else "\ufeff" + text)
+
+
+def load_edition(source: PathLike | Edition | None = None) -> Edition:
+    """The edition in a CSV file, or the standard one for None and "standard"."""
+    if isinstance(source, Edition):
+        return source
+    if source is None or (isinstance(source, str) and source.strip().lower() == "standard"):
+        return _standard_edition()
+    if not isinstance(source, str | os.PathLike):
+        raise OptionError(
+            f'edition must be "standard", the path of a CSV file or an Edition, not {shown(source)}'
+        )
+    text = read_text(source, "edition")
+    try:
+        return Edition.from_csv(text)
+    except ParseError as error:
+        raise ParseError(f"edition {Path(source)}: {error}") from None
+
+
+@cache
+def _standard_edition() -> Edition:
+    return load_edition(DATA / "standard.csv")

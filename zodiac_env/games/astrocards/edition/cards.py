@@ -1,0 +1,100 @@
+"""A main card: one real object in one constellation."""
+
+import numbers
+import re
+from dataclasses import dataclass
+
+from zodiac_env.games.astrocards.edition import sky
+from zodiac_env.support.checks import NOT_NUMBERS, one_of, shown
+from zodiac_env.support.errors import OptionError
+
+GROUPS = ("ecliptic", "northern", "southern", "equatorial")
+CORNERS = ("white", "blue", "red", "yellow")
+CORNER_OF_KIND = {
+    "galaxy": "white",
+    "galaxy group": "white",
+    "open cluster": "blue",
+    "globular cluster": "blue",
+    "nebula": "red",
+    "emission nebula": "red",
+    "reflection nebula": "red",
+    "dark nebula": "red",
+    "planetary nebula": "red",
+    "supernova remnant": "red",
+    "star": "yellow",
+    "double star": "yellow",
+}
+NUMBER_RANGES = {"ra": (0, 360), "dec": (-90, 90), "magnitude": (-30, 40)}
+MAX_TEXT_LENGTH = 100
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+
+
+@dataclass(frozen=True)
+class Card:
+    """Fields are checked, and respelt as the rules spell them: "TAURUS" becomes "Tau"."""
+
+    id: str  # the constellation and 1 to 4: "Tau1"
+    name: str
+    constellation: str  # IAU abbreviation
+    group: str  # one of GROUPS
+    corner: str  # one of CORNERS
+    catalogue_id: str = ""
+    kind: str = ""
+    ra: float | None = None  # J2000 degrees
+    dec: float | None = None
+    magnitude: float | None = None  # apparent: smaller is brighter
+
+    def __post_init__(self) -> None:
+        constellation = sky.abbreviation_of(self.constellation)
+        clean = {
+            "id": _card_id(self.id, constellation),
+            "name": plain_text("name", self.name),
+            "constellation": constellation,
+            "group": one_of("group", self.group, GROUPS),
+            "corner": one_of("corner", self.corner, CORNERS),
+            "catalogue_id": plain_text("catalogue_id", self.catalogue_id),
+            "kind": plain_text("kind", plain_text("kind", self.kind).lower()),
+            **{field: _number(field, getattr(self, field)) for field in NUMBER_RANGES},
+        }
+        if not clean["name"]:
+            raise OptionError(f"card {clean['id']} needs a name")
+        for field, value in clean.items():
+            object.__setattr__(self, field, value)
+
+    @property
+    def constellation_name(self) -> str:
+        return sky.constellation_name(self.constellation)
+
+
+def plain_text(what: str, text: object) -> str:
+    """One short line, safe to print in a terminal, with runs of white space made single spaces."""
+    if not isinstance(text, str):
+        raise OptionError(f"{what} must be text, not {shown(text)}")
+    line = " ".join(text.split())
+    if len(line) > MAX_TEXT_LENGTH:
+        raise OptionError(f"{what} {shown(line)} is longer than {MAX_TEXT_LENGTH} characters")
+    if UNPRINTABLE.search(line):
+        raise OptionError(f"{what} {shown(line)} holds a character that cannot be printed")
+    return line
+
+
+def _card_id(text: object, constellation: str) -> str:
+    # Any digit passes, so that the edition can refuse a "Tau5" as one card too many.
+    match = re.fullmatch(rf"{constellation} ?([0-9])", plain_text("id", text), re.IGNORECASE)
+    if not match:
+        raise OptionError(
+            f"a card of {sky.constellation_name(constellation)} has an id from "
+            f"{constellation}1 to {constellation}4, not {shown(text)}"
+        )
+    return constellation + match[1]
+
+
+def _number(field: str, value: object) -> float | None:
+    if value is None:
+        return None
+    low, high = NUMBER_RANGES[field]
+    if isinstance(value, NOT_NUMBERS) or not isinstance(value, numbers.Real):
+        raise OptionError(f"{field} must be a number or None, not {shown(value)}")
+    if not (value <= high and not value < low):  # also refuses NaN
+        raise OptionError(f"{field} must be from {low} to {high}, not {shown(value)}")
+    return float(value)

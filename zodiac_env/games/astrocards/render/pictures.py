@@ -1,0 +1,134 @@
+"""Astrocards in pictures: the table, the hands that the viewer may see, and one card close up."""
+
+import numpy as np
+
+from zodiac_env.games.astrocards.render import layout
+from zodiac_env.games.astrocards.render.cards import RADIUS, card_face, indicator_face
+from zodiac_env.games.astrocards.render.table import empty_table
+from zodiac_env.games.astrocards.render.view import View
+from zodiac_env.rendering import glyphs, lettering
+from zodiac_env.rendering.animation import eased
+from zodiac_env.rendering.canvas import Canvas, between, polar
+from zodiac_env.rendering.lettering import Style
+from zodiac_env.rendering.scene import Box, Marks, Scene
+from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, HIGHLIGHT, NIGHT, PANEL, SOFT, WHITE
+
+FLIGHT_FRAMES = 5
+
+
+def picture(scene: Scene, marks: Marks) -> np.ndarray:
+    view = View(scene)
+    canvas, slots = _without_latest_cards(view, marks), layout.slots(view)
+    for card in view.latest_cards():
+        _card(canvas, view, card.id, slots[card.id])
+        canvas.panel(slots[card.id].grown(1), RADIUS, WHITE, outline=2)
+    return canvas.array()
+
+
+def motion(scene: Scene, marks: Marks) -> list[np.ndarray]:
+    """The cards fly to their set from the hand, or from the seat if the hand is hidden."""
+    view = View(scene)
+    if scene.before is None or view.play is None or not view.latest_cards():
+        return []
+    earlier = View(Scene(scene.game, scene.before, scene.seat))
+    held = layout.hand_boxes(earlier).get(view.play.seat, {})
+    backdrop, slots = _without_latest_cards(view, marks), layout.slots(view)
+    pictures = []
+    for share in eased(FLIGHT_FRAMES):
+        canvas = backdrop.copy()
+        for card in view.latest_cards():
+            start, slot = held.get(card.id, layout.seat_boxes(view)[view.play.seat]), slots[card.id]
+            x, y = between(start.centre, slot.centre, share)
+            face = card_face(card, view.values[card.id], slot.width, slot.height)
+            canvas.paste(face, (x - slot.width / 2, y - slot.height / 2), RADIUS)
+        pictures.append(canvas.array())
+    return pictures
+
+
+def targets(scene: Scene) -> dict[str, Box]:
+    view = View(scene)
+    boxes = layout.hand_boxes(view).values()
+    return {name: box for hand in boxes for name, box in hand.items() if name in view.cards}
+
+
+def _without_latest_cards(view: View, marks: Marks) -> Canvas:
+    canvas = empty_table(view)
+    for name, box in layout.slots(view).items():
+        if name in view.table and view.cards[name] not in view.latest_cards():
+            _card(canvas, view, name, box)
+    _hands(canvas, view, marks)
+    _close_up(canvas, view, marks)
+    if marks.caption:
+        lines = "  ·  ".join(filter(None, marks.caption.splitlines()))
+        caption = Style(14, HIGHLIGHT)
+        if lettering.length(lines[: lettering.MAX_LETTERS], caption) > layout.CAPTION.width:
+            canvas.paragraph(layout.CAPTION, lines, caption._replace(size=11))
+        else:
+            canvas.text((layout.CAPTION.left, layout.CAPTION.centre[1]), lines, caption)
+    return canvas
+
+
+def _card(canvas: Canvas, view: View, name: str, box: Box) -> None:
+    canvas.paste(
+        card_face(view.cards[name], view.values[name], box.width, box.height), box[:2], RADIUS
+    )
+
+
+def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
+    if not view.hands:
+        canvas.panel(layout.HANDS, 10, PANEL, 0.6)
+        canvas.text(layout.HANDS.centre, "Hands are hidden", Style(22, FAINT), "centre")
+    areas = layout.hand_areas(view)
+    for seat, boxes in layout.hand_boxes(view).items():
+        area, on_turn = areas[seat], seat == view.seat and not view.done
+        if len(areas) > 1:
+            canvas.panel(area.grown(1), 8, PANEL, 0.6)
+            canvas.panel(area._replace(right=area.left + 3), 1, GOLD if on_turn else EDGE)
+            style, room = Style(13, GOLD if on_turn else SOFT, on_turn), layout.OWNER_WIDTH - 12
+            canvas.text((area.left + 10, area.centre[1]), view.name(seat), style, width=room)
+        else:
+            owner = (layout.HANDS.right, layout.NEWS_Y)
+            canvas.text(owner, f"Hand of {view.name(seat)}", Style(13, SOFT), "right", 200)
+        if not boxes:
+            canvas.text(area.centre, "No cards left", Style(16, FAINT), "centre")
+        for name, box in boxes.items():
+            if name in view.cards:
+                _card(canvas, view, name, box)
+            else:
+                count = view.hands[seat].indicators[name]
+                canvas.paste(indicator_face(name, count, box.width, box.height), box[:2], RADIUS)
+            playable = name in view.cards and view.playable(seat, view.cards[name])
+            _mark_card(canvas, name, box, playable, marks)
+
+
+def _mark_card(canvas: Canvas, name: str, box: Box, playable: bool, marks: Marks) -> None:
+    if name in marks.selected:
+        canvas.panel(box.grown(2), RADIUS + 1, WHITE, outline=4)
+        canvas.disc((box.right - 9, box.top + 0.36 * box.height), 9, WHITE)
+        canvas.symbol(
+            (box.right - 9, box.top + 0.36 * box.height), "✔", Style(13, NIGHT, bold=True)
+        )
+    elif name in marks.highlights:
+        canvas.panel(box.grown(2), RADIUS + 1, HIGHLIGHT, outline=3)
+    elif marks.highlights or marks.selected:
+        canvas.panel(box, RADIUS, NIGHT, 0.5)
+    elif playable:
+        canvas.panel(box.grown(1), RADIUS, GOLD, outline=2)
+
+
+def _close_up(canvas: Canvas, view: View, marks: Marks) -> None:
+    """The card last selected, or else the card last played."""
+    held = {card.id for hand in view.hands.values() for card in hand.cards}
+    names = [card.id for card in view.latest_cards()] + [n for n in marks.selected if n in held]
+    box = layout.CLOSE_UP
+    if names:
+        _card(canvas, view, names[-1], box)
+        return
+    canvas.panel(box, RADIUS, PANEL, 0.92)
+    canvas.panel(box, RADIUS, EDGE, outline=1)
+    canvas.panel(box.grown(-9), RADIUS, EDGE, outline=1)
+    canvas.ring(box.centre, 76, 1, EDGE)
+    canvas.ring(box.centre, 46, 1, EDGE)
+    canvas.polygon(glyphs.star_points(box.centre, 34, 8, 0.4), GOLD)
+    for place, glyph in enumerate(glyphs.SIGN_GLYPHS.values()):
+        canvas.symbol(polar(box.centre, 61, 30 * place), glyph, Style(18, SOFT))

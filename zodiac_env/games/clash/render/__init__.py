@@ -1,0 +1,6 @@
+"""The game's drawing, as `zodiac_env.rendering` looks for it."""
+
+from zodiac_env.games.clash.render.pictures import motion, picture, targets
+from zodiac_env.games.clash.render.plain import text
+
+__all__ = ["motion", "picture", "targets", "text"]

@@ -1,0 +1,93 @@
+"""The column beside the Clash board: whose turn it is, the sides, and the spin handles."""
+
+from zodiac_env.games.clash.board import SPIN_STEPS
+from zodiac_env.games.clash.render import pieces
+from zodiac_env.games.clash.render.view import View
+from zodiac_env.games.clash.state import SUPPLY
+from zodiac_env.games.clash.text.lore import LORE
+from zodiac_env.games.clash.text.spaces import RINGS
+from zodiac_env.rendering import glyphs, lettering
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.lettering import Style
+from zodiac_env.rendering.scene import Box, Marks
+from zodiac_env.rendering.theme import EDGE, FAINT, HIGHLIGHT, PANEL, SOFT, WARNING, WHITE
+
+LEFT, RIGHT, BOTTOM = 724, 1008, 708
+SIDES_TOP, SIDE_HEIGHT = 140, 136
+HANDLES = {ring: Box(LEFT + 97 * k, 432, LEFT + 97 * k + 90, 472) for k, ring in enumerate(RINGS)}
+
+
+def draw_panel(canvas: Canvas, view: View, marks: Marks) -> None:
+    canvas.text((LEFT, 30), view.game.title.upper(), Style(22, WHITE, bold=True))
+    canvas.text((LEFT, 56), view.variant(), Style(13, FAINT), width=RIGHT - LEFT)
+    _status(canvas, view)
+    for side in (0, 1):
+        top = SIDES_TOP + side * (SIDE_HEIGHT + 8)
+        _side(canvas, view, side, Box(LEFT, top, RIGHT, top + SIDE_HEIGHT))
+    for step, (ring, box) in zip(SPIN_STEPS, HANDLES.items(), strict=False):
+        _handle(canvas, box, ring, step > 0, ring == view.locked, marks)
+
+    top = 484
+    if last := view.last_action():
+        top = canvas.paragraph(Box(LEFT, top, RIGHT, top + 40), last, Style(14, WHITE)) + 2
+    if notes := view.notes():
+        top = canvas.paragraph(Box(LEFT, top, RIGHT, top + 64), "; ".join(notes), Style(12, SOFT))
+    if marks.caption:
+        canvas.paragraph(Box(LEFT, top + 8, RIGHT, BOTTOM), marks.caption, Style(13, HIGHLIGHT))
+
+
+def _status(canvas: Canvas, view: View) -> None:
+    headline, detail = view.status()
+    side = view.winner if view.done else view.seat % 2
+    colour = WHITE if side is None else pieces.SIDE_COLOURS[side]
+    style = lettering.shrunk(headline, Style(20, colour, bold=True), RIGHT - LEFT, 14)
+    canvas.text((LEFT, 92), headline, style, width=RIGHT - LEFT)
+    steps = 0 if view.done else 2 + int(view.g["strategic"])
+    for step in range(steps):
+        centre = (LEFT + 7 + 18 * step, 118)
+        canvas.ring(centre, 6, 1.5 if step < view.g["taken"] else 7, colour)
+    canvas.text((LEFT + 18 * steps + 4 * bool(steps), 118), detail, Style(14, SOFT))
+
+
+def _side(canvas: Canvas, view: View, side: int, box: Box) -> None:
+    colour = pieces.SIDE_COLOURS[side]
+    leading = view.winner == side if view.done else view.seat % 2 == side
+    canvas.panel(box, 10, PANEL, 0.92)
+    canvas.panel(box, 10, colour if leading else EDGE, outline=2 if leading else 1)
+    seats = range(side, view.game.players, 2)
+    for row, seat in enumerate(seats):
+        sign, y = view.signs[seat], box.top + 30 + 48 * row
+        pieces.mover(canvas, (box.left + 32, y), side, sign, 17)
+        canvas.text((box.left + 60, y - 9), sign.title(), Style(16, WHITE, bold=True))
+        canvas.text((box.left + 60, y + 11), view.scene.name(seat), Style(12, SOFT), width=210)
+        if seat == view.seat and not view.done:
+            canvas.text((box.right - 14, y - 9), "◀ to play", Style(12, colour, bold=True), "right")
+    if len(seats) == 1:
+        power = Box(box.left + 14, box.top + 56, box.right - 10, box.top + 106)
+        canvas.paragraph(power, LORE[view.signs[side]].power, Style(12, FAINT))
+    y = box.bottom - 18
+    for slot in range(SUPPLY):
+        centre = (box.left + 22 + 18 * slot, y)
+        if slot < view.supplies[side]:
+            pieces.star(canvas, centre, side, 8)
+        else:
+            canvas.disc(centre, 2, EDGE)
+    canvas.text((box.right - 14, y), f"{view.supplies[side]} left", Style(12, SOFT), "right")
+
+
+def _handle(
+    canvas: Canvas, box: Box, ring: str, clockwise: bool, locked: bool, marks: Marks
+) -> None:
+    canvas.panel(box, 10, PANEL, 0.92)
+    if ring in marks.selected:
+        canvas.panel(box, 10, WHITE, outline=4)
+    elif ring in marks.highlights:
+        canvas.panel(box, 10, HIGHLIGHT, outline=2.5)
+    else:
+        canvas.panel(box, 10, EDGE, outline=1)
+    icon = (box.left + 20, box.centre[1])
+    if locked:
+        glyphs.padlock(canvas, icon, WARNING)
+    else:
+        canvas.symbol(icon, "↻" if clockwise else "↺", Style(24, SOFT))
+    canvas.text((box.left + 37, box.centre[1]), ring, Style(15, WARNING if locked else WHITE))

@@ -1,0 +1,174 @@
+"""Clash in pictures: the board with its objects, at rest or between two positions."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from zodiac_env.games.clash.board import RING_SIZES
+from zodiac_env.games.clash.render import pieces
+from zodiac_env.games.clash.render.board import SPACE_RADIUS, Rings, board, label, places
+from zodiac_env.games.clash.render.panel import HANDLES, draw_panel
+from zodiac_env.games.clash.render.view import View
+from zodiac_env.games.clash.text.spaces import RINGS
+from zodiac_env.rendering import glyphs
+from zodiac_env.rendering.animation import eased
+from zodiac_env.rendering.canvas import Canvas, Colour, Point, between, mixed, polar
+from zodiac_env.rendering.lettering import Style
+from zodiac_env.rendering.scene import Box, Marks, Scene
+from zodiac_env.rendering.theme import HIGHLIGHT, NIGHT, WARNING, WHITE
+
+SPIN_FRAMES, MOVE_FRAMES = 8, 5
+
+
+class Trip(NamedTuple):
+    """An object's way from the earlier position. A star may come from, or go to, its supply."""
+
+    side: int
+    sign: str  # "" for a star
+    source: str | None
+    target: str | None
+    twin: int = 0  # -1 or 1 for Gemini's movers
+
+
+def picture(scene: Scene, marks: Marks) -> np.ndarray:
+    view = View(scene)
+    canvas, at = _board(view, tuple(view.g["rings"].tolist()))
+    trips = _trips(view)
+    _winning_lines(canvas, view, at)
+    for trip in trips:
+        if trip.source and trip.target and trip.source != trip.target:
+            glyphs.arrow(canvas, at[trip.source], at[trip.target], SPACE_RADIUS + 3, WHITE)
+    _objects(canvas, trips, at, 1)
+    _mark_spaces(canvas, view, trips, at, marks)
+    for name, place in at.items():
+        label(canvas, name, place)
+    draw_panel(canvas, view, marks)
+    return canvas.array()
+
+
+def motion(scene: Scene, marks: Marks) -> list[np.ndarray]:
+    view = View(scene)
+    assert scene.before is not None
+    start, trips = scene.before["rings"].astype(int), _trips(view)
+    turn = (view.g["rings"] - start + RING_SIZES // 2) % RING_SIZES - RING_SIZES // 2
+    pictures = []
+    for share in eased(SPIN_FRAMES if turn.any() else MOVE_FRAMES):
+        canvas, at = _board(view, tuple((start + turn * share).tolist()))
+        _objects(canvas, trips, at, share)
+        for name, place in at.items():
+            label(canvas, name, place)
+        draw_panel(canvas, view, marks)
+        pictures.append(canvas.array())
+    return pictures
+
+
+def targets(scene: Scene) -> dict[str, Box]:
+    at = places(tuple(View(scene).game.spaces.names), tuple(scene.g["rings"].tolist()))
+    boxes = {name: Box(int(x), int(y), int(x), int(y)) for name, (x, y) in at.items()}
+    return {name: box.grown(SPACE_RADIUS + 3) for name, box in boxes.items()} | HANDLES
+
+
+def _board(view: View, rings: Rings) -> tuple[Canvas, dict[str, Point]]:
+    names = tuple(view.game.spaces.names)
+    locked = RINGS.index(view.locked) if view.locked else -1
+    return board(names, rings, locked).copy(), places(names, rings)
+
+
+def _trips(view: View) -> list[Trip]:
+    """Every object: stars first, so that movers pass over them."""
+    earlier = View(view.scene, view.scene.before)
+    movers = []
+    for seat, sign in enumerate(view.signs):
+        sources, ends = earlier.movers[seat], view.movers[seat]
+        if sign != "gemini":
+            movers.append(Trip(seat % 2, sign, sources[0], ends[0]))
+            continue
+        sources, ends = (sources * 2)[:2], (ends * 2)[:2]
+        if sources[0] == ends[1] or sources[1] == ends[0]:
+            sources.reverse()
+        movers += [Trip(seat % 2, sign, sources[k], ends[k], 2 * k - 1) for k in (0, 1)]
+
+    stars, left, arrived = [], dict(earlier.stars), dict(view.stars)
+    for source, target in [*_carried(earlier), *((name, name) for name in view.stars)]:
+        if source in left and left[source] == arrived.get(target):
+            stars.append(Trip(left.pop(source), "", source, target))
+            del arrived[target]
+    stars += [Trip(side, "", name, None) for name, side in left.items()]
+    stars += [Trip(side, "", None, name) for name, side in arrived.items()]
+    return stars + movers
+
+
+def _carried(earlier: View) -> list[tuple[str, str]]:
+    """From where to where the last action may have taken stars."""
+    verb, *names = earlier.scene.last_action.split() or [""]
+    mover = earlier.movers[earlier.seat][0]
+    if verb == "pull":
+        return list(zip(names[1:], [mover, *names[1:]], strict=False))
+    if verb == "push":
+        return [(names[0], names[1])]
+    return [(names[0], mover)] if verb == "swap" else []
+
+
+def _objects(canvas: Canvas, trips: list[Trip], at: dict[str, Point], share: float) -> None:
+    crowded = Counter(trip.target for trip in trips if trip.sign)
+    for trip in trips:
+        if trip.target and (share == 1 or trip.source == trip.target):
+            colour = pieces.SIDE_COLOURS[trip.side]
+            canvas.glow(at[trip.target], 2 * SPACE_RADIUS, colour, 0.55)
+            canvas.disc(at[trip.target], SPACE_RADIUS, mixed(NIGHT, colour, 0.14))
+            canvas.ring(at[trip.target], SPACE_RADIUS, 1.5, mixed(NIGHT, colour, 0.7))
+    for trip in trips:
+        start, end = at[trip.source or trip.target or ""], at[trip.target or trip.source or ""]
+        x, y = between(start, end, share)
+        size = share if trip.source is None else 1 - share if trip.target is None else 1
+        if trip.twin:
+            shift = trip.twin * (crowded[trip.target] > 1)
+            pieces.mover(canvas, (x + 11 * shift, y + 4 * shift), trip.side, trip.sign, 17)
+        elif trip.sign:
+            pieces.mover(canvas, (x, y), trip.side, trip.sign, SPACE_RADIUS - 1)
+        elif size:
+            pieces.star(canvas, (x, y), trip.side, size * (SPACE_RADIUS - 3))
+
+
+def _winning_lines(canvas: Canvas, view: View, at: dict[str, Point]) -> None:
+    for column in {view.cells[name] % 6 for name in view.winning_spaces}:
+        line = [at[name] for name in view.winning_spaces if view.cells[name] % 6 == column]
+        colour = pieces.SIDE_COLOURS[view.winner or 0]
+        for width, alpha in ((76, 0.14), (62, 0.3)):
+            canvas.line([line[0], line[-1]], width, colour, alpha)
+        canvas.line([line[0], line[-1]], 6, WHITE)
+
+
+def _mark_spaces(
+    canvas: Canvas, view: View, trips: list[Trip], at: dict[str, Point], marks: Marks
+) -> None:
+    for trip in trips:
+        if trip.source is None and trip.target:
+            for k in range(12):
+                ray = [polar(at[trip.target], SPACE_RADIUS + d, 30 * k + 15) for d in (4, 9)]
+                canvas.line(ray, 1.7, WHITE)
+        elif trip.target is None and trip.source:
+            _badge(canvas, at[trip.source], "✖", WARNING)
+        elif trip.source and trip.source != trip.target:
+            vacated = [polar(at[trip.source], SPACE_RADIUS + 4, 18 * k) for k in range(20)]
+            canvas.dots(vacated, 1.6, pieces.SIDE_COLOURS[trip.side])
+    for name, place in at.items():
+        if name in marks.selected:
+            canvas.ring(place, SPACE_RADIUS + 7, 5, WHITE)
+        elif name in marks.highlights:
+            canvas.ring(place, SPACE_RADIUS + 9, 10, HIGHLIGHT, 0.22)
+            canvas.ring(place, SPACE_RADIUS + 4, 3, HIGHLIGHT)
+    if not view.done:
+        for name in view.protected:
+            canvas.ring(at[name], SPACE_RADIUS, 2.5, WHITE)
+            glyphs.shield(canvas, polar(at[name], SPACE_RADIUS + 1, 45), 9, WHITE)
+        for name in view.moved_twin:
+            _badge(canvas, at[name], "✔", WHITE)
+
+
+def _badge(canvas: Canvas, place: Point, character: str, colour: Colour) -> None:
+    centre = polar(place, SPACE_RADIUS + 1, -45)
+    canvas.disc(centre, 11, NIGHT)
+    canvas.disc(centre, 9, colour)
+    canvas.symbol(centre, character, Style(13, NIGHT, bold=True))

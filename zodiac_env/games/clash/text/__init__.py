@@ -1,0 +1,1 @@
+"""Actions, positions, spaces and signs in words."""

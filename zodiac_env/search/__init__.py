@@ -1,0 +1,1 @@
+"""Searches written once, for any game."""

@@ -1,0 +1,79 @@
+"""Arrays with JSON metadata in an `.npz` file: how policies and checkpoints are stored."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import ParseError
+from zodiac_env.support.files import PathLike, atomic_writer, read_bytes
+
+MAX_BYTES = 2**29  # packed or unpacked
+MAX_ARRAYS = 4096
+METADATA = "metadata"
+DAMAGE = (
+    ValueError, OSError, EOFError, KeyError, RuntimeError, SyntaxError, TypeError,
+    zipfile.BadZipFile, zlib.error, TokenError,
+)  # fmt: skip
+
+Arrays = dict[str, np.ndarray]
+
+
+def save_archive(
+    path: PathLike, kind: str, version: int, metadata: Mapping[str, Any], arrays: Arrays
+) -> None:
+    text = json.dumps({"format": f"zodiac-{kind}", "format_version": version, **metadata})
+    entries: dict[str, Any] = {METADATA: np.frombuffer(text.encode(), np.uint8), **arrays}
+    with atomic_writer(path) as file:
+        np.savez(file, **entries)
+
+
+def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
+    """Never unpickles, and checks sizes before it allocates anything."""
+    data = read_bytes(path, kind, MAX_BYTES)
+    try:
+        with opened_zip(data) as archive:
+            members = archive.infolist()
+            arrays = {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
+        if METADATA not in arrays:
+            raise ValueError("it has no metadata")
+        metadata = json.loads(arrays.pop(METADATA).tobytes())
+        if not isinstance(metadata, dict) or metadata.get("format") != f"zodiac-{kind}":
+            raise ValueError("its metadata names another format")
+    except DAMAGE as error:
+        raise ParseError(f"{path} is damaged or is not a {kind} file: {error}") from None
+    if (found := metadata.get("format_version")) != version:
+        raise ParseError(
+            f"{path} has {kind} format version {shown(found)}, but this release reads version "
+            f"{version}: upgrade zodiac_env"
+        )
+    return metadata, arrays
+
+
+def opened_zip(data: bytes) -> zipfile.ZipFile:
+    """Refuses, before it unpacks anything, a file that would be too large."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = archive.infolist()
+    if len(members) > MAX_ARRAYS or sum(member.file_size for member in members) > MAX_BYTES:
+        raise ValueError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("it is compressed in an unknown way")
+    return archive
+
+
+def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
+    with archive.open(member) as packed:
+        file = io.BytesIO(packed.read(member.file_size + 1))
+    np.lib.format.read_magic(file)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+    if dtype.kind not in "fiu" or math.prod(shape) * dtype.itemsize > member.file_size:
+        raise ValueError(f"{member.filename} is not an array of numbers that fits its size")
+    file.seek(0)
+    return np.lib.format.read_array(file, allow_pickle=False)

@@ -1,0 +1,107 @@
+"""Reading files that people saved, and writing files that are whole or absent."""
+
+import codecs
+import os
+import stat
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import OptionError, ParseError
+
+PathLike = str | os.PathLike[str]
+MAX_TEXT_BYTES = 10_000_000
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def user_path(path: PathLike) -> Path:
+    """With `~` expanded. As in a shell, a `~name` that is nobody's home is an ordinary name."""
+    if not isinstance(path, str | os.PathLike):
+        raise OptionError(f"a path must be text or a Path, not {shown(path)}")
+    try:
+        return Path(path).expanduser()
+    except (RuntimeError, ValueError):
+        return Path(path)
+
+
+def real_path(path: PathLike) -> Path:
+    """Absolute, and with links followed. `Path.resolve` would raise for a loop of links."""
+    expanded = user_path(path)
+    try:
+        return Path(os.path.realpath(expanded))
+    except ValueError as error:
+        raise OptionError(f"{shown(path)} cannot name a file: {error}") from None
+
+
+def exists(path: PathLike) -> bool:
+    """False too for what can name no file, such as text that is too long."""
+    return os.path.exists(user_path(path))  # noqa: PTH110
+
+
+def check_unused(path: PathLike, overwrite: bool) -> None:
+    if not overwrite and exists(path):
+        raise OptionError(f"{path} exists: choose another name, or pass overwrite=True")
+
+
+def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
+    """A regular file's content, refused at once if it is larger than `limit`."""
+    file = user_path(path)
+    try:
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise ParseError(f"cannot read {what} {path}: it is not a file")
+        if status.st_size > limit:
+            raise ParseError(f"cannot read {what} {path}: it is over the limit of {limit:,} bytes")
+        return file.read_bytes()
+    except ParseError:
+        raise
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise ParseError(f"cannot read {what} {path}: {reason}") from None
+
+
+def read_text(path: PathLike, what: str) -> str:
+    """Text in UTF-8, UTF-16 or Windows-1252, without its BOM and with plain line ends."""
+    data = read_bytes(path, what, MAX_TEXT_BYTES)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise ParseError(f"cannot read {what} {path}: it is not a text file")
+
+
+@contextmanager
+def atomic_writer(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that replaces `path` only once it is completely on disk."""
+    target = real_path(path)
+    if target.exists() and not target.is_file():
+        raise OptionError(f"cannot write {path}: it is not a file")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.parent / f".{uuid.uuid4().hex}.partial"
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic_writer(path) as file:
+        file.write(text.encode())
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as text and never runs as a formula."""
+    return "'" + text if text.startswith(FORMULA_STARTS) else text
