@@ -1,6 +1,8 @@
 """The one place that knows which games exist."""
 
-import importlib
+import os
+import pkgutil
+import re
 from typing import Any
 
 from zodiac_env.core.batch import Batch
@@ -8,13 +10,23 @@ from zodiac_env.core.game import Game
 from zodiac_env.support.checks import known_keys, one_of, shown
 from zodiac_env.support.errors import OptionError
 
-# A game's name, and its class in `games/<name>/game.py`.
-GAMES = {"clash": "Clash", "astrocards": "Astrocards"}
+BUILT_IN = ("clash", "astrocards")
+DEFAULT_GAME = BUILT_IN[0]
+REGISTERED = "ZODIAC_GAMES"  # `name=module:Class` words, in the environment for workers' sake
+GAMES = {name: f"zodiac_env.games.{name}.game:{name.title()}" for name in BUILT_IN}
+GAMES |= re.findall(r"(\w+)=(\S+)", os.environ.get(REGISTERED, ""))
+
+
+def register_game(name: str, entry_point: str) -> None:
+    """Make the `Game` at `module:Class` known here, and in processes started from now on."""
+    if name in BUILT_IN or pkgutil.resolve_name(entry_point).name != name:
+        raise OptionError(f"{shown(name)} must be a new name, and the `name` of {entry_point}")
+    GAMES[name] = entry_point
+    os.environ[REGISTERED] = f"{os.environ.get(REGISTERED, '')} {name}={entry_point}"
 
 
 def game_class(name: str) -> type[Game]:
-    name = one_of("game", name, GAMES)
-    return getattr(importlib.import_module(f"zodiac_env.games.{name}.game"), GAMES[name])
+    return pkgutil.resolve_name(GAMES[one_of("game", name, GAMES)])
 
 
 def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game:
@@ -51,6 +63,6 @@ def make_batch(
     threads: int = 1,
     **options: Any,
 ) -> Batch:
-    """`n` games of "clash" or "astrocards", ready to play. The options are the environment's."""
+    """`n` games, such as of "clash", ready to play. The options are the environment's."""
     made = make_game(game, options, "seed", "backend", "threads")
     return Batch.create(made, n, seed, backend, threads)

@@ -21,19 +21,17 @@ from zodiac_env.cli.options import (
     read_seed,
 )
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
-from zodiac_env.games.clash.text.lore import MATCHUPS
-from zodiac_env.registry import GAMES
+from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class
 from zodiac_env.support.checks import one_of
 from zodiac_env.support.errors import OptionError
 
-PRESETS = {"clash": MATCHUPS}
 PICTURES = (".png", ".svg", ".pdf")
 
 
 @with_game_flags(without=("players", "signs"))
 def balance(
     options: dict[str, Any],
-    game: GameName = "clash",
+    game: GameName = DEFAULT_GAME,
     agent: Annotated[
         str, typer.Option("--agent", metavar="AGENT", help="It plays both sides.")
     ] = "search:2",
@@ -99,7 +97,7 @@ def balance(
 
 
 def _chosen_presets(game: str, typed: list[str] | None) -> dict[str, tuple[str, ...]]:
-    known = PRESETS.get(game, {})
+    known = dict(game_class(game).matchups)
     if not typed:
         return known
     if not known:

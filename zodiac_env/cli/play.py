@@ -11,37 +11,31 @@ import typer
 
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.cli.game_flags import with_game_flags
-from zodiac_env.cli.options import (
-    Force,
-    comma_separated,
-    read_seed,
-)
+from zodiac_env.cli.options import Force, comma_separated, read_seed
 from zodiac_env.cli.output import check_outputs
 from zodiac_env.core.batch import Batch
+from zodiac_env.core.birthdays import sign_of_birthday
 from zodiac_env.core.game import Game
-from zodiac_env.core.signs import sign_name
-from zodiac_env.games.clash.text.birthdays import sign_of_birthday
-from zodiac_env.games.clash.text.lore import LORE, MATCHUPS
+from zodiac_env.core.signs import SIGNS, sign_name
 from zodiac_env.play.commentary import foreign_sign
 from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_baseline
 from zodiac_env.play.session import Session
 from zodiac_env.play.terminal import WIDTH, play_in_terminal
 from zodiac_env.play.window import open_window, play_in_window
 from zodiac_env.records import Record, load_record
-from zodiac_env.registry import make_game
+from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class, make_game
 from zodiac_env.support.checks import one_of, whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path, user_path
 
-DEFAULT_GAME, DEFAULT_OPPONENT, DEFAULT_NAME = "clash", "greedy", "person"
+DEFAULT_OPPONENT, DEFAULT_NAME = "greedy", "person"
+GAME_HELP = f"{' or '.join(GAMES)}. Default: {DEFAULT_GAME}."
 
 
 @with_game_flags()
 def play(
     options: dict[str, Any],
-    game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help="clash (the default) or astrocards.")
-    ] = None,
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help=GAME_HELP)] = None,
     against: Annotated[
         list[str] | None,
         typer.Option(
@@ -88,7 +82,8 @@ def play(
     check_outputs({"--save": save}, force or bool(same_file))
 
     if matchup is not None:
-        options["signs"] = MATCHUPS[one_of("matchup", matchup, MATCHUPS)]
+        matchups = game_class(game or DEFAULT_GAME).matchups or game_class(DEFAULT_GAME).matchups
+        options["signs"] = matchups[one_of("matchup", matchup, matchups)]
     if len(others) > 1 and "signs" not in options:
         options.setdefault("players", len(others) + 1)
     made = record.game if record else make_game(game or DEFAULT_GAME, options)
@@ -147,10 +142,10 @@ def _specs(game: Game, seat: int, name: str, others: list[str]) -> list[str]:
 
 def _introduce(session: Session) -> None:
     """Remind people of the signs' powers, in a game that is played with them."""
-    if session.game.needs_signs:
+    if session.game.powers:
         for name, index in zip(session.names, session.batch.signs[0], strict=True):
-            sign, lore = list(LORE.items())[index]
-            said = f"{name} plays {sign.title()}. {lore.power} Typed as: {lore.action}"
+            power = session.game.powers[SIGNS[index]]
+            said = f"{name} plays {SIGNS[index].title()}. {power.text} Typed as: {power.action}"
             print(textwrap.fill(said, WIDTH, subsequent_indent="  "))
     for seat, agent in enumerate(session.agents):
         if agent and (foreign := foreign_sign(agent, session.batch, seat)):

@@ -5,12 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from zodiac_env.cli.options import (
-    AsJson,
-)
+from zodiac_env.cli.options import AsJson
 from zodiac_env.cli.output import print_json
+from zodiac_env.core.birthdays import dates_of, sign_of_birthday
 from zodiac_env.core.signs import SIGNS, sign_name
-from zodiac_env.games.clash.text.birthdays import dates_of, sign_of_birthday
 from zodiac_env.games.clash.text.lore import LORE, MATCHUPS_BY_KIND
 from zodiac_env.support.errors import OptionError
 
@@ -49,9 +47,7 @@ def signs(
 
 
 def _card(sign: str) -> dict[str, Any]:
-    lore = LORE[sign]._asdict()
-    del lore["first_day"]
-    return {"sign": sign, "dates": dates_of(sign), **lore}
+    return {"sign": sign, "dates": dates_of(sign), **LORE[sign]._asdict()}
 
 
 def _print_card(card: dict[str, Any]) -> None:

@@ -67,6 +67,11 @@ class ActionFeatures(NamedTuple):
     features: int
 
 
+class Power(NamedTuple):
+    text: str  # what a sign's card allows
+    action: str  # how it is typed
+
+
 class Game(ABC):
     """One game with its options. It holds no position: `g` is a record of `dtype`."""
 
@@ -86,6 +91,9 @@ class Game(ABC):
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
     has_points: ClassVar[bool] = False
     needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
+    powers: ClassVar[Mapping[str, Power]] = {}  # by sign
+    matchups: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # suggested signs by seat, by name
+    drawing: ClassVar[str]  # the module with the functions of `rendering.scene.Drawing`
 
     players: int
     sides: tuple[int, ...]  # by seat; the seats of one side win together
@@ -93,6 +101,7 @@ class Game(ABC):
     distinct_signs: bool  # whether seats may not share a sign
     pays_points = False  # whether rewards are points as they are scored, and not the result
     big_lead = 0.0  # points that weigh about as much as a win; 0 in a game without points
+    edition: Any = None  # the cards in play, in a game that has cards
     options: dict[str, Any]  # constructor keywords as plain JSON data that rebuilds this game
     setup: np.ndarray  # (1,) the record of constants that the rules read
 

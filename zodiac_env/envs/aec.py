@@ -173,8 +173,8 @@ class TurnEnv(AECEnv):
 
     @property
     def edition(self) -> Any:
-        """The cards in play, in a game that has cards."""
-        return self.batch.game.edition  # type: ignore[attr-defined]
+        """The cards in play, or None in a game without cards."""
+        return self.batch.game.edition
 
     def _seat_of(self, agent: str | int) -> int:
         name = f"player_{agent}" if isinstance(agent, int | np.integer) else agent

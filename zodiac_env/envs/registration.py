@@ -3,14 +3,14 @@
 import gymnasium
 import pettingzoo
 
-from zodiac_env.registry import GAMES
+from zodiac_env.registry import BUILT_IN
 
 
 def register_all() -> None:
-    for name, title in GAMES.items():
+    for name in BUILT_IN:
         pettingzoo.register("aec", f"zodiac/{name}-v0", f"zodiac_env.{name}_v0:env")
         gymnasium.register(
-            f"zodiac/{title}-v0",
+            f"zodiac/{name.title()}-v0",
             entry_point="zodiac_env.envs.gym:SeatEnv",
             vector_entry_point="zodiac_env.envs.gym_vector:SeatVectorEnv",
             kwargs={"game": name},

@@ -1,7 +1,4 @@
-"""A moment of a game as someone sees it, and the ways to draw one.
-
-A game's drawing is its module `games/<name>/render.py`, with the functions of `Drawing`.
-"""
+"""A moment of a game as someone sees it, and the ways to draw one."""
 
 import importlib
 from collections.abc import Iterable, Sequence
@@ -141,5 +138,4 @@ def target_at(scene: Scene, x: float, y: float) -> str | None:
 def _drawing(scene: Scene) -> Drawing:
     if not isinstance(scene, Scene):
         raise OptionError(f"only a scene from scene_of can be drawn, not {shown(scene)}")
-    package = type(scene.game).__module__.rpartition(".")[0]
-    return cast(Drawing, importlib.import_module(f"{package}.render"))
+    return cast(Drawing, importlib.import_module(scene.game.drawing))

@@ -71,8 +71,9 @@ class Astrocards(Game):
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     action_features = ACTION_FEATURES
     hides_information = has_points = True
-    needs_signs = False
-    distinct_signs = False
+    needs_signs = distinct_signs = False
+    drawing = "zodiac_env.games.astrocards.render"
+    edition: Edition
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zodiac_env.core.game import Baseline, Game, Rules
+from zodiac_env.core.game import Baseline, Game, Power, Rules
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import constants
 from zodiac_env.games.clash.actions import ACTIONS
@@ -15,7 +15,7 @@ from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe
 from zodiac_env.games.clash.rules import outcome, play
 from zodiac_env.games.clash.start import begin, draw
 from zodiac_env.games.clash.state import LANDMARKS, SEATS, SETUP, STATE
-from zodiac_env.games.clash.text import notation, position
+from zodiac_env.games.clash.text import lore, notation, position
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.search.uct import uct_baseline
 from zodiac_env.support.checks import flag, items, whole_number
@@ -49,6 +49,9 @@ class Clash(Game):
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True
     hides_information = False
+    powers: ClassVar = {sign: Power(card.power, card.action) for sign, card in lore.LORE.items()}
+    matchups = lore.MATCHUPS
+    drawing = "zodiac_env.games.clash.render"
 
     def __init__(
         self,

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import NamedTuple, cast
 
+import numpy as np
+
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.edition.cards import GROUPS, Card
@@ -38,6 +40,7 @@ class View:
         self.values = dict(zip(self.cards, game.card_values(self.round), strict=True))
         self.table = set(game.cards.in_planes(g["table"]))
         self.scores = [int(g["scores"][seat]) / POINT for seat in self.seats]
+        self.outcomes = game.outcomes(np.array([g]))[0]
         self.sizes = [int(g["sizes"][seat]) for seat in self.seats]
         self.signs = [SIGNS[sign] if sign >= 0 else "" for sign in g["signs"][: game.players]]
         self.open_sets = [name for name in self.sets if 0 < self.shown(name) < SET_SIZE]
@@ -98,7 +101,7 @@ class View:
         return (self.shown(card.constellation) == 0) == self.opening
 
     def winners(self) -> list[int]:
-        return [seat for seat in self.seats if self.done and self.scores[seat] == max(self.scores)]
+        return [seat for seat in self.seats if self.done and self.outcomes[seat] >= 0]
 
     def progress(self) -> str:
         direction = "" if self.game.options["clockwise"] else ", anticlockwise"

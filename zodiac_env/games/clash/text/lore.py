@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 
 class Lore(NamedTuple):
-    first_day: tuple[int, int]  # month and day, by the tropical calendar
     element: str
     planet: str
     traits: tuple[str, str, str]
@@ -15,62 +14,62 @@ class Lore(NamedTuple):
 
 LORE = {
     "aries": Lore(
-        (3, 21), "fire", "Mars", ("honest", "impulsive", "energetic"), "courageous",
+        "fire", "Mars", ("honest", "impulsive", "energetic"), "courageous",
         "move SPACE",
         "Go straight to mars or chiron if no mover is there. A star there leaves the board.",
     ),
     "taurus": Lore(
-        (4, 20), "earth", "Venus", ("affectionate", "stable", "stubborn"), "dependable",
+        "earth", "Venus", ("affectionate", "stable", "stubborn"), "dependable",
         "pull SPACE A [B [C]]",
         "Move one space with a chain of up to three of your stars following behind.",
     ),
     "gemini": Lore(
-        (5, 21), "air", "Mercury", ("curious", "versatile", "intellectual"), "responsive",
+        "air", "Mercury", ("curious", "versatile", "intellectual"), "responsive",
         "twin FROM TO",
         "Your mover is a pair of twins that can part. You place and remove beside either one.",
     ),
     "cancer": Lore(
-        (6, 21), "water", "Moon", ("sympathetic", "tenacious", "persuasive"), "loyal",
+        "water", "Moon", ("sympathetic", "tenacious", "persuasive"), "loyal",
         "move SPACE",
         "From the constellation ring, go straight to any empty space on that ring.",
     ),
     "leo": Lore(
-        (7, 23), "fire", "Sun", ("powerful", "creative", "generous"), "exuberant",
+        "fire", "Sun", ("powerful", "creative", "generous"), "exuberant",
         "spawn SPACE",
         "While a star of yours is on mercury or neptune, add stars next to that planet.",
     ),
     "virgo": Lore(
-        (8, 23), "earth", "Mercury", ("practical", "industrious", "analytical"), "conscientious",
+        "earth", "Mercury", ("practical", "industrious", "analytical"), "conscientious",
         "push FROM TO",
         "Send a star of yours that is next to your mover one space on.",
     ),
     "libra": Lore(
-        (9, 23), "air", "Venus", ("active", "artistic", "diplomatic"), "charming",
+        "air", "Venus", ("active", "artistic", "diplomatic"), "charming",
         "reverse RING",
         "Spin the ring that you stand on backwards. The next player may not spin it.",
     ),
     "scorpio": Lore(
-        (10, 23), "water", "Pluto", ("idealistic", "passionate", "unyielding"), "brave",
+        "water", "Pluto", ("idealistic", "passionate", "unyielding"), "brave",
         "move SPACE",
         "One move may take you across two empty spaces.",
     ),
     "sagittarius": Lore(
-        (11, 22), "fire", "Jupiter", ("optimistic", "ambitious", "humorous"), "philosophical",
+        "fire", "Jupiter", ("optimistic", "ambitious", "humorous"), "philosophical",
         "move SPACE",
         "Go straight to moon, jupiter, sagittarius or gemini if it is empty.",
     ),
     "capricorn": Lore(
-        (12, 22), "earth", "Saturn", ("patient", "strategic", "disciplined"), "steady",
+        "earth", "Saturn", ("patient", "strategic", "disciplined"), "steady",
         "swap SPACE",
         "Trade places with any star or mover next to you.",
     ),
     "aquarius": Lore(
-        (1, 20), "air", "Uranus", ("assertive", "eccentric", "inventive"), "friendly",
+        "air", "Uranus", ("assertive", "eccentric", "inventive"), "friendly",
         "move SPACE",
         "Travel through a connected group of your stars to any empty space that touches it.",
     ),
     "pisces": Lore(
-        (2, 19), "water", "Neptune", ("intuitive", "musical", "adaptable"), "compassionate",
+        "water", "Neptune", ("intuitive", "musical", "adaptable"), "compassionate",
         "move SPACE",
         "Jump over a star or mover next to you, onto the empty space straight behind it.",
     ),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.games.contracts import FUZZ
 from zodiac_env import SIGNS, ParseError
-from zodiac_env.games.clash.text.birthdays import dates_of, sign_of_birthday
+from zodiac_env.core.birthdays import dates_of, sign_of_birthday
 
 
 def test_the_year_passes_through_the_signs_in_order_on_the_usual_days():

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
-from zodiac_env.games.clash.text.lore import LORE
+from zodiac_env.core.signs import SIGNS
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import ParseError
 
@@ -14,7 +14,9 @@ MONTHS = (
 )  # fmt: skip
 LEAP_YEAR = 2000  # so that 29 February needs no year
 MAX_LENGTH = 60
-BY_DATE = sorted(LORE, key=lambda sign: LORE[sign].first_day)
+_DAYS = (21, 20, 21, 21, 23, 23, 23, 23, 22, 22, 20, 19)  # a month each, from Aries in March
+FIRST_DAY = {sign: ((k + 2) % 12 + 1, _DAYS[k]) for k, sign in enumerate(SIGNS)}
+BY_DATE = sorted(SIGNS, key=FIRST_DAY.__getitem__)
 
 
 def sign_of_birthday(text: str) -> str:
@@ -31,12 +33,12 @@ def sign_of_birthday(text: str) -> str:
 def dates_of(sign: str) -> tuple[str, str]:
     """The sign's first and last day: "23 July"."""
     following = BY_DATE[(BY_DATE.index(sign) + 1) % len(BY_DATE)]
-    last = date(LEAP_YEAR, *LORE[following].first_day) - timedelta(days=1)
-    return _day_name(*LORE[sign].first_day), _day_name(last.month, last.day)
+    last = date(LEAP_YEAR, *FIRST_DAY[following]) - timedelta(days=1)
+    return _day_name(*FIRST_DAY[sign]), _day_name(last.month, last.day)
 
 
 def _sign(day: tuple[int, int]) -> str:
-    return BY_DATE[sum(LORE[sign].first_day <= day for sign in BY_DATE) - 1]
+    return BY_DATE[sum(FIRST_DAY[sign] <= day for sign in BY_DATE) - 1]
 
 
 def _day_name(month: int, day: int) -> str:
