@@ -86,7 +86,6 @@ class Game(ABC):
     baselines: ClassVar[Mapping[str, Baseline]]
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
-    training: ClassVar[Mapping[str, Any]]  # the training settings that differ from game to game
     action_features: ClassVar[ActionFeatures | None] = None
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
     has_points: ClassVar[bool] = False

@@ -15,8 +15,9 @@ from zodiac_env.executors import open_executor, usable_cores
 from zodiac_env.support.errors import OptionError, import_extra
 from zodiac_env.support.files import PathLike, user_path, write_text
 from zodiac_env.training.config import ALL, ANY, TrainConfig
+from zodiac_env.training.learner import Learner
 from zodiac_env.training.ppo.pool import draw_opponents, note_results
-from zodiac_env.training.run import CONFIG, Learner, Run, new_run, old_run
+from zodiac_env.training.run import CONFIG, Run, new_run, old_run
 from zodiac_env.training.schedule import Stage, clock_progress, learning_signs, plan
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from tqdm import tqdm
 
 from zodiac_env.support.files import atomic_writer
 from zodiac_env.training.config import ANY
-from zodiac_env.training.run import Learner, Run
+from zodiac_env.training.learner import Learner
+from zodiac_env.training.run import Run
 
 
 def rating(score: float, sides: int) -> float:

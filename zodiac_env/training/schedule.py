@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.training.config import ALL, ANY, TrainConfig
-from zodiac_env.training.run import Learner
+from zodiac_env.training.learner import Learner
 
 FINAL_RATE = 0.1  # of a stage's first learning rate
 FINAL_PLAYOUT_RATE = 0.01  # play-outs are noisy, and only a low rate averages that away

@@ -55,19 +55,6 @@ class Astrocards(Game):
         "mcts": uct_baseline(rules._replace(outcome=standing)),
     }
     ladder = ("random", "greedy", "heuristic", "search:64")
-    # The deal's luck drowns most differences between plays, but cancels between play-outs.
-    training: ClassVar[Mapping[str, Any]] = {
-        "steps": 1_000_000,
-        "teacher": "heuristic",
-        "opponents": ["greedy", "heuristic"],
-        "playouts": 4,
-        "hidden": [64, 64],
-        "batch_size": 8192,
-        "learning_rate": 3e-5,
-        "gamma": 1.0,
-        "gae_lambda": 1.0,  # the value is too rough to stand in for the rest of the game
-        "entropy": 0.0,
-    }
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     action_features = ACTION_FEATURES
     hides_information = has_points = True

@@ -34,18 +34,6 @@ class Clash(Game):
         "mcts": uct_baseline(rules),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
-    training: ClassVar[Mapping[str, Any]] = {
-        "steps": 3_000_000,
-        "teacher": "",
-        "playouts": 0,
-        "opponents": ["random", "greedy"],
-        "hidden": [256, 256],
-        "batch_size": 1024,
-        "learning_rate": 1.5e-3,
-        "gamma": 0.99,
-        "gae_lambda": 0.85,
-        "entropy": 0.01,
-    }
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True
     hides_information = False
