@@ -41,9 +41,10 @@ def _fields(kind: type) -> dict[str, tuple[Any, TypeAdapter[Any]]]:
 
 def validate(config: Any, defaults: Mapping[str, Any]) -> None:
     """Clean each field of a dataclass. One that is None takes its default, if it has one."""
-    for name, (hint, adapter) in _fields(type(config)).items():
+    kind: type = type(config)
+    for name, (hint, adapter) in _fields(kind).items():
         value = defaults.get(name) if (given := getattr(config, name)) is None else given
-        if value is None and getattr(type(config), name, True) is None:
+        if value is None and getattr(kind, name, True) is None:
             continue
         try:
             setattr(config, name, adapter.validate_python(value, context=name))
