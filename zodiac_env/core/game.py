@@ -124,12 +124,12 @@ class Game(ABC):
         same_kind = type(other) is type(self)
         return same_kind and {**self.options, "signs": None} == {**other.options, "signs": None}
 
-    @abstractmethod
     def arrange(self, g: np.void, options: Mapping[str, Any]) -> Any:
         """Replace what was drawn by reset's options, other than `position`, before `begin`.
 
         Returns what `follow_script` needs for later rounds, or None.
         """
+        raise NotImplementedError
 
     def follow_script(self, row: np.ndarray, script: Any) -> None:
         """Restart the round that has just begun in `row`, a state array of one, as scripted."""

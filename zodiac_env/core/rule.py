@@ -140,6 +140,23 @@ def lowest_bit(bits: Int) -> Int:
     return count_bits(~bits & (bits - 1))
 
 
+@inlined_rule
+def bit_at(bits: Int, index: Int) -> Int:
+    """1 or 0."""
+    return (bits >> index) & 1
+
+
+@inlined_rule
+def one_hot(index: Int) -> Int:
+    """The bit at `index`, or no bit for -1."""
+    return (1 << index + 1) >> 1
+
+
+@inlined_rule
+def without_lowest(bits: Int) -> Int:
+    return bits & (bits - 1)
+
+
 def write_bits(out: Output, at: Int, bits: Int, width: int) -> None:
     """Write `width` (a constant, at most 64) low bits as that many bytes of 0 or 1."""
     out.put_bits(at, bits, width)

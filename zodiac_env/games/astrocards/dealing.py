@@ -5,14 +5,8 @@ import numpy as np
 from zodiac_env.core.chance import below, mix
 from zodiac_env.core.rule import Setup, State, compiled_as
 from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
-from zodiac_env.games.astrocards.state import (
-    DECK,
-    GROUP_COUNT,
-    MAIN_CARDS,
-    SEATS,
-    seat_after,
-    starter,
-)
+from zodiac_env.games.astrocards import state
+from zodiac_env.games.astrocards.state import DECK, GROUP_COUNT, MAIN_CARDS, SEATS, seat_after
 
 # Card `25 * k + set` is that set's main card k + 1, or its indicator for k = 4. Dealing a shuffled
 # deck round the table is the same as shuffling the list of who gets each card, which both do by
@@ -20,7 +14,7 @@ from zodiac_env.games.astrocards.state import (
 
 
 def _deal_one(g: State, setup: Setup) -> None:
-    key, first = mix(g.chance, g.round), starter(g, setup)
+    key, first = mix(g.chance, g.round), state.starter(g, setup)
     owners = np.zeros(DECK, np.uint8)
     place = 0
     for card in range(DECK):
@@ -42,7 +36,7 @@ def deal(g: State, setup: Setup) -> None:
     """Fill the hands for the round that `g.round` names."""
     games, cards = len(g), np.arange(DECK)[:, None]
     others = below(mix(g.chance, g.round), cards, cards + 1) * games + np.arange(games)
-    first = np.broadcast_to(starter(g, setup), games)
+    first = np.broadcast_to(state.starter(g, setup), games)
     seats = seat_after(setup, first, cards % setup.players).astype(np.uint8)
     owners = np.zeros((DECK, games), np.uint8)
     flat = owners.ravel()

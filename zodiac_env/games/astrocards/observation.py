@@ -14,24 +14,15 @@ from zodiac_env.core.rule import (
     four,
     inlined_rule,
     lookup,
+    one_hot,
     rule,
     write_bits,
     write_bytes,
 )
 from zodiac_env.core.signs import NO_SIGN
 from zodiac_env.games.astrocards.actions import SETS
-from zodiac_env.games.astrocards.state import (
-    ALL_SETS,
-    GROUP_COUNT,
-    MAIN_CARDS,
-    SEATS,
-    VALUE_WORDS,
-    complete_sets,
-    hand_of,
-    round_of,
-    seat_after,
-    starter,
-)
+from zodiac_env.games.astrocards import state
+from zodiac_env.games.astrocards.state import GROUP_COUNT, MAIN_CARDS, SEATS, VALUE_WORDS, seat_after
 
 OTHERS = SEATS - 1
 LEAD_STEPS = 8  # a lead is observed in eighths of the top card value
@@ -91,7 +82,7 @@ def _clipped(value: Int) -> Int:
 @inlined_rule
 def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     """What is public about each other seat. A byte of `voids` has 16 for the next seat, 8 ..."""
-    unfinished, own_score = ALL_SETS ^ complete_sets(g), g.scores[seat]
+    unfinished, own_score = state.ALL_SETS ^ state.complete_sets(g), g.scores[seat]
     voids_0 = voids_1 = voids_2 = voids_3 = lacks = 0
     sizes, leads = g.sizes[seat] + lacks, 0x8080808080
     for place in range(1, setup.players):
@@ -124,7 +115,7 @@ def _write_signs(g: State, setup: Setup, seat: Int, out: Output, base: int) -> N
     early = late = 0
     if anywhere(g.signs[0] != NO_SIGN):
         for place in range(setup.players):
-            sets = (1 << g.signs[seat_after(setup, seat, place)] + 1) >> 1
+            sets = one_hot(g.signs[seat_after(setup, seat, place)])
             early = early | lookup(SPREAD, sets & 255) << (OTHERS - place)
             late = late | lookup(SPREAD, sets >> 8) << (OTHERS - place)
     write_bytes(out, base + AT.doubled, early, 8)
@@ -133,9 +124,9 @@ def _write_signs(g: State, setup: Setup, seat: Int, out: Output, base: int) -> N
 
 @inlined_rule
 def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
-    _write_cards(out, base + AT.hand, hand_of(g, seat))
+    _write_cards(out, base + AT.hand, state.hand_of(g, seat))
     _write_cards(out, base + AT.table, four(g.table, 0))
-    first = VALUE_WORDS * round_of(g, setup)
+    first = VALUE_WORDS * state.round_of(g, setup)
     for word in range(VALUE_WORDS - 1):
         write_bytes(out, base + AT.values + 8 * word, lookup(setup.value_bytes, first + word), 8)
     write_bytes(out, base + AT.values + 96, lookup(setup.value_bytes, first + VALUE_WORDS - 1), 4)
@@ -143,7 +134,7 @@ def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> No
     _write_signs(g, setup, seat, out, base)
 
     _write_indicators(g, seat, out, base + AT.indicators)
-    complete, played = complete_sets(g), seat * 0
+    complete, played = state.complete_sets(g), seat * 0
     for group in range(GROUP_COUNT):
         played = played | count_bits(complete & setup.group_sets[group]) << 8 * group
     write_bytes(out, base + AT.indicators_played, played, GROUP_COUNT)
@@ -152,9 +143,9 @@ def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> No
     counts = (
         openings
         | setup.places[8 * seat + g.resume] * (openings > 0) << 8
-        | setup.places[8 * seat + starter(g, setup)] << 16
+        | setup.places[8 * seat + state.starter(g, setup)] << 16
         | setup.players << 24
-        | _clipped(setup.rounds - 1 - round_of(g, setup)) << 32
+        | _clipped(setup.rounds - 1 - state.round_of(g, setup)) << 32
         | setup.top_value_byte << 40
     )
     write_bytes(out, base + AT.openings, counts, 6)
@@ -169,6 +160,6 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
 def reveal(g: State, setup: Setup, out: Output) -> None:
     """Every seat's main cards, then seat 0's observation, then every seat's indicators."""
     for seat in range(SEATS):
-        _write_cards(out, MAIN_CARDS * seat, hand_of(g, seat))
+        _write_cards(out, MAIN_CARDS * seat, state.hand_of(g, seat))
         _write_indicators(g, seat, out, FULL_AT.all_indicators + GROUP_COUNT * seat)
     _write_view(g, setup, g.seat * 0, out, FULL_AT.hand)

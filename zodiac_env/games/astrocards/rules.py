@@ -6,32 +6,19 @@ from zodiac_env.core.rule import (
     Setup,
     State,
     anywhere,
-    count_bits,
-    four,
+    bit_at,
     inlined_rule,
     lookup,
     lowest_bit,
     rule,
     when,
     where,
+    without_lowest,
 )
-from zodiac_env.games.astrocards.actions import CARDS_PLAYED, OPENS, SET_SIZE, SETS
+from zodiac_env.games.astrocards import actions, state
+from zodiac_env.games.astrocards.actions import OPENS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.dealing import deal
-from zodiac_env.games.astrocards.state import (
-    ALL_SETS,
-    GROUP_COUNT,
-    MAIN_CARDS,
-    POINT,
-    SEATS,
-    complete_sets,
-    hand_of,
-    round_of,
-    seat_after,
-    sets_of,
-    shown_cards,
-    started_sets,
-    starter,
-)
+from zodiac_env.games.astrocards.state import GROUP_COUNT, MAIN_CARDS, POINT, SEATS, seat_after
 
 WHOLE_SET = 0b1111
 
@@ -57,25 +44,18 @@ def _clear_table(g: State, setup: Setup) -> None:
         g.table[card] = 0
     for seat in range(setup.players):
         g.voids[seat] = g.lacks[seat] = 0
-        g.sizes[seat] = hand_size(g, seat)
-    g.seat = g.resume = starter(g, setup)
+        g.sizes[seat] = state.hand_size(g, seat)
+    g.seat = g.resume = state.starter(g, setup)
     g.openings = setup.players
-
-
-@rule
-def hand_size(g: State, seat: int) -> Int:
-    hand, indicators = hand_of(g, seat), four(g.indicators, seat)
-    cards = count_bits(hand[0] | hand[1] << SETS) + count_bits(hand[2] | hand[3] << SETS)
-    return cards + indicators[0] + indicators[1] + indicators[2] + indicators[3]
 
 
 @inlined_rule
 def points(g: State, setup: Setup, seat: Int, chosen_set: Int, cards: Int) -> Int:
     """What some of a set's cards are worth to a seat: double in the set of its own sign."""
-    first = MAIN_CARDS * round_of(g, setup) + chosen_set
-    total = lookup(setup.values, first) * (cards & 1)
+    first = MAIN_CARDS * state.round_of(g, setup) + chosen_set
+    total = lookup(setup.values, first) * bit_at(cards, 0)
     for card in range(1, SET_SIZE):
-        total = total + lookup(setup.values, first + SETS * card) * ((cards >> card) & 1)
+        total = total + lookup(setup.values, first + SETS * card) * bit_at(cards, card)
     return total * (1 + (g.signs[seat] == chosen_set))
 
 
@@ -90,14 +70,9 @@ def _gain(g: State, setup: Setup, seat: Int, amount: Int) -> None:
 def play(g: State, setup: Setup, action: Int) -> None:
     seat, kind = g.seat, action // SETS
     chosen_set = action - SETS * kind
-    shown = shown_cards(g, chosen_set)
-    cards = lookup(CARDS_PLAYED, 16 * kind + shown)
-    first, hand = SET_SIZE * seat, hand_of(g, seat)
-    for card in range(SET_SIZE):
-        bit = ((cards >> card) & 1) << chosen_set
-        g.hands[first + card] = hand[card] ^ bit
-        g.table[card] |= bit
-    g.sizes[seat] -= count_bits(cards)
+    shown = state.shown_cards(g, chosen_set)
+    cards = actions.cards_played(kind, shown)
+    state.lay_down(g, seat, chosen_set, cards)
     scoring = cards if setup.score_openings else cards * (kind >= OPENS)
     _gain(g, setup, seat, points(g, setup, seat, chosen_set, scoring))
 
@@ -141,8 +116,8 @@ def offered_sets(g: State) -> tuple[Int, Bool]:
 
 @rule
 def _sets_to_play(g: State) -> tuple[Int, Int]:
-    started = started_sets(g)
-    return ALL_SETS ^ started, started ^ complete_sets(g)
+    started = state.started_sets(g)
+    return state.ALL_SETS ^ started, started ^ state.complete_sets(g)
 
 
 @rule
@@ -153,7 +128,7 @@ def _offer(g: State, unopened: Int, open_sets: Int) -> tuple[Int, Bool]:
 
 @rule
 def held_sets(g: State, seat: Int) -> Int:
-    return sets_of(hand_of(g, seat))
+    return state.sets_of(state.hand_of(g, seat))
 
 
 @rule
@@ -189,33 +164,10 @@ def find_legal(g: State) -> None:
 
 @rule
 def _allow_plays(g: State, offered: Int, opening: Bool) -> None:
-    offered, hand = offered * ~g.done, hand_of(g, g.seat)
+    """A set is opened with one card, and added to with any of its cards that the hand has."""
+    offered = offered * ~g.done
     to_open = offered * opening
-    to_add = offered ^ to_open
-
-    # The sets in which the hand has the first, second and third of the cards still missing.
-    a, one_missing = hand[0] & to_add, ~g.table[0]
-    b = c = two_missing = 0
-    for card in range(1, SET_SIZE):
-        held, missing = hand[card] & to_add, ~g.table[card]
-        a = a | held & ~one_missing
-        b = b | held & one_missing & ~two_missing
-        c = c | held & two_missing
-        two_missing = two_missing | one_missing & missing
-        one_missing = one_missing | missing
-
-    opens = (hand[0] & to_open, hand[1] & to_open, hand[2] & to_open, hand[3] & to_open)
-    _store_legal(g, (*opens, a, b, a & b, c, a & c, b & c, a & b & c))
-
-
-@rule
-def _store_legal(g: State, kinds: tuple[Int, ...]) -> None:
-    """Lay the kinds' 25-bit planes end to end over the 64-bit words of `g.legal`."""
-    g.legal[0] = kinds[0] | kinds[1] << 25 | kinds[2] << 50
-    g.legal[1] = kinds[2] >> 14 | kinds[3] << 11 | kinds[4] << 36 | kinds[5] << 61
-    g.legal[2] = kinds[5] >> 3 | kinds[6] << 22 | kinds[7] << 47
-    g.legal[3] = kinds[7] >> 17 | kinds[8] << 8 | kinds[9] << 33 | kinds[10] << 58
-    g.legal[4] = kinds[10] >> 6
+    actions.offer(g, state.hand_of(g, g.seat), to_open, offered ^ to_open)
 
 
 @rule
@@ -236,7 +188,7 @@ def _hand_value(g: State, setup: Setup, seat: int) -> Int:
         while anywhere(sets != 0):
             held_set = where(sets != 0, lowest_bit(sets), 0)
             total = total + points(g, setup, seat, held_set, (1 << card) * (sets != 0))
-            sets = sets & (sets - 1)
+            sets = without_lowest(sets)
     return total
 
 

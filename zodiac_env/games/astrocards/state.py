@@ -7,7 +7,17 @@ in it. A rule then treats all 25 sets at once.
 import numpy as np
 
 from zodiac_env.core.game import state_dtype
-from zodiac_env.core.rule import Int, Setup, State, four, inlined_rule, lookup, rule
+from zodiac_env.core.rule import (
+    Int,
+    Setup,
+    State,
+    bit_at,
+    count_bits,
+    four,
+    inlined_rule,
+    lookup,
+    rule,
+)
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 
 SEATS = 6
@@ -96,7 +106,25 @@ def complete_sets(g: State) -> Int:
 @inlined_rule
 def shown_cards(g: State, chosen_set: Int) -> Int:
     """A bit for each of one set's cards that is on the table."""
-    shown = (g.table[0] >> chosen_set) & 1
+    shown = bit_at(g.table[0], chosen_set)
     for card in range(1, SET_SIZE):
-        shown = shown | ((g.table[card] >> chosen_set) & 1) << card
+        shown = shown | bit_at(g.table[card], chosen_set) << card
     return shown
+
+
+@rule
+def hand_size(g: State, seat: int) -> Int:
+    hand, indicators = hand_of(g, seat), four(g.indicators, seat)
+    cards = count_bits(hand[0] | hand[1] << SETS) + count_bits(hand[2] | hand[3] << SETS)
+    return cards + indicators[0] + indicators[1] + indicators[2] + indicators[3]
+
+
+@inlined_rule
+def lay_down(g: State, seat: Int, chosen_set: Int, cards: Int) -> None:
+    """Move some of a set's cards, a bit each, from a hand to the table."""
+    first, hand = SET_SIZE * seat, hand_of(g, seat)
+    for card in range(SET_SIZE):
+        bit = bit_at(cards, card) << chosen_set
+        g.hands[first + card] = hand[card] ^ bit
+        g.table[card] |= bit
+    g.sizes[seat] -= count_bits(cards)

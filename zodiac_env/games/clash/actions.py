@@ -1,9 +1,9 @@
-"""Action ids. Cells and directions are in the mover's own frame: its column is column 0."""
+"""Action ids, and their bits in `g.legal`. Cells are in the mover's frame: it is in column 0."""
 
 import numpy as np
 
-from zodiac_env.core.rule import Int, lookup, rule
-from zodiac_env.games.clash.board import CELLS, NO_DIRECTION
+from zodiac_env.core.rule import Int, State, allow, bit_at, inlined_rule, lookup, rule, where
+from zodiac_env.games.clash.board import CELLS, NO_DIRECTION, paired, turned
 
 PLACE = 0  # + cell
 REMOVE = 30  # + cell
@@ -16,6 +16,8 @@ PUSH = 132  # + 4 * direction to the star + direction it goes
 PULL = 148  # + CHAINS * (3 * direction of the move + which other direction leads to A) + chain
 CHAINS = 13  # A alone; then for each of three ways on to B: A and B, and three ways on to C
 ACTIONS = PULL + 12 * CHAINS
+WORDS = 5  # of `g.legal`
+ACTIONS_A_TURN = 2
 
 _FIRSTS = np.array([PLACE, REMOVE, SPIN, REVERSE, MOVE, SPAWN, TWIN, PUSH, PULL], np.int64)
 KIND_NUMBERS = np.searchsorted(_FIRSTS, np.arange(ACTIONS), side="right") - 1  # by action
@@ -37,13 +39,11 @@ def target_cell(action: Int, column: Int) -> Int:
     return lookup(_TARGETS, ACTIONS * column + action) + np.int64(0)
 
 
-@rule
 def onward(direction: Int, way: Int) -> Int:
     """The three ways (0 to 2) to go on after a step in `direction` without going back."""
     return (direction + 3 + way) & 3
 
 
-@rule
 def first_link(move: Int, way: Int) -> Int:
     """The three directions (0 to 2) in which a chain can lie when the mover leaves by `move`."""
     return (move + 1 + way) & 3
@@ -67,3 +67,41 @@ PULL_PATHS = np.array(
     ],
     np.int64,
 ).ravel()
+_THREE_WAYS = (1 << 3 * CHAINS) - 1
+
+
+@inlined_rule
+def in_fours(offset: Int) -> tuple[Int, Int]:
+    """`divmod(offset, 4)`, which NumPy does several times slower."""
+    return offset >> 2, offset & 3
+
+
+@inlined_rule
+def pull_direction(action: Int, link: int) -> Int:
+    """Link 0 is the mover's step."""
+    return lookup(PULL_PATHS, 4 * (action - PULL) + link)
+
+
+@inlined_rule
+def offer_basics(g: State, column: Int, places: Int, removes: Int, spins: Int, moves: Int) -> None:
+    """Make these, and nothing else, legal. `spins` has a bit for each ring."""
+    g.legal[0] = turned(paired(places, removes), column) << PLACE | spins << SPIN
+    g.legal[1] = turned(moves, column)
+    for word in range(2, WORDS):
+        g.legal[word] = 0
+
+
+@inlined_rule
+def offer_pulls(g: State, ways: Int, chains: Int) -> None:
+    for move in range(4):
+        # `first_link` goes round the other three directions, from the one after the move's.
+        pulls = (chains >> CHAINS * (move + 1) | chains << CHAINS * (3 - move)) & _THREE_WAYS
+        allow(g, PULL + 3 * CHAINS * move, pulls * bit_at(ways, move), 3 * CHAINS)
+
+
+@rule
+def branches(g: State, action: Int) -> Int:
+    """For `grouped_by`: the kind of action and who will be on turn decide how `play` branches."""
+    ending = g.taken + 1 == ACTIONS_A_TURN + g.strategic
+    sign = lookup(g.signs, where(ending, lookup(g.after, g.seat), g.seat))
+    return 24 * lookup(KIND_NUMBERS, action) + 2 * sign + ending

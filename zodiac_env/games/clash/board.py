@@ -8,11 +8,18 @@ are then the same at every ring setting, and a spin moves objects from cell to c
 Two boards fit in one word as a *pair*. `turned` and `line_gaps` then do both for the price of one.
 """
 
-from itertools import accumulate, product
-
 import numpy as np
 
-from zodiac_env.core.rule import Bool, Int, inlined_rule, lookup, lowest_bit, rule, value_when
+from zodiac_env.core.rule import (
+    Bool,
+    Int,
+    bit_at,
+    inlined_rule,
+    lookup,
+    lowest_bit,
+    rule,
+    value_when,
+)
 
 CELLS = 30
 NOWHERE = 30  # the cell beyond an edge; no board holds it
@@ -23,7 +30,6 @@ ROW = 0b111111
 BOARD = (1 << CELLS) - 1
 FIRST_COLUMN = sum(1 << 6 * row for row in range(5))
 CONSTELLATION_RING = (1 << 12) - 1
-PLANET_RINGS = BOARD & ~CONSTELLATION_RING
 LINES = BOARD & ~ROW
 TWICE = 1 | 1 << CELLS  # times a board, that board in both halves of a pair
 _BETWEEN_ROW, _ALIGNED_ROW, _OUTER_ROW, _INNER_ROW, _SUN_ROW = (
@@ -32,7 +38,7 @@ _BETWEEN_ROW, _ALIGNED_ROW, _OUTER_ROW, _INNER_ROW, _SUN_ROW = (
 _FIRST_COLUMNS, _LAST_COLUMNS = FIRST_COLUMN * TWICE, FIRST_COLUMN * TWICE << 5
 
 
-def _neighbour(cell: int, direction: int) -> int:
+def step_from(cell: int, direction: int) -> int:
     row, column = divmod(cell, 6)
     if cell >= NOWHERE:
         return NOWHERE
@@ -47,21 +53,14 @@ def _neighbour(cell: int, direction: int) -> int:
     return NOWHERE
 
 
-_NEIGHBOURS = np.array([_neighbour(c, d) for d in range(5) for c in range(32)], np.int64)
+_NEIGHBOURS = np.array([step_from(c, d) for d in range(5) for c in range(32)], np.int64)
 _COLUMNS = np.arange(65, dtype=np.int64) % 6
 _COLUMNS_BEFORE = FIRST_COLUMN * TWICE * ((1 << np.arange(7, dtype=np.int64)) - 1)
 
+# By locked ring, from none on, the cells of the rings that may turn.
+FREE_RINGS = np.array([BOARD & ~CONSTELLATION_RING & ~(ROW << 6 * row) for row in range(1, 5)])
 RING_SIZES = np.array([12, 6, 6], np.int64)
 SPIN_STEPS = np.array([1, -1, 1, -1, 1, -1], np.int64)  # by spin: each ring, then each reversed
-
-
-def walk_table(walks: list[tuple[int, ...]], first: int = 0) -> np.ndarray:
-    """For `within`: by starting cell, the board of cells that each walk enters, from `first` on."""
-    table = np.zeros((CELLS, len(walks)), np.int32)
-    for start, (k, directions) in product(range(CELLS), enumerate(walks)):
-        cells = list(accumulate(directions, _neighbour, initial=start))[1 + first :]
-        table[start, k] = sum(1 << cell for cell in set(cells))
-    return table
 
 
 def cell_of(ring: int, index: int, rings: tuple[int, int, int]) -> int:
@@ -124,9 +123,15 @@ def neighbour(cell: Int, direction: Int) -> Int:
 
 
 @rule
-def holds(board: Int, cell: Int) -> Int:
-    """1 or 0."""
-    return (board >> cell) & 1
+def cell_on_rim(offset: Int) -> Int:
+    """The cell of the constellation space that is `offset` places clockwise of column 0."""
+    return (offset >> 1) + 6 * (1 - (offset & 1))
+
+
+@rule
+def ring_under(mover: Int) -> Int:
+    """0 to 2 for the rings that spin, and less for the constellation ring."""
+    return lowest_bit(mover) // 6 - OUTER
 
 
 @rule
@@ -161,7 +166,7 @@ def column_of(mover: Int) -> Int:
 
 def _around(first: int) -> np.ndarray:
     """By set of the ten cells from `first` on, the cells next to them."""
-    sides = [sum({1 << _neighbour(first + k, way) for way in range(4)}) & BOARD for k in range(10)]
+    sides = [sum({1 << step_from(first + k, way) for way in range(4)}) & BOARD for k in range(10)]
     return np.bitwise_or.reduce((np.arange(1024)[:, None] >> np.arange(10) & 1) * sides, axis=1)
 
 
@@ -189,7 +194,7 @@ def has_line(stars: Int) -> Bool:
 @rule
 def carried(board: Int, source: Int, target: Int) -> Int:
     """The board after what it has on cell `source`, if anything, goes to cell `target`."""
-    there = (board >> source) & 1
+    there = bit_at(board, source)
     return board ^ (there << source) | (there << target)
 
 

@@ -12,9 +12,10 @@ from zodiac_env.games.clash.actions import ACTIONS
 from zodiac_env.games.clash.baselines.search import MAX_DEPTH, best_action
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
+from zodiac_env.games.clash.powers import LANDMARKS
 from zodiac_env.games.clash.rules import outcome, play
 from zodiac_env.games.clash.start import begin, draw
-from zodiac_env.games.clash.state import LANDMARKS, SEATS, SETUP, STATE
+from zodiac_env.games.clash.state import SEATS, SETUP, STATE
 from zodiac_env.games.clash.text import lore, notation, position
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.search.uct import uct_baseline

@@ -6,26 +6,19 @@ from zodiac_env.core.rule import (
     Output,
     Setup,
     State,
+    bit_at,
     inlined_rule,
+    one_hot,
     rule,
     value_when,
     where,
     write_bits,
     write_bytes,
 )
+from zodiac_env.games.clash import state
 from zodiac_env.games.clash.board import BOARD, CELLS, column_of, line_gaps, paired, turned
-from zodiac_env.games.clash.state import (
-    ARIES,
-    ARIES_SPACES,
-    LEO,
-    LEO_SPACES,
-    SAGITTARIUS,
-    SAGITTARIUS_SPACES,
-    SUPPLY,
-    landmarks,
-    ring_setting,
-    supply,
-)
+from zodiac_env.games.clash.powers import ARIES_SPACES, LEO_SPACES, SAGITTARIUS_SPACES
+from zodiac_env.games.clash.state import SUPPLY, landmarks, ring_setting, supply
 
 PLANES = (
     "own_stars", "other_stars", "own_mover", "next_mover", "partner_mover", "last_mover",
@@ -54,12 +47,6 @@ FLAGS = AT.supplies - AT.on_turn
 
 
 @rule
-def _one_hot(index: Int) -> Int:
-    """No bit for -1."""
-    return (1 << index + 1) >> 1
-
-
-@rule
 def _which_twin(twins: Int, moved: Int, column: Int) -> Int:
     """1 if the first twin has moved, and 2 if the second."""
     return 2 - (turned(moved, column) < turned(twins ^ moved, column))
@@ -81,19 +68,19 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     stars = turned(paired(g.stars[side], g.stars[side ^ 1]), column)
     _two_planes(out, AT.own_stars, stars)
     _two_planes(out, AT.own_mover, turned(paired(mover, g.movers[following]), column))
-    signs = _one_hot(g.signs[seat]) | _one_hot(g.signs[following]) << 12
+    signs = one_hot(g.signs[seat]) | one_hot(g.signs[following]) << 12
     present, later_movers = signs | signs >> 12, 0
     if teams:
         partner, last = seat ^ 2, following ^ 2
         later_movers = turned(paired(g.movers[partner], g.movers[last]), column)
-        later_signs = _one_hot(g.signs[partner]) | _one_hot(g.signs[last]) << 12
+        later_signs = one_hot(g.signs[partner]) | one_hot(g.signs[last]) << 12
         signs, present = signs | later_signs << 24, present | later_signs | later_signs >> 12
     _two_planes(out, AT.partner_mover, later_movers)
 
-    table, setting = setup.landmarks, ring_setting(g)
-    aries = landmarks(table, ARIES_SPACES, setting) * (present >> ARIES & 1)
-    leo = landmarks(table, LEO_SPACES, setting) * (present >> LEO & 1)
-    sagittarius = landmarks(table, SAGITTARIUS_SPACES, setting) * (present >> SAGITTARIUS & 1)
+    setting = ring_setting(g)
+    aries = landmarks(setup, ARIES_SPACES, setting) * bit_at(present, state.ARIES)
+    leo = landmarks(setup, LEO_SPACES, setting) * bit_at(present, state.LEO)
+    sagittarius = landmarks(setup, SAGITTARIUS_SPACES, setting) * bit_at(present, state.SAGITTARIUS)
     _two_planes(out, AT.protected, turned(paired(g.protected | g.fresh, aries), column))
     _two_planes(out, AT.leo_spaces, turned(paired(leo, sagittarius), column))
 
@@ -109,12 +96,12 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
         place = where(place & 1 == 0, place, 1 + (on_turn ^ following))
     flags = (
         1 << place
-        | _one_hot(1 + strategic - g.taken) << (AT.actions_left - AT.on_turn)
+        | one_hot(1 + strategic - g.taken) << (AT.actions_left - AT.on_turn)
         | 1 * g.placed << (AT.placed - AT.on_turn)
         | 1 * g.removed << (AT.removed - AT.on_turn)
         | twin << (AT.moved_twin - AT.on_turn)
-        | _one_hot(g.locked) << (AT.locked_ring - AT.on_turn)
-        | _one_hot(g.locking) << (AT.locking_ring - AT.on_turn)
+        | one_hot(g.locked) << (AT.locked_ring - AT.on_turn)
+        | one_hot(g.locking) << (AT.locking_ring - AT.on_turn)
         | (spins & BOARD) << (AT.own_winning_spins - AT.on_turn)
         | (spins >> CELLS) << (AT.other_winning_spins - AT.on_turn)
         | 1 * strategic << (AT.strategic - AT.on_turn)

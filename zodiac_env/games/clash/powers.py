@@ -1,6 +1,7 @@
-"""The twelve powers: which actions each one allows, and what those that move stars do."""
+"""The twelve powers. A sign's rule says what its card allows, and any effect follows it.
 
-import numpy as np
+`mover`, `own` (its side's stars), `stars`, `empty` and `beside` (its neighbours) are boards.
+"""
 
 from zodiac_env.core.rule import (
     Int,
@@ -8,6 +9,7 @@ from zodiac_env.core.rule import (
     State,
     allow,
     anywhere,
+    bit_at,
     inlined_rule,
     lookup,
     lowest_bit,
@@ -15,98 +17,144 @@ from zodiac_env.core.rule import (
     value_when,
     when,
     where,
-    within,
+    without_lowest,
 )
-from zodiac_env.games.clash.actions import (
-    CHAINS,
-    PULL,
-    PULL_PATHS,
-    PUSH,
-    REVERSE,
-    SPAWN,
-    TWIN,
-    chains_from,
-)
-from zodiac_env.games.clash.board import (
-    BOARD,
-    CONSTELLATION_RING,
-    OUTER,
-    PLANET_RINGS,
-    ROW,
-    carried,
-    column_of,
-    holds,
-    neighbour,
-    neighbours,
-    turned,
-    walk_table,
-)
-from zodiac_env.games.clash.state import (
-    AQUARIUS,
-    ARIES,
-    ARIES_SPACES,
-    CANCER,
-    CAPRICORN,
-    GEMINI,
-    LEO,
-    LEO_SPACES,
-    LIBRA,
-    PISCES,
-    SAGITTARIUS,
-    SAGITTARIUS_SPACES,
-    SCORPIO,
-    SEATS,
-    TAURUS,
-    VIRGO,
-    landmarks,
-    ring_setting,
-    supply,
-)
+from zodiac_env.games.clash import actions, board, state, walks
+from zodiac_env.games.clash.board import carried, neighbour, neighbours
 
-_STEPS = walk_table([(direction,) for direction in range(4)])
-_CHAINS = walk_table([chain for direction in range(4) for chain in chains_from(direction)])
-_THREE_WAYS = (1 << 3 * CHAINS) - 1
-_PUSHED = walk_table([(to_star,) for to_star in range(4) for _ in range(4)])
-_PUSHED_TO = walk_table([(to_star, on) for to_star in range(4) for on in range(4)], first=1)
-# By locked ring, from NO_RING on.
-_UNLOCKED_RINGS = np.array([PLANET_RINGS & ~(ROW << 6 * row) for row in range(OUTER - 1, 5)])
-_STRAIGHT_ON = walk_table([(direction, direction) for direction in range(4)], first=1)
-# At [16 * cell + a bit for each of some directions]: the cells two steps straight on.
-_TWO_STEPS = np.bitwise_or.reduce(
-    _STRAIGHT_ON[:, None] * (np.arange(16)[:, None] >> np.arange(4) & 1), axis=2
-).ravel()
+LANDMARKS = (
+    ("mars", "chiron"),
+    ("mercury", "neptune"),
+    ("moon", "jupiter", "sagittarius", "gemini"),
+)
+ARIES_SPACES, LEO_SPACES, SAGITTARIUS_SPACES = range(3)
 
 
 @inlined_rule
-def destinations(
-    g: State, setup: Setup, sign: Int, mover: Int, own: Int, stars: Int, empty: Int, beside: Int
-) -> Int:
-    """Where one action can take the mover. `beside` is its neighbours."""
-    together = mover & (mover - 1) == 0
-    steps, setting = beside & empty * together, ring_setting(g)
-    touching = beside & own
-    cancer = (sign == CANCER) & (mover & CONSTELLATION_RING != 0)
-    return (
-        steps
-        | (CONSTELLATION_RING & empty) * cancer
-        | beside * (sign == CAPRICORN)
-        | landmarks(setup.landmarks, ARIES_SPACES, setting) * (sign == ARIES) & (empty | stars)
-        | landmarks(setup.landmarks, SAGITTARIUS_SPACES, setting) * (sign == SAGITTARIUS) & empty
-        | value_when(sign == SCORPIO, _second_steps, steps, empty)
-        | value_when((sign == AQUARIUS) & (touching != 0), _beyond_stars, touching, own, empty)
-        | value_when(sign == PISCES, _jumps, mover, empty)
-    )
+def aries(setup: Setup, setting: Int, stars: Int, empty: Int) -> Int:
+    """Go from anywhere to mars or chiron, unless a mover is there. A star there is destroyed."""
+    return state.landmarks(setup, ARIES_SPACES, setting) & (empty | stars)
 
 
 @rule
-def _second_steps(steps: Int, empty: Int) -> Int:
+def taurus(g: State, mover: Int, own: Int, empty: Int) -> None:
+    """Step to an empty neighbour, with a chain of up to three own stars following behind."""
+    cell = lowest_bit(mover)
+    actions.offer_pulls(g, walks.ways_onto(empty, cell), walks.chains_on(own, cell))
+
+
+@rule
+def pull(g: State, action: Int) -> None:
+    seat = g.seat
+    vacated = lowest_bit(g.movers[seat])
+    g.movers[seat] = 1 << neighbour(vacated, actions.pull_direction(action, 0))
+    own, fresh = g.stars[seat & 1], g.fresh
+    for link in range(1, 4):
+        star = neighbour(vacated, actions.pull_direction(action, link))
+        own, fresh = carried(own, star, vacated), carried(fresh, star, vacated)
+        vacated = star
+    g.stars[seat & 1], g.fresh = own, fresh
+
+
+@rule
+def gemini(g: State, twins: Int, empty: Int) -> None:
+    """Step one twin to an empty neighbour or onto the other. Left alone, it rests for the turn."""
+    first, second, rested = lowest_bit(twins), twin_cell(twins, 1), twins & ~g.moved_twin
+    room = empty | twins
+    ways = walks.ways_onto(room, first) * bit_at(rested, first)
+    second_ways = walks.ways_onto(room, second) * bit_at(rested, second) * (second != first)
+    allow(g, actions.TWIN, ways | second_ways << 4, 8)
+
+
+@rule
+def twin_cell(twins: Int, second: Int) -> Int:
+    """The cell of the first twin or the second, which is the same one if they are together."""
+    others = without_lowest(twins)
+    return lowest_bit(where((second != 0) & (others != 0), others, twins))
+
+
+@rule
+def move_twin(g: State, action: Int) -> None:
+    seat, (second, way) = g.seat, actions.in_fours(action - actions.TWIN)
+    twins = g.movers[seat]
+    cell = twin_cell(twins, second)
+    moved, rest = 1 << neighbour(cell, way), twins ^ 1 << cell
+    other = where(rest == 0, twins, rest)
+    g.movers[seat] = moved | other
+    g.moved_twin = moved & ~other
+
+
+@inlined_rule
+def cancer(mover: Int, empty: Int) -> Int:
+    """From the constellation ring, go to any empty space of that ring."""
+    return (board.CONSTELLATION_RING & empty) * (mover & board.CONSTELLATION_RING != 0)
+
+
+@rule
+def leo(g: State, setup: Setup, mover: Int, own: Int, empty: Int) -> None:
+    """With an own star on mercury or neptune, add one from the supply next to that planet."""
+    planets = state.landmarks(setup, LEO_SPACES, state.ring_setting(g)) & own
+    if anywhere(planets):
+        cells = (neighbours(planets) & empty) * (state.supply(own) > 0)
+        allow(g, actions.SPAWN, board.turned(cells, board.column_of(mover)), board.CELLS)
+
+
+@rule
+def virgo(g: State, mover: Int, own: Int, empty: Int) -> None:
+    """Send an own star that is next to the mover on to an empty neighbour of that star."""
+    allow(g, actions.PUSH, walks.two_steps_onto(own, empty, lowest_bit(mover)), 16)
+
+
+@rule
+def push(g: State, action: Int) -> None:
+    seat, (to_star, onward) = g.seat, actions.in_fours(action - actions.PUSH)
+    star = neighbour(lowest_bit(g.movers[seat]), to_star)
+    target = neighbour(star, onward)
+    g.stars[seat & 1] = carried(g.stars[seat & 1], star, target)
+    g.fresh = carried(g.fresh, star, target)
+
+
+@inlined_rule
+def libra(g: State, mover: Int) -> Int:
+    """Turn the ring under the mover backwards, if it is free to turn. It is then locked a turn."""
+    return 1 * (mover & lookup(board.FREE_RINGS, g.locked + 1) != 0)
+
+
+@rule
+def scorpio(steps: Int, empty: Int) -> Int:
+    """Take two steps for one action, both onto empty spaces."""
     return neighbours(steps) & empty
 
 
+@inlined_rule
+def sagittarius(setup: Setup, setting: Int, empty: Int) -> Int:
+    """Go from anywhere to moon, jupiter, sagittarius or gemini, if it is empty."""
+    return state.landmarks(setup, SAGITTARIUS_SPACES, setting) & empty
+
+
+@inlined_rule
+def capricorn(beside: Int, empty: Int) -> Int:
+    """Trade places with any neighbouring star or mover."""
+    return beside & ~empty
+
+
 @rule
-def _beyond_stars(group: Int, own: Int, empty: Int) -> Int:
-    """Aquarius: the empty neighbours of the groups of stars that touch the mover."""
-    around = neighbours(group)
+def swap(g: State, target: Int) -> None:
+    """A star's protection goes with it, here and when it is pulled or pushed."""
+    left = lowest_bit(g.movers[g.seat])
+    g.stars[0] = carried(g.stars[0], target, left)
+    g.stars[1] = carried(g.stars[1], target, left)
+    g.protected = carried(g.protected, target, left)
+    g.fresh = carried(g.fresh, target, left)
+    for seat in range(state.SEATS):
+        if seat < 2 or anywhere(g.movers[seat]):
+            g.movers[seat] = carried(g.movers[seat], target, left)
+
+
+@rule
+def aquarius(touching: Int, own: Int, empty: Int) -> Int:
+    """Travel through a group of own stars that touches the mover, to any empty space beside it."""
+    group, around = touching, neighbours(touching)
     while anywhere(around & own & ~group != 0):
         group = group | around & own
         around = neighbours(group)
@@ -114,123 +162,39 @@ def _beyond_stars(group: Int, own: Int, empty: Int) -> Int:
 
 
 @rule
-def _jumps(mover: Int, empty: Int) -> Int:
-    """Pisces: the empty cells straight behind a neighbouring object."""
+def pisces(mover: Int, empty: Int) -> Int:
+    """Jump over a neighbouring star or mover, onto the empty space straight behind it."""
     cell = lowest_bit(mover)
-    return lookup(_TWO_STEPS, 16 * cell + _ways_onto(~empty & BOARD, cell)) & empty
+    return walks.straight_behind(cell, walks.ways_onto(board.BOARD ^ empty, cell)) & empty
+
+
+@inlined_rule
+def destinations(
+    g: State, setup: Setup, sign: Int, mover: Int, own: Int, stars: Int, empty: Int, beside: Int
+) -> Int:
+    """Where a `move` can go: one step, unless the twins are apart, or further by a power."""
+    steps = beside & empty * (without_lowest(mover) == 0)
+    touching, setting = beside & own, state.ring_setting(g)
+    return (
+        steps
+        | aries(setup, setting, stars, empty) * (sign == state.ARIES)
+        | cancer(mover, empty) * (sign == state.CANCER)
+        | value_when(sign == state.SCORPIO, scorpio, steps, empty)
+        | sagittarius(setup, setting, empty) * (sign == state.SAGITTARIUS)
+        | capricorn(beside, empty) * (sign == state.CAPRICORN)
+        | value_when((sign == state.AQUARIUS) & (touching != 0), aquarius, touching, own, empty)
+        | value_when(sign == state.PISCES, pisces, mover, empty)
+    )
 
 
 @inlined_rule
 def allow_powers(
     g: State, setup: Setup, sign: Int, mover: Int, own: Int, empty: Int, beside: Int
 ) -> None:
-    """The powers that are more than a move."""
+    """The powers that are more than a `move`."""
     touches_a_star = beside & own != 0
-    when((sign == TAURUS) & touches_a_star, _allow_pulls, g, mover, own, empty)
-    when(sign == GEMINI, _allow_twins, g, mover, empty)
-    when((sign == LEO) & (own != 0), _allow_spawns, g, setup, mover, own, empty)
-    when((sign == VIRGO) & touches_a_star, _allow_pushes, g, mover, own, empty)
-    reversible = mover & lookup(_UNLOCKED_RINGS, g.locked + 1) != 0
-    allow(g, REVERSE, 1 * ((sign == LIBRA) & reversible), 1)
-
-
-@rule
-def _allow_pulls(g: State, mover: Int, own: Int, empty: Int) -> None:
-    cell = lowest_bit(mover)
-    chains, moves = within(own, _CHAINS, cell), _ways_onto(empty, cell)
-    for move in range(4):
-        # `first_link` goes round the other three directions, from the one after the move's.
-        pulls = (chains >> CHAINS * (move + 1) | chains << CHAINS * (3 - move)) & _THREE_WAYS
-        allow(g, PULL + 3 * CHAINS * move, pulls * holds(moves, move), 3 * CHAINS)
-
-
-@rule
-def _ways_onto(board: Int, cell: Int) -> Int:
-    """A bit for each direction in which the cell has a neighbour on the board."""
-    return within(board, _STEPS, cell)
-
-
-@rule
-def twin_cell(twins: Int, second: Int) -> Int:
-    """The cell of the first twin or the second, which is the same one if they are together."""
-    others = twins & (twins - 1)
-    return lowest_bit(where((second != 0) & (others != 0), others, twins))
-
-
-@rule
-def _allow_twins(g: State, twins: Int, empty: Int) -> None:
-    first, second, rested = lowest_bit(twins), twin_cell(twins, 1), twins & ~g.moved_twin
-    room = empty | twins
-    ways = _ways_onto(room, first) * holds(rested, first)
-    more = _ways_onto(room, second) * holds(rested, second) * (second != first)
-    allow(g, TWIN, ways | more << 4, 8)
-
-
-@rule
-def _allow_spawns(g: State, setup: Setup, mover: Int, own: Int, empty: Int) -> None:
-    sources = landmarks(setup.landmarks, LEO_SPACES, ring_setting(g)) & own
-    if not anywhere(sources):
-        return
-    cells = neighbours(sources) & empty
-    allow(g, SPAWN, turned(cells, column_of(mover)) * (supply(own) > 0), 30)
-
-
-@rule
-def _allow_pushes(g: State, mover: Int, own: Int, empty: Int) -> None:
-    cell = lowest_bit(mover)
-    allow(g, PUSH, within(own, _PUSHED, cell) & within(empty, _PUSHED_TO, cell), 16)
-
-
-@rule
-def ring_under(mover: Int) -> Int:
-    """0 to 2 for the rings that spin, and less for the constellation ring."""
-    return lowest_bit(mover) // 6 - OUTER
-
-
-@rule
-def swap(g: State, target: Int) -> None:
-    """Capricorn: the object on `target` takes the cell that the mover is leaving.
-
-    A star's protection goes with it, here and when it is pulled or pushed.
-    """
-    left = lowest_bit(g.movers[g.seat])
-    g.stars[0] = carried(g.stars[0], target, left)
-    g.stars[1] = carried(g.stars[1], target, left)
-    g.protected = carried(g.protected, target, left)
-    g.fresh = carried(g.fresh, target, left)
-    for seat in range(SEATS):
-        if seat < 2 or anywhere(g.movers[seat]):
-            g.movers[seat] = carried(g.movers[seat], target, left)
-
-
-@rule
-def pull(g: State, action: Int) -> None:
-    path, seat = 4 * (action - PULL), g.seat
-    vacated = lowest_bit(g.movers[seat])
-    g.movers[seat] = 1 << neighbour(vacated, lookup(PULL_PATHS, path))
-    own, fresh = g.stars[seat & 1], g.fresh
-    for link in range(1, 4):
-        star = neighbour(vacated, lookup(PULL_PATHS, path + link))
-        own, fresh = carried(own, star, vacated), carried(fresh, star, vacated)
-        vacated = star
-    g.stars[seat & 1], g.fresh = own, fresh
-
-
-@rule
-def push(g: State, action: Int) -> None:
-    seat, directions = g.seat, action - PUSH
-    star = neighbour(lowest_bit(g.movers[seat]), directions >> 2)
-    target = neighbour(star, directions & 3)
-    g.stars[seat & 1] = carried(g.stars[seat & 1], star, target)
-    g.fresh = carried(g.fresh, star, target)
-
-
-@rule
-def move_twin(g: State, action: Int) -> None:
-    seat, choice = g.seat, action - TWIN
-    twins = g.movers[seat]
-    cell = twin_cell(twins, choice >> 2)
-    moved, rest = 1 << neighbour(cell, choice & 3), twins ^ 1 << cell
-    other = where(rest == 0, twins, rest)
-    g.movers[seat] = moved | other
-    g.moved_twin = moved & ~other
+    when((sign == state.TAURUS) & touches_a_star, taurus, g, mover, own, empty)
+    when(sign == state.GEMINI, gemini, g, mover, empty)
+    when((sign == state.LEO) & (own != 0), leo, g, setup, mover, own, empty)
+    when((sign == state.VIRGO) & touches_a_star, virgo, g, mover, own, empty)
+    allow(g, actions.REVERSE, libra(g, mover) * (sign == state.LIBRA), 1)

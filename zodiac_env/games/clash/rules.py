@@ -8,38 +8,22 @@ from zodiac_env.core.rule import (
     grouped_by,
     inlined_rule,
     lookup,
+    one_hot,
     rule,
     when,
     where,
 )
-from zodiac_env.games.clash import actions, powers
-from zodiac_env.games.clash.board import (
-    BOARD,
-    column_of,
-    has_line,
-    neighbours,
-    paired,
-    setting_after,
-    spin_shifts,
-    spun,
-    turned,
-)
-from zodiac_env.games.clash.state import CAPRICORN, NO_RING, SEATS, all_movers, supply
+from zodiac_env.core.signs import NO_SIGN
+from zodiac_env.games.clash import actions, board, powers
+from zodiac_env.games.clash.actions import ACTIONS_A_TURN
+from zodiac_env.games.clash.board import column_of, has_line, spun
+from zodiac_env.games.clash.state import CAPRICORN, NO_RING, SEATS, all_movers, supply, take_off
 
-WORDS = 5
-ACTIONS_A_TURN = 2
-
-
-@rule
-def _branches(g: State, action: Int) -> Int:
-    """What decides the way through `play`: the kind of action, and who will be on turn."""
-    ending = g.taken + 1 == ACTIONS_A_TURN + g.strategic
-    sign = lookup(g.signs, where(ending, lookup(g.after, g.seat), g.seat))
-    return 24 * lookup(actions.KIND_NUMBERS, action) + 2 * sign + ending
+EVERY_RING = 0b111
 
 
 @inlined_rule
-@grouped_by(_branches)
+@grouped_by(actions.branches)
 def play(g: State, setup: Setup, action: Int) -> None:
     act(g, action)
     find_legal(g, setup)
@@ -75,17 +59,8 @@ def _add_star(g: State, cell: Int, kind: Int) -> None:
 
 
 @rule
-def _clear(g: State, cell: Int) -> None:
-    others = ~(1 << cell)
-    g.stars[0] &= others
-    g.stars[1] &= others
-    g.protected &= others
-    g.fresh &= others
-
-
-@rule
 def _remove(g: State, cell: Int) -> None:
-    _clear(g, cell)
+    take_off(g, cell)
     g.removed = True
 
 
@@ -94,19 +69,19 @@ def _move(g: State, cell: Int) -> None:
     """Capricorn trades places with what is there, and Aries sends a star there off the board."""
     seat = g.seat
     when(g.signs[seat] == CAPRICORN, powers.swap, g, cell)
-    _clear(g, cell)
+    take_off(g, cell)
     g.movers[seat] = 1 << cell
 
 
 @inlined_rule
 def _spin(g: State, action: Int) -> None:
     reversing = action == actions.REVERSE
-    ring = where(reversing, powers.ring_under(g.movers[g.seat]), action - actions.SPIN)
+    ring = where(reversing, board.ring_under(g.movers[g.seat]), action - actions.SPIN)
     g.locking = where(reversing, ring, g.locking)
     spin = ring + 3 * reversing
-    g.rings[ring] = setting_after(spin, g.rings[ring])
+    g.rings[ring] = board.setting_after(spin, g.rings[ring])
 
-    shifts = spin_shifts(spin)
+    shifts = board.spin_shifts(spin)
     g.stars[0], g.stars[1] = spun(g.stars[0], g.stars[1], shifts)
     g.movers[0], g.movers[1] = spun(g.movers[0], g.movers[1], shifts)
     g.protected, g.fresh = spun(g.protected, g.fresh, shifts)
@@ -157,21 +132,17 @@ def find_legal(g: State, setup: Setup) -> None:
     seat, strategic, playing = g.seat, g.strategic, ~g.done
     mover, own, sign = g.movers[seat], g.stars[seat & 1], g.signs[seat]
     stars = g.stars[0] | g.stars[1]
-    empty = BOARD ^ (stars | all_movers(g))
-    beside, column = neighbours(mover), column_of(mover)
+    empty = board.BOARD ^ (stars | all_movers(g))
+    beside = board.neighbours(mover)
 
     must_place = playing & (g.taken == ACTIONS_A_TURN)
     acting = playing & ~must_place
     may_place = (must_place | acting & ~strategic & ~g.placed) & (supply(own) > 0)
     places = (beside & empty) * may_place
     removes = (beside & stars & ~g.protected) * (acting & ~g.removed)
-    spins = (0b111 ^ (1 << g.locked + 1) >> 1) * acting
-    destinations = powers.destinations(g, setup, sign, mover, own, stars, empty, beside)
-    moves = turned(destinations, column) * acting
+    spins = (EVERY_RING ^ one_hot(g.locked)) * acting
+    moves = powers.destinations(g, setup, sign, mover, own, stars, empty, beside) * acting
 
-    g.legal[0] = turned(paired(places, removes), column) << actions.PLACE | spins << actions.SPIN
-    g.legal[1] = moves
-    for word in range(2, WORDS):
-        g.legal[word] = 0
-    powers.allow_powers(g, setup, where(acting, sign, -1), mover, own, empty, beside)
+    actions.offer_basics(g, column_of(mover), places, removes, spins, moves)
+    powers.allow_powers(g, setup, where(acting, sign, NO_SIGN), mover, own, empty, beside)
     when(must_place & (places == 0), _finish, g, 1 - (seat & 1))

@@ -1,9 +1,9 @@
 """Setting a game up: signs, rings, movers and the order of play."""
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, lookup, nth_bit, rule, where
+from zodiac_env.core.rule import Int, Setup, State, bit_at, lookup, nth_bit, rule, where
 from zodiac_env.core.signs import NO_SIGN
-from zodiac_env.games.clash.board import RING_SIZES
+from zodiac_env.games.clash.board import RING_SIZES, cell_on_rim
 from zodiac_env.games.clash.rules import find_legal
 from zodiac_env.games.clash.state import NO_RING, SEATS
 
@@ -45,9 +45,8 @@ def begin(g: State, setup: Setup) -> None:
     unaligned = outer * 0  # a bit for each seat
     for seat in range(setup.players):
         offset = (_home(g, setup, seat) - outer) % 12
-        between = offset & 1
-        g.movers[seat] = 1 << ((offset >> 1) + 6 * (1 - between))
-        unaligned = unaligned | between << seat
+        g.movers[seat] = 1 << cell_on_rim(offset)
+        unaligned = unaligned | (offset & 1) << seat
     for seat in range(setup.players, SEATS):
         g.movers[seat] = 0
     _order_play(g, setup, unaligned)
@@ -63,8 +62,8 @@ def begin(g: State, setup: Setup) -> None:
 @rule
 def _order_play(g: State, setup: Setup, unaligned: Int) -> None:
     """The side with more movers off the lines starts, and such a mover leads its side."""
-    off_0, off_1 = unaligned & 1, (unaligned >> 1) & 1
-    off_2, off_3 = (unaligned >> 2) & 1, unaligned >> 3
+    off_0, off_1 = bit_at(unaligned, 0), bit_at(unaligned, 1)
+    off_2, off_3 = bit_at(unaligned, 2), bit_at(unaligned, 3)
     margin = off_1 + off_3 - off_0 - off_2
     side = where(margin == 0, setup.least_experienced & 1, 1 * (margin > 0))
     lead_0, lead_1 = 2 * (off_2 > off_0), 1 + 2 * (off_3 > off_1)

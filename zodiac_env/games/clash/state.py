@@ -3,7 +3,7 @@
 import numpy as np
 
 from zodiac_env.core.game import state_dtype
-from zodiac_env.core.rule import Int, State, count_bits, lookup, rule
+from zodiac_env.core.rule import Int, Setup, State, count_bits, inlined_rule, lookup, rule
 from zodiac_env.games.clash.actions import ACTIONS
 
 SEATS = 4
@@ -13,14 +13,6 @@ NO_RING = -1
     ARIES, TAURUS, GEMINI, CANCER, LEO, VIRGO,
     LIBRA, SCORPIO, SAGITTARIUS, CAPRICORN, AQUARIUS, PISCES,
 ) = range(12)  # fmt: skip
-
-# The spaces that powers name.
-LANDMARKS = (
-    ("mars", "chiron"),
-    ("mercury", "neptune"),
-    ("moon", "jupiter", "sagittarius", "gemini"),
-)
-ARIES_SPACES, LEO_SPACES, SAGITTARIUS_SPACES = range(3)
 
 STATE = state_dtype(
     ACTIONS,
@@ -48,7 +40,7 @@ SETUP = np.dtype(
         ("least_experienced", np.int64),
         ("signs", np.int64, (SEATS,)),  # NO_SIGN to draw one
         ("homes", np.int64, (12,)),  # each sign's place on the constellation ring
-        ("landmarks", np.int64, (len(LANDMARKS) * 12 * 6,)),  # a board by power, outer and inner
+        ("landmarks", np.int64, (3 * 12 * 6,)),  # a board by power, outer and inner
         ("strategic", np.bool_),
     ],
     align=True,
@@ -71,6 +63,17 @@ def ring_setting(g: State) -> Int:
     return 6 * g.rings[0] + g.rings[1]
 
 
+@inlined_rule
+def landmarks(setup: Setup, group: int, setting: Int) -> Int:
+    """The cells of a group of `powers.LANDMARKS`, at a `ring_setting`."""
+    return lookup(setup.landmarks, 72 * group + setting)
+
+
 @rule
-def landmarks(table: np.ndarray, power: int, setting: Int) -> Int:
-    return lookup(table, 72 * power + setting)
+def take_off(g: State, cell: Int) -> None:
+    """A star on the cell goes back to its supply."""
+    others = ~(1 << cell)
+    g.stars[0] &= others
+    g.stars[1] &= others
+    g.protected &= others
+    g.fresh &= others

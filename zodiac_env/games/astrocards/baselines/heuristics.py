@@ -15,17 +15,13 @@ from zodiac_env.core.rule import (
     lookup,
     lowest_bit,
     rule,
+    without_lowest,
+    bit_at,
 )
-from zodiac_env.games.astrocards.actions import CARDS_PLAYED, OPENS, SET_SIZE, SETS
+from zodiac_env.games.astrocards.actions import OPENS, SET_SIZE, SETS, cards_played
 from zodiac_env.games.astrocards.rules import WHOLE_SET, points
-from zodiac_env.games.astrocards.state import (
-    DECK,
-    GROUP_COUNT,
-    MAIN_CARDS,
-    complete_sets,
-    shown_cards,
-    started_sets,
-)
+from zodiac_env.games.astrocards import state
+from zodiac_env.games.astrocards.state import DECK, GROUP_COUNT, MAIN_CARDS, complete_sets
 
 # Whoever plays a set's last card is first in line to claim it, so `merit` weighs its terms by what
 # a play leaves. The columns: it completes the set; it keeps all that the set still lacks; it leaves
@@ -78,7 +74,7 @@ def best_by(judge: Callable[..., float], g: State, setup: Setup, view: Any, key:
         bits = g.legal[word]
         while bits:
             action = 64 * word + lowest_bit(bits)
-            bits &= bits - 1
+            bits = without_lowest(bits)
             rating = judge(g, setup, view, action)
             if rating > best_rating:
                 best, best_rating, ties = action, rating, 1
@@ -92,8 +88,8 @@ def best_by(judge: Callable[..., float], g: State, setup: Setup, view: Any, key:
 def _points_now(g: State, setup: Setup, view: None, action: Int) -> float:
     """An opening that scores nothing throws its card's points away."""
     kind, chosen_set = divmod(action, SETS)
-    shown = shown_cards(g, chosen_set)
-    cards = CARDS_PLAYED[16 * kind + shown]
+    shown = state.shown_cards(g, chosen_set)
+    cards = cards_played(kind, shown)
     gain = points(g, setup, g.seat, chosen_set, cards)
     if kind < OPENS and not setup.score_openings:
         return -float(gain)
@@ -112,7 +108,7 @@ def outlook(g: State, setup: Setup) -> Outlook:
     for seat in range(setup.players):
         smallest_hand = min(smallest_hand, g.sizes[seat])
     for card in range(SET_SIZE):
-        playable += count_bits(g.hands[SET_SIZE * g.seat + card] & started_sets(g))
+        playable += count_bits(g.hands[SET_SIZE * g.seat + card] & state.started_sets(g))
     average = total / MAIN_CARDS
     group_prizes = (
         _mean_prize(g, setup, 0, average),
@@ -130,7 +126,7 @@ def _mean_prize(g: State, setup: Setup, group: Int, average: float) -> float:
     total, count = 0, max(1, count_bits(sets))
     while sets:
         total += points(g, setup, g.seat, lowest_bit(sets), WHOLE_SET)
-        sets &= sets - 1
+        sets = without_lowest(sets)
     return total / count - SET_SIZE * average
 
 
@@ -138,7 +134,7 @@ def _mean_prize(g: State, setup: Setup, group: Int, average: float) -> float:
 def held_cards(g: State, seat: Int, chosen_set: Int) -> Int:
     held = 0
     for card in range(SET_SIZE):
-        held |= ((g.hands[SET_SIZE * seat + card] >> chosen_set) & 1) << card
+        held |= bit_at(g.hands[SET_SIZE * seat + card], chosen_set) << card
     return held
 
 
@@ -148,8 +144,8 @@ def merit(g: State, setup: Setup, view: Outlook, action: Int) -> float:
     average, lateness, playable, group_prizes = view
     seat, kind = g.seat, action // SETS
     chosen_set = action - SETS * kind
-    shown, held = shown_cards(g, chosen_set), held_cards(g, seat, chosen_set)
-    played, opening = lookup(CARDS_PLAYED, 16 * kind + shown), kind < OPENS
+    shown, held = state.shown_cards(g, chosen_set), held_cards(g, seat, chosen_set)
+    played, opening = cards_played(kind, shown), kind < OPENS
     kept, unseen, group = held & ~played, WHOLE_SET ^ (shown | held), setup.groups[chosen_set]
     indicators = g.indicators[GROUP_COUNT * seat + group]
     claim = 1.0 * (indicators > 0)

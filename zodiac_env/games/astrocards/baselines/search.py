@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from zodiac_env.core.chance import mix
-from zodiac_env.core.rule import Int, Setup, State, count_bits, lowest_bit, rule
+from zodiac_env.core.rule import Int, Setup, State, count_bits, lowest_bit, rule, without_lowest
 from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.baselines.heuristics import (
     Outlook,
@@ -111,7 +111,7 @@ def _forecast(g: State, setup: Setup, view: Outlook, seat: Int) -> float:
     sets = held_sets(g, seat)
     while sets:
         held_set = lowest_bit(sets)
-        sets &= sets - 1
+        sets = without_lowest(sets)
         held, group = held_cards(g, seat, held_set), setup.groups[held_set]
         count, missing = count_bits(held), SET_SIZE - count_bits(shown_cards(g, held_set))
         row = UNOPENED if missing == SET_SIZE else ALL_MISSING if count == missing else SOME_MISSING

@@ -3,7 +3,7 @@
 import numpy as np
 
 from zodiac_env.core.game import legal_actions
-from zodiac_env.games.astrocards.actions import CARDS_PLAYED, OPENS, SET_SIZE, SETS
+from zodiac_env.games.astrocards.actions import OPENS, SET_SIZE, SETS, cards_played
 from zodiac_env.games.astrocards.text.hands import Cards
 from zodiac_env.games.astrocards.text.refusals import reason
 from zodiac_env.support.checks import one_of, shown
@@ -13,7 +13,7 @@ from zodiac_env.support.errors import IllegalActionError, OptionError, ParseErro
 def action_to_string(cards: Cards, g: np.void, action: int) -> str:
     kind, index = divmod(action, SETS)
     on_table = sum((plane >> index & 1) << card for card, plane in enumerate(g["table"].tolist()))
-    played = int(CARDS_PLAYED[16 * kind + on_table])
+    played = int(cards_played(kind, on_table))
     if kind >= OPENS and played.bit_count() < (kind - OPENS + 1).bit_count():
         return f"add more than {cards.sets[index]} lacks"
     names = [cards.ids[SET_SIZE * index + card] for card in range(SET_SIZE) if played >> card & 1]

@@ -6,10 +6,10 @@ Values are always the searching side's, so a turn's two or three steps need no c
 import numpy as np
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, lowest_bit, rule
-from zodiac_env.games.clash.actions import ACTIONS
+from zodiac_env.core.rule import Int, Setup, State, lowest_bit, rule, without_lowest
+from zodiac_env.games.clash.actions import ACTIONS, WORDS
 from zodiac_env.games.clash.baselines.heuristics import advantage
-from zodiac_env.games.clash.rules import WORDS, act, find_legal
+from zodiac_env.games.clash.rules import act, find_legal
 
 MAX_DEPTH = 6
 WIN = 100_000
@@ -34,7 +34,7 @@ def _list_actions(g: State, stack: np.ndarray, level: Int) -> None:
         bits = g.legal[word]
         while bits:
             action = 64 * word + lowest_bit(bits)
-            bits &= bits - 1
+            bits = without_lowest(bits)
             if action == stack[level, REFUTER]:
                 refuter = action
             else:

@@ -5,9 +5,9 @@ from typing import cast
 import numpy as np
 
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.games.clash.actions import ACTIONS_A_TURN
 from zodiac_env.games.clash.board import FIRST_COLUMN, LINES, full_lines
 from zodiac_env.games.clash.game import Clash
-from zodiac_env.games.clash.rules import ACTIONS_A_TURN
 from zodiac_env.games.clash.state import GEMINI, NO_RING, SUPPLY
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering.scene import Scene

@@ -4,8 +4,8 @@ import numpy as np
 
 from zodiac_env.core.game import legal_actions
 from zodiac_env.games.clash import actions
-from zodiac_env.games.clash.board import NO_DIRECTION, column_of, neighbour
-from zodiac_env.games.clash.powers import ring_under, twin_cell
+from zodiac_env.games.clash.board import NO_DIRECTION, column_of, neighbour, ring_under
+from zodiac_env.games.clash.powers import twin_cell
 from zodiac_env.games.clash.state import CAPRICORN
 from zodiac_env.games.clash.text.refusals import reason
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.games.clash.actions import ACTIONS_A_TURN
 from zodiac_env.games.clash.board import CELLS, neighbour
-from zodiac_env.games.clash.rules import ACTIONS_A_TURN
-from zodiac_env.games.clash.state import LANDMARKS, LEO_SPACES, SUPPLY
+from zodiac_env.games.clash.powers import LANDMARKS, LEO_SPACES
+from zodiac_env.games.clash.state import SUPPLY
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 
 POWERS = {
