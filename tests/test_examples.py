@@ -41,7 +41,8 @@ def run(monkeypatch, tmp_path, capsys):
 
 
 def test_every_example_is_run():
-    assert {path.name for path in ROOT.glob("examples/*.py")} == {c.split()[0] for c in RUNS}
+    run = {command.split()[0] for command in RUNS} | {"toy_game.py"}  # in games/test_toy_game.py
+    assert {path.name for path in ROOT.glob("examples/*.py")} == run
 
 
 @pytest.mark.parametrize("command", RUNS)

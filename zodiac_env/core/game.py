@@ -9,7 +9,8 @@ import numpy as np
 
 from zodiac_env.core.layout import Layout
 from zodiac_env.core.vectorised.columns import Columns, constants
-from zodiac_env.support.checks import known_keys
+from zodiac_env.support.checks import known_keys, shown
+from zodiac_env.support.errors import IllegalActionError
 
 
 def state_dtype(actions: int, seats: int, *own_fields: tuple[Any, ...]) -> np.dtype:
@@ -85,19 +86,19 @@ class Game(ABC):
     rules: ClassVar[Rules]
     baselines: ClassVar[Mapping[str, Baseline]]
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
-    start_options: ClassVar[Mapping[str, int]]  # reset's keys, and how deep each one's lists nest
+    start_options: ClassVar[Mapping[str, int]] = {"position": 0}  # reset's keys: depth of lists
     action_features: ClassVar[ActionFeatures | None] = None
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
     has_points: ClassVar[bool] = False
-    needs_signs: ClassVar[bool]  # whether a game without `signs` draws them
+    needs_signs: ClassVar[bool] = False  # whether a game without `signs` draws them
     powers: ClassVar[Mapping[str, Power]] = {}  # by sign
     matchups: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # suggested signs by seat, by name
     drawing: ClassVar[str]  # the module with the functions of `rendering.scene.Drawing`
 
     players: int
     sides: tuple[int, ...]  # by seat; the seats of one side win together
-    signs: tuple[str, ...] | None  # None if drawn for each game, or not in use
-    distinct_signs: bool  # whether seats may not share a sign
+    signs: tuple[str, ...] | None = None  # None if drawn for each game, or not in use
+    distinct_signs = False  # whether seats may not share a sign
     pays_points = False  # whether rewards are points as they are scored, and not the result
     big_lead = 0.0  # points that weigh about as much as a win; 0 in a game without points
     edition: Any = None  # the cards in play, in a game that has cards
@@ -145,9 +146,12 @@ class Game(ABC):
     @abstractmethod
     def action_to_string(self, g: np.void, action: int) -> str: ...
 
-    @abstractmethod
     def string_to_action(self, g: np.void, text: str) -> int:
         """Raises `ParseError` if it is no action, and `IllegalActionError` if it is not legal."""
+        for action in legal_actions(g):
+            if self.action_to_string(g, action).lower().split() == text.lower().split():
+                return action
+        raise IllegalActionError(f"{shown(text)} is not a legal action here")
 
     @abstractmethod
     def clock(self, state: np.ndarray) -> np.ndarray:

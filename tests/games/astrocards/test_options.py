@@ -172,6 +172,14 @@ def test_only_score_rewards_are_paid_during_play(reward, paid):
     assert table.play("add Tau4").rewards == paid
 
 
+@pytest.mark.parametrize(("reward", "paid"), [("outcome", [0, 0]), ("score", [10, 10])])
+def test_a_two_player_tie_is_no_win(reward, paid):
+    points = {"Tau4": 10}
+    table = position("Tau4", "ecliptic", reward=reward, scoring=lambda card: points.get(card.id, 0))
+    assert table.play("add Tau4").rewards == paid
+    assert table.done and table.batch.outcomes.tolist() == [[0, 0]]
+
+
 def test_score_rewards_include_losses():
     table = position("Tau3", "Tau4 ecliptic", reward="score", subtract_leftovers=True)
     assert table.play("add Tau3").rewards == [3, -4]

@@ -4,8 +4,8 @@ import numpy as np
 
 from zodiac_env.core.chance import below, mix
 from zodiac_env.core.rule import Setup, State, compiled_as
-from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
 from zodiac_env.games.astrocards import state
+from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
 from zodiac_env.games.astrocards.state import DECK, GROUP_COUNT, MAIN_CARDS, SEATS, seat_after
 
 # Card `25 * k + set` is that set's main card k + 1, or its indicator for k = 4. Dealing a shuffled

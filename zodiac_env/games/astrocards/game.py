@@ -58,7 +58,6 @@ class Astrocards(Game):
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     action_features = ACTION_FEATURES
     hides_information = has_points = True
-    needs_signs = distinct_signs = False
     drawing = "zodiac_env.games.astrocards.render"
     edition: Edition
 

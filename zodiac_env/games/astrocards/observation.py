@@ -20,9 +20,15 @@ from zodiac_env.core.rule import (
     write_bytes,
 )
 from zodiac_env.core.signs import NO_SIGN
-from zodiac_env.games.astrocards.actions import SETS
 from zodiac_env.games.astrocards import state
-from zodiac_env.games.astrocards.state import GROUP_COUNT, MAIN_CARDS, SEATS, VALUE_WORDS, seat_after
+from zodiac_env.games.astrocards.actions import SETS
+from zodiac_env.games.astrocards.state import (
+    GROUP_COUNT,
+    MAIN_CARDS,
+    SEATS,
+    VALUE_WORDS,
+    seat_after,
+)
 
 OTHERS = SEATS - 1
 LEAD_STEPS = 8  # a lead is observed in eighths of the top card value

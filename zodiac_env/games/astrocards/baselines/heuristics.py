@@ -10,17 +10,17 @@ from zodiac_env.core.rule import (
     Int,
     Setup,
     State,
+    bit_at,
     count_bits,
     inlined_rule,
     lookup,
     lowest_bit,
     rule,
     without_lowest,
-    bit_at,
 )
+from zodiac_env.games.astrocards import state
 from zodiac_env.games.astrocards.actions import OPENS, SET_SIZE, SETS, cards_played
 from zodiac_env.games.astrocards.rules import WHOLE_SET, points
-from zodiac_env.games.astrocards import state
 from zodiac_env.games.astrocards.state import DECK, GROUP_COUNT, MAIN_CARDS, complete_sets
 
 # Whoever plays a set's last card is first in line to claim it, so `merit` weighs its terms by what

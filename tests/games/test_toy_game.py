@@ -1,0 +1,71 @@
+"""A game that the package has never heard of passes the contracts, trains and is played."""
+
+import io
+import json
+import runpy
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.games import contracts
+from tests.training.small import config_file
+from zodiac_env import load_record, make_batch, registry
+from zodiac_env.support.errors import OptionError
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def nim(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    monkeypatch.setenv(registry.REGISTERED, "")
+    registry.register_game("nim", "toy_game:Nim")
+    yield
+    del registry.GAMES["nim"]
+
+
+@pytest.mark.parametrize("backend", contracts.BACKENDS)
+def test_contracts(backend):
+    batch = contracts.games_in_progress("nim", 12, 3, backend)
+    contracts.assert_mask_is_exact(batch)
+    contracts.assert_action_texts_round_trip(batch)
+    for text in ("take 9 from 0", "TAKE 1  from 2", ""):
+        contracts.assert_action_text_plays_or_is_refused(batch, text)
+    for text in ("heaps=0,0,0 seat=0", "heaps=1,8,1 seat=0", "heaps=0,2,7 seat=1", "heaps=1"):
+        contracts.assert_position_plays_or_is_refused(batch.take([0]), text, steps=9)
+    contracts.assert_positions_round_trip(batch, steps=9)
+
+
+def test_the_back_ends_agree_that_the_last_star_wins():
+    one, other = (make_batch("nim", 50, 0, backend) for backend in contracts.BACKENDS)
+    while not one.done.all():
+        actions, seats, playing = one.random_actions(), one.seat, ~one.done
+        one.step(actions)
+        other.step(actions)
+        contracts.assert_same_games(one, other, every_seat=True)
+        ended = np.flatnonzero(playing & one.done)
+        assert (one.rewards[ended, seats[ended]] == 1).all()
+        assert np.array_equal(one.rewards[ended], other.outcomes[ended])
+
+
+def test_it_trains_is_evaluated_by_workers_and_is_played(zodiac, tmp_path, monkeypatch, capsys):
+    assert zodiac("train", "--config", config_file(tmp_path, game="nim"), "--out", "run")[0] == 0
+    match = ("run", "--against", "random", "--games", 400, "--workers", 2, "--json")
+    status, output = zodiac("evaluate", "nim", *match)
+    assert status == 0 and json.loads(output.out)["game"] == "nim"
+
+    monkeypatch.setattr(sys, "stdin", io.StringIO("take 1 from 2\n1\n"))
+    start = ("--position", "heaps=1,1,1 seat=0", "--save", "game.txt")
+    monkeypatch.setattr(sys, "argv", ["toy_game.py", "play", "nim", "--against", "run", *start])
+    with pytest.raises(SystemExit, match="0"):
+        runpy.run_path(str(EXAMPLES / "toy_game.py"), run_name="__main__")
+    assert "heap 2: *" in capsys.readouterr().out
+    assert load_record("game.txt").result.winners == (0,)
+
+
+@pytest.mark.parametrize("name", ["clash", "other"])
+def test_a_game_is_registered_under_its_own_name_only(name):
+    with pytest.raises(OptionError, match="new name"):
+        registry.register_game(name, "toy_game:Nim")
