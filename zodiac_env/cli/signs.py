@@ -9,7 +9,7 @@ from zodiac_env.cli.options import AsJson
 from zodiac_env.cli.output import print_json
 from zodiac_env.core.birthdays import dates_of, sign_of_birthday
 from zodiac_env.core.signs import SIGNS, sign_name
-from zodiac_env.games.clash.text.lore import LORE, MATCHUPS_BY_KIND
+from zodiac_env.games.clash.text.lore import LORE, MATCHUPS, MATCHUPS_BY_KIND
 from zodiac_env.support.errors import OptionError
 
 JSON_FORMAT = 1
@@ -30,10 +30,10 @@ def signs(
         sign = sign_of_birthday(birthday)
     shown = SIGNS if sign is None else (sign_name(sign),)
     matchups = [
-        {"name": name, "kind": kind, "signs": list(seats)}
-        for kind, named in MATCHUPS_BY_KIND.items()
-        for name, seats in named.items()
-        if set(seats) & set(shown)
+        {"name": name, "kind": kind, "signs": list(MATCHUPS[name])}
+        for kind, names in MATCHUPS_BY_KIND.items()
+        for name in names.split()
+        if set(MATCHUPS[name]) & set(shown)
     ]
     if as_json:
         cards = [_card(name) for name in shown]

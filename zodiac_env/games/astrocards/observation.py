@@ -80,11 +80,6 @@ def _write_indicators(g: State, seat: Int, out: Output, at: Int) -> None:
     write_bytes(out, at, counts[0] | counts[1] << 8 | counts[2] << 16 | counts[3] << 24, 4)
 
 
-@rule
-def _clipped(value: Int) -> Int:
-    return clipped(value, 0, 255)
-
-
 @inlined_rule
 def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> None:
     """What is public about each other seat. A byte of `voids` has 16 for the next seat, 8 ..."""
@@ -101,7 +96,7 @@ def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> 
         lacks = lacks | g.lacks[other] << GROUP_COUNT * (place - 1)
         sizes = sizes | g.sizes[other] << 8 * place
         lead = np.int64((own_score - g.scores[other]) * (LEAD_STEPS / setup.top_value) + 128.5)
-        leads = leads ^ (_clipped(lead) ^ 128) << 8 * (place - 1)
+        leads = leads ^ (clipped(lead, 0, 255) ^ 128) << 8 * (place - 1)
     write_bytes(out, base + AT.voids, voids_0, 8)
     write_bytes(out, base + AT.voids + 8, voids_1, 8)
     write_bytes(out, base + AT.voids + 16, voids_2, 8)
@@ -151,7 +146,7 @@ def _write_view(g: State, setup: Setup, seat: Int, out: Output, base: int) -> No
         | setup.places[8 * seat + g.resume] * (openings > 0) << 8
         | setup.places[8 * seat + state.starter(g, setup)] << 16
         | setup.players << 24
-        | _clipped(setup.rounds - 1 - state.round_of(g, setup)) << 32
+        | clipped(setup.rounds - 1 - state.round_of(g, setup), 0, 255) << 32
         | setup.top_value_byte << 40
     )
     write_bytes(out, base + AT.openings, counts, 6)

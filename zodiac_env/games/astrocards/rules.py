@@ -128,7 +128,8 @@ def _offer(g: State, unopened: Int, open_sets: Int) -> tuple[Int, Bool]:
 
 @rule
 def held_sets(g: State, seat: Int) -> Int:
-    return state.sets_of(state.hand_of(g, seat))
+    hand = state.hand_of(g, seat)
+    return hand[0] | hand[1] | hand[2] | hand[3]
 
 
 @rule

@@ -87,12 +87,6 @@ def hand_of(g: State, seat: Int) -> tuple[Int, ...]:
     return four(g.hands, seat)
 
 
-@inlined_rule
-def sets_of(planes: tuple[Int, ...]) -> Int:
-    """The sets that have a card in these planes."""
-    return planes[0] | planes[1] | planes[2] | planes[3]
-
-
 @rule
 def started_sets(g: State) -> Int:
     return g.table[0] | g.table[1] | g.table[2] | g.table[3]
@@ -110,6 +104,14 @@ def shown_cards(g: State, chosen_set: Int) -> Int:
     for card in range(1, SET_SIZE):
         shown = shown | bit_at(g.table[card], chosen_set) << card
     return shown
+
+
+@inlined_rule
+def held_cards(g: State, seat: Int, chosen_set: Int) -> Int:
+    held = 0
+    for card in range(SET_SIZE):
+        held |= bit_at(g.hands[SET_SIZE * seat + card], chosen_set) << card
+    return held
 
 
 @rule

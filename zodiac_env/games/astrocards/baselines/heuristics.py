@@ -10,7 +10,6 @@ from zodiac_env.core.rule import (
     Int,
     Setup,
     State,
-    bit_at,
     count_bits,
     inlined_rule,
     lookup,
@@ -131,20 +130,12 @@ def _mean_prize(g: State, setup: Setup, group: Int, average: float) -> float:
 
 
 @inlined_rule
-def held_cards(g: State, seat: Int, chosen_set: Int) -> Int:
-    held = 0
-    for card in range(SET_SIZE):
-        held |= bit_at(g.hands[SET_SIZE * seat + card], chosen_set) << card
-    return held
-
-
-@inlined_rule
 def merit(g: State, setup: Setup, view: Outlook, action: Int) -> float:
     """How good an action is next to the others on offer."""
     average, lateness, playable, group_prizes = view
     seat, kind = g.seat, action // SETS
     chosen_set = action - SETS * kind
-    shown, held = state.shown_cards(g, chosen_set), held_cards(g, seat, chosen_set)
+    shown, held = state.shown_cards(g, chosen_set), state.held_cards(g, seat, chosen_set)
     played, opening = cards_played(kind, shown), kind < OPENS
     kept, unseen, group = held & ~played, WHOLE_SET ^ (shown | held), setup.groups[chosen_set]
     indicators = g.indicators[GROUP_COUNT * seat + group]

@@ -7,16 +7,10 @@ import numpy as np
 from zodiac_env.core.chance import mix
 from zodiac_env.core.rule import Int, Setup, State, count_bits, lowest_bit, rule, without_lowest
 from zodiac_env.games.astrocards.actions import SET_SIZE
-from zodiac_env.games.astrocards.baselines.heuristics import (
-    Outlook,
-    best_by,
-    held_cards,
-    merit,
-    outlook,
-)
+from zodiac_env.games.astrocards.baselines.heuristics import Outlook, best_by, merit, outlook
 from zodiac_env.games.astrocards.hidden import determinize
 from zodiac_env.games.astrocards.rules import WHOLE_SET, held_sets, play, points
-from zodiac_env.games.astrocards.state import GROUP_COUNT, shown_cards
+from zodiac_env.games.astrocards.state import GROUP_COUNT, held_cards, shown_cards
 
 MAX_DEALS = 10_000
 CANDIDATES = 5

@@ -10,19 +10,12 @@ from zodiac_env.support.errors import OptionError
 
 GROUPS = ("ecliptic", "northern", "southern", "equatorial")
 CORNERS = ("white", "blue", "red", "yellow")
+_NEBULAE = (f"{kind} nebula" for kind in ("emission", "reflection", "dark", "planetary"))
 CORNER_OF_KIND = {
-    "galaxy": "white",
-    "galaxy group": "white",
-    "open cluster": "blue",
-    "globular cluster": "blue",
-    "nebula": "red",
-    "emission nebula": "red",
-    "reflection nebula": "red",
-    "dark nebula": "red",
-    "planetary nebula": "red",
-    "supernova remnant": "red",
-    "star": "yellow",
-    "double star": "yellow",
+    **dict.fromkeys(("galaxy", "galaxy group"), "white"),
+    **dict.fromkeys(("open cluster", "globular cluster"), "blue"),
+    **dict.fromkeys(("nebula", *_NEBULAE, "supernova remnant"), "red"),
+    **dict.fromkeys(("star", "double star"), "yellow"),
 }
 NUMBER_RANGES = {"ra": (0, 360), "dec": (-90, 90), "magnitude": (-30, 40)}
 MAX_TEXT_LENGTH = 100

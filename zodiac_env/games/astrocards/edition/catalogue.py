@@ -27,18 +27,8 @@ class SkyObject(NamedTuple):
         return CORNER_OF_KIND[self.kind]
 
     def card(self, number: int, group: str) -> Card:
-        return Card(
-            id=f"{self.constellation}{number}",
-            name=self.name,
-            constellation=self.constellation,
-            group=group,
-            corner=self.corner,
-            catalogue_id=self.catalogue_id,
-            kind=self.kind,
-            ra=self.ra,
-            dec=self.dec,
-            magnitude=self.magnitude,
-        )
+        facts = {key: value for key, value in self._asdict().items() if key != "fame"}
+        return Card(f"{self.constellation}{number}", group=group, corner=self.corner, **facts)
 
 
 def natural_group(abbreviation: str) -> str | None:

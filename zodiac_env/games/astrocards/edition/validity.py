@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.edition import sky
 from zodiac_env.games.astrocards.edition.cards import CORNER_OF_KIND, GROUPS, Card
 from zodiac_env.support.errors import OptionError
 
-SET_SIZE = 4
 ZODIAC = ("Ari", "Tau", "Gem", "Cnc", "Leo", "Vir", "Lib", "Sco", "Sgr", "Cap", "Aqr", "Psc")
 OPHIUCHUS = "Oph"
 PERMANENT = dict.fromkeys(ZODIAC, "ecliptic") | {"UMi": "northern", "Oct": "southern"}

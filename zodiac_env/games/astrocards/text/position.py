@@ -14,16 +14,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from zodiac_env.core.positions import (
-    read_fields,
-    read_list,
-    read_lists,
-    read_number,
-    reading_position,
-    require,
-    write_fields,
-    write_lists,
-)
+from zodiac_env.core import positions
+from zodiac_env.core.positions import read_list, read_lists, read_number, require, write_lists
 from zodiac_env.core.rule import Setup
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_name
 from zodiac_env.core.vectorised.columns import Columns
@@ -42,7 +34,7 @@ def _named(bits: int, names: list[str] | tuple[str, ...]) -> list[str]:
 
 def write_position(cards: Cards, players: int, g: np.void) -> str:
     complete = np.bitwise_and.reduce(g["table"])
-    return write_fields(
+    return positions.write_fields(
         {
             "hands": write_lists(cards.hand(g, seat) for seat in range(players)),
             "scores": ",".join(f"{Decimal(int(s)) / POINT:f}" for s in g["scores"][:players]),
@@ -59,8 +51,8 @@ def write_position(cards: Cards, players: int, g: np.void) -> str:
 
 def read_position(cards: Cards, setup: Setup, row: np.ndarray, text: str) -> None:
     g, players = row[0], setup.players
-    with reading_position():
-        fields = read_fields(text, ["hands"], OPTIONAL)
+    with positions.reading_position():
+        fields = positions.read_fields(text, ["hands"], OPTIONAL)
         hands = cards.read_hands(read_lists("hands", fields["hands"], players), players)
         require(all(hands), "a hand is empty, so the round is over")
         held = cards.planes([card for hand in hands for card in hand])

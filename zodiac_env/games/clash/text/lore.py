@@ -75,28 +75,14 @@ LORE = {
     ),
 }  # fmt: skip
 
-# Signs by seat, so in a team game the first and third are partners.
-MATCHUPS_BY_KIND: dict[str, dict[str, tuple[str, ...]]] = {
-    "compatible": {
-        "cancer-scorpio": ("cancer", "scorpio"),
-        "pisces-scorpio": ("pisces", "scorpio"),
-        "gemini-libra": ("gemini", "libra"),
-        "taurus-virgo": ("taurus", "virgo"),
-        "leo-sagittarius": ("leo", "sagittarius"),
-    },
-    "incompatible": {
-        "aries-scorpio": ("aries", "scorpio"),
-        "leo-pisces": ("leo", "pisces"),
-        "virgo-gemini": ("virgo", "gemini"),
-        "capricorn-sagittarius": ("capricorn", "sagittarius"),
-        "aquarius-taurus": ("aquarius", "taurus"),
-    },
-    "teams": {
-        "aries+aquarius-cancer+taurus": ("aries", "cancer", "aquarius", "taurus"),
-        "libra+gemini-virgo+capricorn": ("libra", "virgo", "gemini", "capricorn"),
-        "leo+sagittarius-scorpio+pisces": ("leo", "scorpio", "sagittarius", "pisces"),
-    },
+MATCHUPS_BY_KIND = {
+    "compatible": "cancer-scorpio pisces-scorpio gemini-libra taurus-virgo leo-sagittarius",
+    "incompatible": "aries-scorpio leo-pisces virgo-gemini capricorn-sagittarius aquarius-taurus",
+    "teams": "aries+aquarius-cancer+taurus libra+gemini-virgo+capricorn "
+    "leo+sagittarius-scorpio+pisces",
 }
-MATCHUPS: dict[str, tuple[str, ...]] = {
-    name: signs for matchups in MATCHUPS_BY_KIND.values() for name, signs in matchups.items()
+# Signs by seat, so in a team game the first and third are partners.
+MATCHUPS = {
+    name: sum(zip(*(side.split("+") for side in name.split("-")), strict=True), ())
+    for name in " ".join(MATCHUPS_BY_KIND.values()).split()
 }

@@ -11,16 +11,8 @@ twins. The rest may be left out: `stars` by side; `seat` on turn, and in a team 
 
 import numpy as np
 
-from zodiac_env.core.positions import (
-    read_fields,
-    read_list,
-    read_lists,
-    read_number,
-    reading_position,
-    require,
-    write_fields,
-    write_lists,
-)
+from zodiac_env.core import positions
+from zodiac_env.core.positions import read_list, read_lists, read_number, require, write_lists
 from zodiac_env.core.rule import Setup
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_name
 from zodiac_env.core.vectorised.columns import Columns
@@ -44,7 +36,7 @@ def write_position(spaces: Spaces, players: int, g: np.void) -> str:
         return spaces.names_on(board, g["rings"])
 
     used = [verb for verb, flag in (("place", "placed"), ("remove", "removed")) if g[flag]]
-    return write_fields(
+    return positions.write_fields(
         {
             "signs": ",".join(SIGNS[sign] for sign in g["signs"][:players]),
             "rings": ",".join(map(str, g["rings"])),
@@ -64,8 +56,8 @@ def write_position(spaces: Spaces, players: int, g: np.void) -> str:
 
 def read_position(spaces: Spaces, setup: Setup, row: np.ndarray, text: str) -> None:
     g = row[0]
-    with reading_position():
-        fields = read_fields(text, REQUIRED, OPTIONAL)
+    with positions.reading_position():
+        fields = positions.read_fields(text, REQUIRED, OPTIONAL)
         _read_signs_and_rings(g, fields, setup.players)
         _read_objects(g, fields, spaces, setup.players)
         _read_turn(row, fields, setup)
