@@ -4,6 +4,8 @@ import socket
 import subprocess
 import sys
 import threading
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,10 +35,6 @@ def refuse(task):
     raise ZodiacError(f"no {task}")
 
 
-def die(_):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
 def maths_threads(_):
     np.ones((2, 2)) @ np.ones((2, 2))
     return {pool["num_threads"] for pool in threadpool_info()}
@@ -48,14 +46,45 @@ def two_workers():
         yield executor
 
 
-def test_workers_return_every_result_and_stay_for_the_next_call(two_workers):
-    results = dict(two_workers.map(lambda n: (n * n, os.getpid()), range(20)))
-    assert {index: square for index, (square, _) in results.items()} == {
-        n: n * n for n in range(20)
-    }
-    workers = {pid for _, pid in results.values()}
+def wait_for(path):
+    for _ in range(12_000):
+        if path.exists():
+            return
+        time.sleep(0.01)
+    raise TimeoutError(path)
+
+
+def test_workers_return_every_result_and_stay_for_the_next_call(two_workers, tmp_path):
+    def meet(name):
+        """Neither of two tasks ends before both have begun, so each has a worker of its own."""
+        (tmp_path / name).touch()
+        while not (tmp_path / name[::-1]).exists():
+            time.sleep(0.01)
+        return os.getpid()
+
+    assert dict(two_workers.map(lambda n: n * n, range(99))) == {n: n * n for n in range(99)}
+    workers = {pid for _, pid in two_workers.map(meet, ["ab", "ba"])}
     assert len(workers) == 2 and os.getpid() not in workers
-    assert {pid for _, pid in two_workers.map(lambda _: os.getpid(), range(2))} == workers
+    assert {pid for _, pid in two_workers.map(meet, ["cd", "dc"])} == workers
+
+
+def test_work_goes_on_before_any_result_is_asked_for(two_workers, tmp_path):
+    paths = [tmp_path / str(n) for n in range(6)]
+    earlier, later = (two_workers.map(Path.touch, part) for part in (paths[:3], paths[3:]))
+    for path in paths:
+        wait_for(path)
+    assert dict(later) == dict(earlier) == dict.fromkeys(range(3))
+
+
+def test_the_task_of_a_killed_worker_is_repeated(two_workers, tmp_path):
+    def square(n):
+        if n == 3 and not (tmp_path / "killed").exists():
+            (tmp_path / "killed").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return n * n
+
+    assert sorted(two_workers.map(square, range(8))) == [(n, n * n) for n in range(8)]
+    assert (tmp_path / "killed").exists()
 
 
 def test_large_tasks_and_printing_do_not_disturb_the_pipes(two_workers):
@@ -74,8 +103,8 @@ def test_tasks_have_one_maths_thread(two_workers):
 def test_failures_are_raised_and_leave_no_stale_results(two_workers):
     with pytest.raises(ZodiacError, match="no thanks"):
         list(two_workers.map(refuse, ["thanks"] * 3))
-    with pytest.raises(ZodiacError, match="worker process died"):
-        list(two_workers.map(die, [0]))
+    with pytest.raises(ZodiacError, match="worker process died, with exit status -9"):
+        list(two_workers.map(signal.raise_signal, [signal.SIGKILL]))
     with pytest.raises(ZodiacError, match="cannot send"):
         list(two_workers.map(str, [threading.Lock()]))
     assert dict(two_workers.map(abs, [-1, -2])) == {0: 1, 1: 2}

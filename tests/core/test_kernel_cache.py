@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 import pytest
+from numba.core.compiler import CompileResult
 
 from zodiac_env.core.compiled import cache, jit
 from zodiac_env.core.compiled.fingerprint import fingerprint
@@ -118,6 +119,28 @@ def test_the_files_used_longest_ago_make_way(install, monkeypatch):
     kept = {file.name for file in install.cache.iterdir()}
     assert len(kept) == 4
     assert {used.name, "newer.kernel", "notes.txt"} < kept
+
+
+@pytest.mark.parametrize(
+    ("name", "stand_in"),
+    [("_rebuild", None), ("_reduce", None), ("_rebuild", lambda: 0), ("_reduce", lambda: 0)],
+)
+def test_a_numba_whose_private_api_changed_only_costs_the_disk_cache(
+    install, monkeypatch, name, stand_in
+):
+    if stand_in:
+        monkeypatch.setattr(CompileResult, name, stand_in)
+    else:
+        monkeypatch.delattr(CompileResult, name)
+    assert [install.run(), install.run()] == [(12, "compiled")] * 2
+
+
+def test_an_uncounted_rule_takes_arrays_but_cannot_make_one():
+    first = jit.uncounted_rule(lambda values: values[0])
+    copied = jit.uncounted_rule(lambda values: values.copy()[0])
+    assert jit.kernel(lambda values: first(values))(np.arange(3, 5)) == 3
+    with pytest.raises(Exception, match=r"NRT|returning of array"):
+        jit.kernel(lambda values: copied(values))(np.arange(3, 5))
 
 
 def keys():

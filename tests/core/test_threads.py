@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from zodiac_env import IllegalActionError, make_batch
+from zodiac_env.core.compiled.threads import sharing
 from zodiac_env.registry import GAMES
 
 SIZE = 1003  # shares and chunks do not divide it
@@ -38,17 +39,17 @@ def test_any_number_of_threads_plays_the_same_games(game):
 
 def test_helpers_are_shared_and_do_part_of_the_work():
     batch = make_batch("clash", 50_000, seed=0, threads=2)
-    threads = threading.active_count()
-    board, illegal = threads._crew(2, os.getpid())._board, np.full(len(batch), -1)
+    running = threading.active_count()
+    board, illegal = sharing.helpers(2, os.getpid()).board, np.full(len(batch), -1)
     for _ in range(10_000):
         with pytest.raises(IllegalActionError, match="game 0: "):
             batch.step(illegal)
-        if board[1, threads.COMPLAINT] >= 0:
+        if board[1, sharing.ILLEGAL] >= 0:
             break
         batch.observe()
-    assert board[1, threads.COMPLAINT] >= 0
+    assert board[1, sharing.ILLEGAL] >= 0
     make_batch("astrocards", SIZE, threads=2)
-    assert threading.active_count() <= threads
+    assert threading.active_count() <= running
 
 
 @pytest.mark.parametrize("backend", ["numba", "numpy"])

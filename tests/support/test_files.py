@@ -17,6 +17,13 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     assert files.read_text(path, "edition") == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["", "€", "eÅd,", "1€cü–ü", "x" * 5000 + "é" + "y" * 5001])
+def test_a_few_accents_are_never_misread(tmp_path, encoding, text):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert files.read_text(tmp_path / "file", "edition") == text
+
+
 def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path):
     (tmp_path / "binary").write_bytes(b"PK\x03\x04\0\0")
     with (tmp_path / "huge").open("wb") as file:

@@ -8,7 +8,7 @@ import numpy as np
 from zodiac_env.core.chance import root_key
 from zodiac_env.core.game import Game
 from zodiac_env.core.vectorised.kernels import NumpyKernels
-from zodiac_env.core.vectorised.slices import Stretches
+from zodiac_env.core.vectorised.slices import SlicedKernels
 from zodiac_env.support import arguments
 from zodiac_env.support.checks import one_of, shown, whole_number
 from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError
@@ -17,7 +17,7 @@ BACKENDS = ("numba", "numpy")
 MAX_GAMES = 2**24
 MAX_THREADS = 256
 MAX_TEXT = 10_000
-NUMPY_STRETCH = 16384  # keeps NumPy's temporaries small and in the processor's cache
+NUMPY_SLICE = 16384  # keeps NumPy's temporaries small and in the processor's cache
 GAMES_A_THREAD = 128  # at least; fewer are quicker to play than to hand over
 ON_TURN = -1
 INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.uint8, np.int8))
@@ -35,9 +35,9 @@ def compiled_kernels(game: Game, games: int, threads: int) -> Any:
 
 
 def numpy_kernels(game: Game, games: int, threads: int) -> Any:
-    stretches = max(min(threads, games // GAMES_A_THREAD), -(-games // NUMPY_STRETCH))
+    slices = max(min(threads, games // GAMES_A_THREAD), -(-games // NUMPY_SLICE))
     kernels = NumpyKernels(game)
-    return Stretches(kernels, games, stretches, threads) if stretches > 1 else kernels
+    return SlicedKernels(kernels, games, slices, threads) if slices > 1 else kernels
 
 
 class Live(NamedTuple):

@@ -13,8 +13,8 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.evaluation.entrants import enter, opening_for, work_for
 from zodiac_env.evaluation.playing import LOSS, TRUNCATION, WIN, Fixture, play_fixtures
-from zodiac_env.evaluation.results import Totals, provenance
 from zodiac_env.evaluation.seating import rotate
+from zodiac_env.evaluation.totals import Totals, provenance
 from zodiac_env.evaluation.tournament import checked_seed
 from zodiac_env.registry import make_game
 from zodiac_env.support.checks import count

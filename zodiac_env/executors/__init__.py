@@ -1,8 +1,9 @@
 """Runs independent tasks: in this process, in local worker processes, or on Ray."""
 
 import contextlib
-import os
 from collections.abc import Iterator
+
+from loky import cpu_count as usable_cores
 
 from zodiac_env.executors.base import Executor, InProcess
 from zodiac_env.executors.on_ray import OnRay
@@ -37,9 +38,3 @@ def checked_choice(kind: str, workers: int | None, address: str | None) -> tuple
     if address is not None and kind != "ray":
         raise OptionError("an address needs the ray executor")
     return kind, None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,21 +1,19 @@
 """Tasks on Ray: a private instance, or a cluster."""
 
-import itertools
 import signal
 import socket
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import weakref
+from concurrent.futures import Future
 from typing import Any
 
-from zodiac_env.executors.base import Executor, Result, Task
-from zodiac_env.executors.messages import answer, packed, unpacked
+from zodiac_env.executors.base import QUEUED, OnWorkers
+from zodiac_env.executors.messages import answer
 from zodiac_env.support.checks import shown
-from zodiac_env.support.errors import OptionError, ZodiacError, import_extra
-
-RETRIES = 3
+from zodiac_env.support.errors import OptionError, WorkerError, ZodiacError, import_extra
 
 
-class OnRay(Executor):
+class OnRay(OnWorkers):
     """Uses the program's own Ray session, the cluster at `address`, or a private instance."""
 
     def __init__(self, workers: int | None, address: str | None) -> None:
@@ -24,6 +22,10 @@ class OnRay(Executor):
         if self._owns_session:
             self._start(workers, address)
         self.workers = workers or max(1, int(ray.cluster_resources().get("CPU", 1)))
+        is_limited = workers and not (self._owns_session and address in (None, "local"))
+        self.at_once = self.workers * (1 if is_limited else QUEUED)  # a cluster may have more cores
+        self._answer = ray.remote(num_cpus=1, max_retries=0)(answer)
+        self._references: Any = weakref.WeakKeyDictionary()
 
     def _start(self, workers: int | None, address: str | None) -> None:
         settings: dict[str, Any] = {"num_cpus": workers, "include_dashboard": False}
@@ -41,28 +43,17 @@ class OnRay(Executor):
         if on_terminate is not None and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, on_terminate)  # Ray replaces the program's handler
 
-    def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Iterator[tuple[int, Result]]:
-        ray = self._ray
-        remote = ray.remote(num_cpus=1, max_retries=RETRIES)(answer)
-        waiting = enumerate(tasks)
-        running: dict[Any, int] = {}
-        try:
-            while True:
-                for index, task in itertools.islice(waiting, self.workers - len(running)):
-                    running[remote.remote(packed(function, task))] = index
-                if not running:
-                    return
-                (finished,), _ = ray.wait(list(running))
-                try:
-                    reply = ray.get(finished)
-                except ray.exceptions.RayError as error:
-                    raise ZodiacError(f"Ray could not finish a task: {error}") from error
-                yield running.pop(finished), unpacked(reply)
-        finally:
-            for unfinished in running if ray.is_initialized() else ():
-                ray.cancel(unfinished, force=True)
+    def _submit(self, request: bytes) -> Future[bytes]:
+        reference = self._answer.remote(request)
+        self._references[future := reference.future()] = reference
+        return future
+
+    def _failure(self, cause: BaseException) -> Exception:
+        return WorkerError(f"Ray could not finish a task: {cause}")
+
+    def _abandon(self, unfinished: list[Future[bytes]]) -> None:
+        for future in unfinished if self._ray.is_initialized() else ():
+            self._ray.cancel(self._references[future], force=True)
 
     def close(self) -> None:
         if self._owns_session:

@@ -1,136 +1,77 @@
 """Tasks in worker processes on this machine."""
 
 import contextlib
-import itertools
+import multiprocessing.connection
 import os
-import pickle
-import queue
-import subprocess
+import re
+import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
-from zodiac_env.executors.base import Executor, Result, Task
-from zodiac_env.executors.messages import answer, packed, unpacked
-from zodiac_env.support.errors import ZodiacError
+import loky
 
-ONE_THREAD = {
-    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
-} | {"VECLIB_MAXIMUM_THREADS": "1"}
+from zodiac_env.executors.base import QUEUED, OnWorkers
+from zodiac_env.executors.messages import answer
+from zodiac_env.support.errors import WorkerError
+
+ENVIRONMENT = {
+    **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "PYTHONSAFEPATH": "1",  # a `random.py` in the user's folder must not stand in for Python's
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # loading torch is no leak
+}
+# Without psutil or pgrep, loky kills a worker but not its children, and says so at length.
+warnings.filterwarnings("ignore", "Failed to kill subprocesses", module="loky")
 
 
-class Processes(Executor):
-    """Workers start when first needed and stay for later calls.
-
-    They are fresh interpreters, not `multiprocessing` children, which would run the user's script
-    again and cannot load a function defined in a notebook.
-    """
+class Processes(OnWorkers):
+    """Workers start when first needed and stay for later calls. They never rerun a script."""
 
     def __init__(self, workers: int) -> None:
-        self.workers = workers
-        self._idle: list[_Worker] = []
-        self._busy: dict[_Worker, int] = {}
-        self._replies: queue.SimpleQueue[tuple[_Worker, bytes | None]] = queue.SimpleQueue()
+        self.workers, self.at_once = workers, QUEUED * workers
+        self._pool: Any = None
+        self._lifeline = multiprocessing.Pipe(duplex=False)  # closes however this process ends
 
-    def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Iterator[tuple[int, Result]]:
-        waiting = enumerate(tasks)
-        try:
-            self._hand_out(function, waiting)
-            while self._busy:
-                worker, reply = self._replies.get()
-                if worker not in self._busy:
-                    continue
-                if reply is None:
-                    status = worker.process.wait()
-                    raise ZodiacError(f"a worker process died, with exit status {status}")
-                index = self._busy.pop(worker)
-                self._idle.append(worker)
-                value = unpacked(reply)
-                self._hand_out(function, waiting)
-                yield index, value
-        finally:
-            self._stop_busy()
+    def _start(self) -> None:
+        # Defined here so that it travels by value, and runs before the package's slow import.
+        def prepare(lifeline: Any) -> None:
+            def end_with_parent() -> None:
+                multiprocessing.connection.wait([lifeline])
+                os._exit(0)
 
-    def _hand_out(self, function: Callable[..., Any], waiting: Iterator[tuple[int, Any]]) -> None:
-        self._idle = [worker for worker in self._idle if worker.process.poll() is None]
-        for index, task in itertools.islice(waiting, self.workers - len(self._busy)):
-            request = packed(function, task)
-            worker = self._idle.pop() if self._idle else _Worker(self._replies)
-            self._busy[worker] = index
-            worker.requests.put(request)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            os.dup2(2, 1)  # the parent's stdout may be holding JSON
+            sys.stdout = sys.stderr
+            threading.Thread(target=end_with_parent, daemon=True).start()
 
-    def _stop_busy(self) -> None:
-        while self._busy:
-            self._busy.popitem()[0].stop()
+        # The process that tidies up after a killed parent takes this flag, and does so in silence.
+        sys.warnoptions.append("ignore:resource_tracker")
+        self._pool = loky.ProcessPoolExecutor(
+            self.workers, initializer=prepare, initargs=self._lifeline[:1], env=ENVIRONMENT
+        )
+        sys.warnoptions.pop()
+
+    def _submit(self, request: bytes) -> Future[bytes]:
+        if self._pool is not None:
+            with contextlib.suppress(BrokenExecutor):
+                return self._pool.submit(answer, request)
+        self.close()
+        self._start()
+        return self._pool.submit(answer, request)
+
+    def _failure(self, cause: BaseException) -> Exception:
+        status = re.search(r"\((-?\d+)\)", str(cause))
+        known = f", with exit status {status[1]}" if status else ""
+        return WorkerError(f"a worker process died{known}")
+
+    def _abandon(self, unfinished: list[Future[bytes]]) -> None:
+        self.close()
 
     def close(self) -> None:
-        self._stop_busy()
-        while self._idle:
-            self._idle.pop().stop()
-
-
-class _Worker:
-    """A process, and a thread that talks to it. A reply of None says that the process died."""
-
-    # Ctrl-C is the parent's to handle.
-    PROGRAM = (
-        "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"
-        "from zodiac_env.executors.processes import serve; serve()"
-    )
-
-    def __init__(self, replies: "queue.SimpleQueue[tuple[_Worker, bytes | None]]") -> None:
-        path = os.pathsep.join(folder or os.curdir for folder in sys.path)
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", self.PROGRAM],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **ONE_THREAD, "PYTHONPATH": path},
-        )
-        self.requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        threading.Thread(target=self._talk, args=(replies,), daemon=True).start()
-
-    def _talk(self, replies: "queue.SimpleQueue[tuple[_Worker, bytes | None]]") -> None:
-        assert self.process.stdin and self.process.stdout
-        with (
-            contextlib.suppress(OSError, EOFError, pickle.UnpicklingError),
-            self.process.stdin as requests,
-            self.process.stdout as results,
-        ):
-            for request in iter(self.requests.get, None):
-                pickle.dump(request, requests)
-                requests.flush()
-                replies.put((self, pickle.load(results)))
-        replies.put((self, None))
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self.requests.put(None)
-
-
-def serve() -> None:
-    """A worker's life. Its pipes move off stdin and stdout, so that tasks may print."""
-    requests, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
-    def listen() -> None:
-        try:
-            while True:
-                inbox.put(pickle.load(requests))
-        finally:
-            os._exit(0)  # the pipe closes however the parent ends, even in the middle of a task
-
-    threading.Thread(target=listen, daemon=True).start()
-    while True:
-        reply = answer(inbox.get())
-        sys.stdout.flush()
-        try:
-            pickle.dump(reply, results)
-            results.flush()
-        except OSError:
-            os._exit(0)
+        pool, self._pool = self._pool, None
+        if pool is not None:
+            pool.shutdown(kill_workers=True)

@@ -20,6 +20,10 @@ class OptionError(ZodiacError, TypeError):
     """An unknown option or a bad value. A TypeError too, as Python's bad keywords are."""
 
 
+class WorkerError(ZodiacError):
+    """A task whose worker died each time that it was tried."""
+
+
 class MissingExtraError(ZodiacError, ImportError):
     """A feature whose optional dependencies are not installed."""
 

@@ -1,6 +1,5 @@
 """Reading files that people saved, and writing files that are whole or absent."""
 
-import codecs
 import os
 import stat
 import uuid
@@ -9,11 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from charset_normalizer import from_bytes
+
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import OptionError, ParseError
 
 PathLike = str | os.PathLike[str]
 MAX_TEXT_BYTES = 10_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -66,15 +68,12 @@ def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
 def read_text(path: PathLike, what: str) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, without its BOM and with plain line ends."""
     data = read_bytes(path, what, MAX_TEXT_BYTES)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise ParseError(f"cannot read {what} {path}: it is not a text file")
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    # By our order, since the library's own favourite for a short UTF-8 text can be Windows-1252.
+    reading = min(readings, key=lambda found: ENCODINGS.index(found.encoding), default=None)
+    if reading is None or "\0" in (text := str(reading)):
+        raise ParseError(f"cannot read {what} {path}: it is not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

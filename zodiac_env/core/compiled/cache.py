@@ -4,7 +4,6 @@ import contextlib
 import functools
 import hashlib
 import os
-import pickle
 import sys
 import tempfile
 from collections.abc import Callable
@@ -14,14 +13,12 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
 
 from zodiac_env.core.compiled.fingerprint import fingerprint
+from zodiac_env.core.compiled.numba_private import processor
 from zodiac_env.support.files import atomic_writer
 
-KEPT_FILES = 200  # the most recently used; one version of the package needs about 40
+KEPT_FILES = 600  # the most recently used: enough for several versions of the package
 CHECKSUM_BYTES = 32
 
 
@@ -45,40 +42,32 @@ def _announce(folder: Path | None) -> None:
     print(f"zodiac_env: compiling with Numba, which takes some seconds; {kept}", file=sys.stderr)
 
 
-class KernelCache(NullCache):
-    """Stands in for Numba's. A damaged file or a full disk costs a compilation, never the run."""
+class KernelCache:
+    """One function's files. A damaged file or a full disk costs a compilation, never the run."""
 
     def __init__(self, function: Callable[..., Any], *ingredients: Any) -> None:
         self._function, self._ingredients = function, ingredients
 
-    def _file(self, folder: Path, signature: Any, codegen: Any) -> Path:
+    def _file(self, folder: Path, signature: Any) -> Path:
         tools = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-        target = (codegen.magic_tuple(), numba.config.BOUNDSCHECK, int(numba.config.OPT))
+        target = (processor(), numba.config.BOUNDSCHECK, int(numba.config.OPT))
         key = fingerprint(self._function, self._ingredients, str(signature), tools, target)
         return folder / f"{self._function.__qualname__[-100:]}-{key[:32]}.kernel"
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
-        folder = cache_folder()
-        if folder is not None:
-            file = self._file(folder, sig, target_context.codegen())
-            with contextlib.suppress(Exception):
+    def read(self, signature: Any) -> bytes:
+        if folder := cache_folder():
+            file, data = self._file(folder, signature), b""
+            with contextlib.suppress(OSError):
                 data = file.read_bytes()
-                checksum, payload = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
-                if checksum == hashlib.sha256(payload).digest():
-                    with contextlib.suppress(OSError):
-                        os.utime(file)
-                    return CompileResult._rebuild(target_context, *pickle.loads(payload))
+                os.utime(file)
+            if data[:CHECKSUM_BYTES] == hashlib.sha256(data[CHECKSUM_BYTES:]).digest():
+                return data[CHECKSUM_BYTES:]
         _announce(folder)
-        return None
+        raise KeyError(signature)
 
-    def save_overload(self, sig: Any, compiled: Any) -> None:
-        folder = cache_folder()
-        if folder is None or compiled.library.has_dynamic_globals:
-            return
-        with contextlib.suppress(Exception):
-            payload = serialize.dumps(compiled._reduce())
-            with atomic_writer(self._file(folder, sig, compiled.codegen)) as file:
+    def write(self, signature: Any, payload: bytes) -> None:
+        if folder := cache_folder():
+            with atomic_writer(self._file(folder, signature)) as file:
                 file.write(hashlib.sha256(payload).digest() + payload)
             newest_first = sorted(folder.glob("*.kernel"), key=lambda f: -f.stat().st_mtime)
             for old in newest_first[KEPT_FILES:]:

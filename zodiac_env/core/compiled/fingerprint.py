@@ -57,7 +57,8 @@ def _parts(value: Any, attributes: Names, seen: dict[Any, int]) -> Iterator[str]
             yield f"function {seen[function]}"
             return
         seen[function] = len(seen)
-        yield f"{function.__module__}.{function.__name__} {value in always_inlined}"
+        manner = value in always_inlined, "uncounted" in vars(value)
+        yield f"{function.__module__}.{function.__name__} {manner}"
         if not _in_library(function.__module__):
             names, attributes = _names(function.__code__)
             used = [function.__globals__.get(name) for name in names]

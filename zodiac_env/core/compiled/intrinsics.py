@@ -1,32 +1,32 @@
 """What the primitives in `rule` compile to for one game."""
 
+import functools
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
 from zodiac_env.core import rule
+from zodiac_env.core.compiled.numba_private import cgutils, processor
 
-INLINED = {"forceinline": True}
+compiles = functools.partial(overload, jit_options={"forceinline": True}, strict=False)
 CACHE_LINE = 64  # bytes
 BIT, BYTE, LANE, WORD = (ir.IntType(width) for width in (1, 8, 32, 64))
 
 
-@overload(rule.where, jit_options=INLINED, strict=False)
+@compiles(rule.where)
 def _where(condition: Any, yes: Any, no: Any) -> Any:
     return lambda condition, yes, no: yes if condition else no
 
 
-@overload(rule.anywhere, jit_options=INLINED, strict=False)
+@compiles(rule.anywhere)
 def _anywhere(condition: Any) -> Any:
     return lambda condition: bool(condition)
 
 
-@overload(rule.when, jit_options=INLINED, strict=False)
+@compiles(rule.when)
 def _when(condition: Any, effect: Any, g: Any, *arguments: Any) -> Any:
     def run(condition: Any, effect: Any, g: Any, *arguments: Any) -> None:
         if condition:
@@ -35,12 +35,12 @@ def _when(condition: Any, effect: Any, g: Any, *arguments: Any) -> Any:
     return run
 
 
-@overload(rule.value_when, jit_options=INLINED, strict=False)
+@compiles(rule.value_when)
 def _value_when(condition: Any, function: Any, *arguments: Any) -> Any:
     return lambda condition, function, *arguments: function(*arguments) if condition else 0
 
 
-@overload(rule.lookup, jit_options=INLINED, strict=False)
+@compiles(rule.lookup)
 def _lookup(table: Any, index: Any) -> Any:
     return lambda table, index: table[np.uint64(index)]
 
@@ -61,12 +61,12 @@ def _trailing_zeros(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), build
 
 
-@overload(rule.count_bits, jit_options=INLINED, strict=False)
+@compiles(rule.count_bits)
 def _count_bits(bits: Any) -> Any:
     return lambda bits: _population(bits)
 
 
-@overload(rule.lowest_bit, jit_options=INLINED, strict=False)
+@compiles(rule.lowest_bit)
 def _lowest_bit(bits: Any) -> Any:
     return lambda bits: _trailing_zeros(bits)
 
@@ -83,9 +83,9 @@ def _deposit(typing: Any, source: Any, places: Any) -> Any:
     return types.int64(types.int64, types.int64), build
 
 
-@overload(rule.nth_bit, jit_options=INLINED, strict=False)
+@compiles(rule.nth_bit)
 def _nth_bit(bits: Any, n: Any) -> Any:
-    if "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2].split(","):
+    if "+bmi2" in processor()[2].split(","):
         return lambda bits, n: _trailing_zeros(_deposit(1 << n, bits) | -1 << 63)
     return lambda bits, n: rule.nth_bit_by_halving(bits, n)
 
@@ -113,12 +113,12 @@ def _vector_store(width: Any, lane: ir.IntType) -> Any:
     return lambda out, at, word, width: store(out, at, word)
 
 
-@overload(rule.write_bits, jit_options=INLINED, strict=False, prefer_literal=True)
+@compiles(rule.write_bits, prefer_literal=True)
 def _write_bits(out: Any, at: Any, word: Any, width: Any) -> Any:
     return _vector_store(width, BIT)
 
 
-@overload(rule.write_bytes, jit_options=INLINED, strict=False, prefer_literal=True)
+@compiles(rule.write_bytes, prefer_literal=True)
 def _write_bytes(out: Any, at: Any, word: Any, width: Any) -> Any:
     return _vector_store(width, BYTE)
 

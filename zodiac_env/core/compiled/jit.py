@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
 from zodiac_env.core import rule
-from zodiac_env.core.compiled import intrinsics
+from zodiac_env.core.compiled import intrinsics, numba_private
 from zodiac_env.core.compiled.cache import KernelCache
 
 OPTIONS = {"error_model": "numpy"}  # no rule divides by zero, so the checks would only cost time
@@ -18,8 +17,16 @@ PRIMITIVES = [value for name, value in vars(intrinsics).items() if not name.star
 _registered: set[Callable[..., Any]] = set()
 
 
+def uncounted_rule(function: rule.F) -> rule.F:
+    """A rule that passes arrays on without counting references: it may not make or return one."""
+    vars(function)["uncounted"] = True
+    rule.compiled_bodies.setdefault(function, function)
+    return function
+
+
 def _register(function: Callable[..., Any], body: Callable[..., Any]) -> None:
-    options = {**OPTIONS, "_nrt": True, "forceinline": function in rule.always_inlined}
+    counts = numba_private.reference_counts("uncounted" not in vars(function))
+    options = {**OPTIONS, **counts, "forceinline": function in rule.always_inlined}
     overload(function, jit_options=options, strict=False)(lambda *arguments, **keywords: body)
     _registered.add(function)
 
@@ -29,11 +36,11 @@ def kernel(function: Callable[..., Any], label: str = "", allocates: bool = True
 
     Calls cost less if it neither makes nor returns an array, which `allocates=False` promises.
     """
-    with global_compiler_lock:
+    with numba_private.global_compiler_lock:
         for waiting in rule.compiled_bodies.keys() - _registered:
             _register(waiting, rule.compiled_bodies[waiting])
     function.__qualname__ = f"{function.__name__}_{label}"
-    options = {**OPTIONS, "nogil": True, "_nrt": allocates}
+    options = {**OPTIONS, "nogil": True, **numba_private.reference_counts(allocates)}
     dispatcher = numba.njit(**options)(function)
-    dispatcher._cache = KernelCache(function, options, PRIMITIVES)
+    numba_private.keep_on_disk(dispatcher, KernelCache(function, options, PRIMITIVES))
     return dispatcher

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -17,7 +17,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.rule import Int, groupings, inlined_rule, is_legal, write_bits
 
 Array = np.ndarray
-OK = -1  # what a loop returns, unless it has a game to complain of
+OK = -1  # what a loop returns, unless it names a game with an illegal action
 
 FLAG, NUMBER = numba.boolean, numba.int64
 FLAGS, SEATS, NUMBERS, TABLE = FLAG[::1], numba.int8[::1], NUMBER[::1], numba.uint8[:, ::1]
@@ -31,6 +31,12 @@ ARGUMENTS = {
     "done": (FLAGS,),
     "determinize": (SEATS, NUMBER),
 }
+
+
+class Loop(NamedTuple):
+    dispatcher: Any
+    signature: tuple[Any, ...]
+    call: Callable[..., int]  # skips Numba's choice among signatures, which costs more than a step
 
 
 @functools.cache
@@ -127,28 +133,26 @@ def _loops(game: type[Game]) -> dict[str, Callable[..., int]]:
 
 
 @functools.cache
-def compiled_loop(game: type[Game], setup: np.dtype, name: str) -> Any:
-    """Numba's record of a loop, compiled for the one signature that it is ever called with."""
+def compiled_loop(game: type[Game], setup: np.dtype, name: str) -> Loop:
+    """A loop, compiled for the one signature that it is ever called with."""
     records = (numba.from_dtype(dtype)[::1] for dtype in (setup, game.dtype))
     signature = (uint64, uint64, *records, *ARGUMENTS[name])
     dispatcher = kernel(_loops(game)[name], game.name, allocates=False)
-    dispatcher.compile(signature)
-    return dispatcher.overloads[signature]
+    return Loop(dispatcher, signature, dispatcher.compile(signature))
 
 
 class NumbaKernels:
     """One game's loops, bound to its setup and to a batch's size. Each compiles at first use."""
 
-    def __init__(self, game: Game, games: int) -> None:
-        self._game, self._games = game, games
+    def __init__(self, game: Game, games: int, threads: int = 1) -> None:
+        self._game, self._games, self._threads = game, games, threads
 
-    def _bind(self, loop: Any) -> Callable[..., int]:
-        # The entry point skips Numba's choice among signatures, which costs more than one step.
-        return functools.partial(loop.entry_point, 0, self._games, self._game.setup)
+    def _bind(self, name: str, loop: Loop) -> Callable[..., int]:
+        return functools.partial(loop.call, 0, self._games, self._game.setup)
 
     def __getattr__(self, name: str) -> Callable[..., int]:
         if name not in ARGUMENTS:
             raise AttributeError(name)
-        bound = self._bind(compiled_loop(type(self._game), self._game.setup.dtype, name))
+        bound = self._bind(name, compiled_loop(type(self._game), self._game.setup.dtype, name))
         setattr(self, name, bound)
         return bound

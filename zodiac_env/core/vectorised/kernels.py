@@ -14,7 +14,7 @@ np.empty(16 << 20, np.uint8)
 
 
 class NumpyKernels:
-    """The same calls as the compiled kernels, over a stretch of games that begins at `first`."""
+    """The same calls as the compiled kernels, over a slice of games that begins at `first`."""
 
     def __init__(self, game: Game) -> None:
         self._game = game

@@ -1,4 +1,4 @@
-"""Runs NumPy's kernels over stretches of a batch, in turn or on several threads."""
+"""Runs NumPy's kernels over slices of a batch, in turn or on several threads."""
 
 import functools
 import os
@@ -18,11 +18,11 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="zodiac")
 
 
-class Stretches:
+class SlicedKernels:
     """Has the calls of the kernels that it wraps."""
 
-    def __init__(self, kernels: Any, games: int, stretches: int, threads: int) -> None:
-        edges = [games * k // stretches for k in range(stretches + 1)]
+    def __init__(self, kernels: Any, games: int, count: int, threads: int) -> None:
+        edges = [games * k // count for k in range(count + 1)]
         parts = [slice(*ends) for ends in pairwise(edges) if ends[0] < ends[1]]
         self._kernels = kernels
         self._shares = [parts[k::threads] for k in range(min(threads, len(parts)))]
@@ -49,7 +49,7 @@ class Stretches:
             index = self._kernels.step(state[s], actions[s], where[s], True, False)
             return s.start + index if index >= 0 else len(state)
 
-        # No stretch may play until every stretch has been checked.
+        # No slice may play until every slice has been checked.
         if check and (index := min(self._each(first_illegal))) < len(state):
             return index
         if play:

@@ -7,8 +7,8 @@ import zodiac_env
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.intervals import Interval
 from zodiac_env.evaluation.reports.sheets import Sheet, print_sheets, write_html
-from zodiac_env.evaluation.results import Evaluation, Match, Totals
 from zodiac_env.evaluation.seating import side_count
+from zodiac_env.evaluation.totals import Match, Standings, Totals
 from zodiac_env.registry import changed_options
 from zodiac_env.support.files import PathLike
 
@@ -62,13 +62,13 @@ def versions(game: Game) -> str:
     return f"zodiac_env {zodiac_env.__version__}, {game.name}_v{game.version}."
 
 
-def print_evaluation(result: Evaluation, details: bool) -> None:
+def print_evaluation(result: Standings, details: bool) -> None:
     sheets = [_results(result), _margins(result), _ratings(result)]
     sheets += [_breakdown(result, name) for name in BREAKDOWNS if details]
     print_sheets(_heading(result), [sheet for sheet in sheets if sheet.rows])
 
 
-def write_evaluation_html(result: Evaluation, path: PathLike) -> None:
+def write_evaluation_html(result: Standings, path: PathLike) -> None:
     from zodiac_env.evaluation.reports import plots
 
     bars = plots.outcome_bars(_result_rows(result))
@@ -81,25 +81,25 @@ def write_evaluation_html(result: Evaluation, path: PathLike) -> None:
     write_html(path, _heading(result), about, [part for part in parts if part[0].rows])
 
 
-def _is_one_agents(result: Evaluation) -> bool:
+def _is_one_agents(result: Standings) -> bool:
     return all(match.agent == result.agent for match in result.matches)
 
 
-def _heading(result: Evaluation) -> str:
+def _heading(result: Standings) -> str:
     who = result.agent if _is_one_agents(result) else "round robin"
     games = result.matches[0].games
     return f"{describe(result.game)}: {who}, {games:,} games a match, seed {result.seed}"
 
 
-def _label(result: Evaluation, match: Match) -> str:
+def _label(result: Standings, match: Match) -> str:
     return match.opponent if _is_one_agents(result) else f"{match.agent} v {match.opponent}"
 
 
-def _label_heading(result: Evaluation) -> str:
+def _label_heading(result: Standings) -> str:
     return "against" if _is_one_agents(result) else "match"
 
 
-def _result_rows(result: Evaluation) -> list[tuple[str, Totals]]:
+def _result_rows(result: Standings) -> list[tuple[str, Totals]]:
     rows: list[tuple[str, Totals]] = []
     for match in result.matches:
         rows.append((_label(result, match), match))
@@ -108,7 +108,7 @@ def _result_rows(result: Evaluation) -> list[tuple[str, Totals]]:
     return rows
 
 
-def _results(result: Evaluation) -> Sheet:
+def _results(result: Standings) -> Sheet:
     matches = result.matches
     distinct, games = sum(m.distinct_games for m in matches), sum(m.games for m in matches)
     swapped = sum(match.swaps_signs for match in matches)
@@ -144,12 +144,12 @@ def _agent_notes(agent: str, matches: Sequence[Match]) -> list[str]:
     return notes
 
 
-def _margins(result: Evaluation) -> Sheet:
+def _margins(result: Standings) -> Sheet:
     rows = [[_label(result, m), signed(*margin, 1)] for m in result.matches if (margin := m.margin)]
     return Sheet("Points above the others' mean", [_label_heading(result), "points (95%)"], rows)
 
 
-def _ratings(result: Evaluation) -> Sheet:
+def _ratings(result: Standings) -> Sheet:
     rows = [
         [r.agent, signed(r.elo, r.interval), signed(r.lead, r.lead_interval)]
         for r in result.ratings
@@ -162,7 +162,7 @@ def _ratings(result: Evaluation) -> Sheet:
     return Sheet("Ratings", ["agent", "Elo (95%)", "lead over the next (95%)"], rows, notes)
 
 
-def _breakdown(result: Evaluation, name: str) -> Sheet:
+def _breakdown(result: Standings, name: str) -> Sheet:
     rows = []
     for match in result.matches:
         parts = getattr(match, name)

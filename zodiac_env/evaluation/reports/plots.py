@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from zodiac_env.evaluation.results import Totals
+from zodiac_env.evaluation.totals import Totals
 from zodiac_env.support.files import PathLike, atomic_writer
 
 INK, GREY, BLUE, ORANGE, SAND = "#1c2330", "#c5cad3", "#2f6db5", "#d9743f", "#e8d28a"

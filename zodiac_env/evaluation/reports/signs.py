@@ -22,7 +22,7 @@ from zodiac_env.evaluation.reports.matches import (
     versions,
 )
 from zodiac_env.evaluation.reports.sheets import Sheet, print_sheets, write_html
-from zodiac_env.evaluation.results import Totals
+from zodiac_env.evaluation.totals import Totals
 from zodiac_env.support.files import PathLike
 
 MATRIX_TITLE = "The row's score against the column, in %"

@@ -5,13 +5,14 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
+
+from zodiac_env.core.compiled.numba_private import cgutils
 
 WORD, ORDER = ir.IntType(64), "seq_cst"
 TASK = ir.FunctionType(WORD, [WORD] * 3)  # (packed arguments, start, stop)
 
-yield_processor = types.ExternalFunction(
+offer_core = types.ExternalFunction(
     "SwitchToThread" if os.name == "nt" else "sched_yield", types.int32()
 )
 
