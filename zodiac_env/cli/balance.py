@@ -5,21 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
+from zodiac_env.cli import options as shared
 from zodiac_env.cli.game_flags import with_game_flags
-from zodiac_env.cli.options import (
-    Address,
-    AsJson,
-    ExecutorKind,
-    Force,
-    GameName,
-    HtmlFile,
-    Opening,
-    Seed,
-    Workers,
-    comma_separated,
-    read_count,
-    read_seed,
-)
+from zodiac_env.cli.options import comma_separated, read_count, read_seed
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
 from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class
 from zodiac_env.support.checks import one_of
@@ -31,7 +19,7 @@ PICTURES = (".png", ".svg", ".pdf")
 @with_game_flags(without=("players", "signs"))
 def balance(
     options: dict[str, Any],
-    game: GameName = DEFAULT_GAME,
+    game: shared.GameName = DEFAULT_GAME,
     agent: Annotated[
         str, typer.Option("--agent", metavar="AGENT", help="It plays both sides.")
     ] = "search:2",
@@ -42,20 +30,20 @@ def balance(
             metavar="A,B", help='Play only these suggested matchups, such as leo-pisces, or "all".'
         ),
     ] = None,
-    opening: Opening = None,
-    seed: Seed = "0",
-    as_json: AsJson = False,
+    opening: shared.Opening = None,
+    seed: shared.Seed = "0",
+    as_json: shared.AsJson = False,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a row for each matchup.")
     ] = None,
-    html: HtmlFile = None,
+    html: shared.HtmlFile = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the heat map: .png, .svg or .pdf.")
     ] = None,
-    force: Force = False,
-    workers: Workers = None,
-    executor: ExecutorKind = "local",
-    address: Address = None,
+    force: shared.Force = False,
+    workers: shared.Workers = None,
+    executor: shared.ExecutorKind = "local",
+    address: shared.Address = None,
 ) -> None:
     """Play every sign against every other, to see which is best."""
     from zodiac_env.evaluation.balance import measure_balance

@@ -12,10 +12,7 @@ from rich.table import Table
 
 from zodiac_env import timing
 from zodiac_env.cli.game_flags import with_game_flags
-from zodiac_env.cli.options import (
-    AsJson,
-    comma_separated,
-)
+from zodiac_env.cli.options import AsJson, comma_separated
 from zodiac_env.cli.output import print_json
 from zodiac_env.core.batch import BACKENDS, MAX_GAMES, MAX_THREADS, Batch
 from zodiac_env.envs.aec import TurnEnv
@@ -91,10 +88,7 @@ def _measure(
     make: Callable[[], Any], workload: Callable[[Any], timing.Workload], seconds: float
 ) -> dict[str, float]:
     start = time.perf_counter()
-    try:
-        play = workload(make())
-    except MemoryError:
-        raise OptionError("there is not enough memory for so many --games") from None
+    play = workload(make())
     set_up = time.perf_counter() - start
     rate = timing.rates({"only": play}, seconds, RUNS)["only"]
     return {

@@ -5,21 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
+from zodiac_env.cli import options as shared
 from zodiac_env.cli.game_flags import with_game_flags
-from zodiac_env.cli.options import (
-    Address,
-    AsJson,
-    ExecutorKind,
-    Force,
-    GameName,
-    HtmlFile,
-    Opening,
-    Seed,
-    Workers,
-    comma_separated,
-    read_count,
-    read_seed,
-)
+from zodiac_env.cli.options import comma_separated, read_count, read_seed
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
 from zodiac_env.registry import make_game
 
@@ -27,7 +15,7 @@ from zodiac_env.registry import make_game
 @with_game_flags()
 def evaluate(
     options: dict[str, Any],
-    game: GameName,
+    game: shared.GameName,
     agents: Annotated[
         list[str],
         typer.Argument(
@@ -43,30 +31,30 @@ def evaluate(
         ),
     ] = None,
     games: Annotated[str, typer.Option(metavar="N", help="Games in each match.")] = "1000",
-    seed: Seed = "0",
+    seed: shared.Seed = "0",
     sign: Annotated[
         str | None,
         typer.Option("--sign", help="Keep the agent on this sign, as a one-sign policy is."),
     ] = None,
-    opening: Opening = None,
+    opening: shared.Opening = None,
     reference: Annotated[
         bool, typer.Option(help="Beside an agent that keeps its sign, play the opponent with it.")
     ] = True,
     details: Annotated[
         bool, typer.Option("--details", help="Also print results by seat and by sign.")
     ] = False,
-    as_json: AsJson = False,
+    as_json: shared.AsJson = False,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a row for each game.")
     ] = None,
-    html: HtmlFile = None,
+    html: shared.HtmlFile = None,
     save_games: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each game, for zodiac replay.")
     ] = None,
-    force: Force = False,
-    workers: Workers = None,
-    executor: ExecutorKind = "local",
-    address: Address = None,
+    force: shared.Force = False,
+    workers: shared.Workers = None,
+    executor: shared.ExecutorKind = "local",
+    address: shared.Address = None,
 ) -> None:
     """Compare agents over paired games, with 95% intervals and ratings."""
     from zodiac_env import evaluation

@@ -46,6 +46,8 @@ def main() -> None:
         app()
     except ZodiacError as error:
         sys.exit(f"zodiac: {error}")
+    except MemoryError:
+        sys.exit("zodiac: there is not enough memory: ask for fewer games or a smaller network")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"zodiac: {place}{error.strerror or error}")

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +33,9 @@ def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
             raise OptionError(f"cannot write {given}: {folder} is not a writable folder")
 
 
-@contextlib.contextmanager
-def stdout_kept_for_results() -> Iterator[None]:
+def stdout_kept_for_results() -> contextlib.AbstractContextManager[Any]:
     """What a user's agent prints goes to stderr, where it cannot spoil JSON."""
-    with contextlib.redirect_stdout(sys.stderr):
-        yield
+    return contextlib.redirect_stdout(sys.stderr)
 
 
 def print_json(report: Any) -> None:

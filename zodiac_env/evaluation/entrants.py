@@ -12,6 +12,7 @@ from zodiac_env.agents.sb3 import ModelAgent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.playing import Work
+from zodiac_env.executors import checked_choice
 from zodiac_env.support.checks import flag, whole_number
 
 MAX_ENTRANTS = 64
@@ -101,13 +102,9 @@ def opening_for(game: Game, entrants: Sequence[Entrant], asked: int | None) -> i
 
 
 def work_for(
-    entrants: Sequence[Entrant],
-    executor: str,
-    workers: int | None,
-    address: str | None,
-    progress: bool,
+    field: Sequence[Entrant], executor: str, workers: int | None, address: str | None, bar: bool
 ) -> Work:
-    work = Work(executor, workers, address, flag("progress", progress))
-    if work.is_automatic and not all(entrant.can_travel for entrant in entrants):
-        return Work(workers=1, progress=progress)
-    return work
+    executor, workers = checked_choice(executor, workers, address)
+    if executor == "local" and not all(entrant.can_travel for entrant in field):
+        workers = workers or 1
+    return Work(executor, workers, address, flag("progress", bar))

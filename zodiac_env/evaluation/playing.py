@@ -2,12 +2,10 @@
 
 import contextlib
 import copy
-import functools
 import hashlib
 import itertools
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +19,7 @@ from zodiac_env.core.chance import mix, root_key
 from zodiac_env.core.episode import AGENTS
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.seating import Seating, side_count
-from zodiac_env.executors import checked_choice, open_executor
+from zodiac_env.executors import open_executor
 from zodiac_env.records import Recorder
 
 RESULTS = ("win", "loss", "tie", "truncation")
@@ -67,21 +65,13 @@ class Task(NamedTuple):
     seed: int
 
 
-@dataclass(frozen=True)
-class Work:
-    """Where the tasks run."""
+class Work(NamedTuple):
+    """Where the tasks run. Without a number of local workers, they start in this process."""
 
-    executor: str = "local"
-    workers: int | None = None
-    address: str | None = None
-    progress: bool = False
-
-    def __post_init__(self) -> None:
-        checked_choice(self.executor, self.workers, self.address)
-
-    @property
-    def is_automatic(self) -> bool:
-        return checked_choice(self.executor, self.workers, self.address) == ("local", None)
+    executor: str
+    workers: int | None
+    address: str | None
+    progress: bool
 
 
 def play_fixtures(
@@ -103,33 +93,24 @@ def play_fixtures(
             owners.append(owner)
         played.append(np.zeros(starts * sides, played_dtype(game.players)))
 
-    with (
-        _progress_bar(sum(map(len, played)), work.progress) as advance,
-        contextlib.closing(_finished(tasks, work)) as finished,
-    ):
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console, hidden = Console(stderr=True, quiet=not work.progress), not work.progress
+    bar = Progress(*columns, console=console, redirect_stdout=False, disable=hidden)
+    count = bar.add_task("games", total=sum(map(len, played)))
+    with bar, contextlib.closing(_finished(tasks, work)) as finished:
         for index, (games, records) in finished:
             first = tasks[index].first_pair * sides
             played[owners[index]][first : first + len(games)] = games
             for number, record in enumerate(records, first):
                 assert on_record is not None
                 on_record(owners[index], number, record)
-            advance(len(games))
+            bar.advance(count, len(games))
     return played
-
-
-@contextlib.contextmanager
-def _progress_bar(games: int, shown: bool) -> Iterator[Callable[[int], None]]:
-    if not shown:
-        yield lambda _: None
-        return
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
-        yield functools.partial(bar.advance, bar.add_task("games", total=games))
 
 
 def _finished(tasks: list[Task], work: Work) -> Generator[tuple[int, Played]]:
     done = 0
-    if work.is_automatic:
+    if work.executor == "local" and work.workers is None:
         # A short job ends here, before workers could have started. A long one leaves them a
         # warm compilation cache.
         began = time.monotonic()

@@ -1,5 +1,6 @@
 """What an evaluation found: totals, their breakdowns, and a row for each game."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
@@ -67,25 +68,20 @@ class Match(Totals):
 
     @property
     def by_seat(self) -> dict[int, Totals]:
-        return dict(_split(self.played, self.played["seat"]))
+        return _split(self.played, self.played["seat"])
 
     @property
     def by_order(self) -> dict[str, Totals]:
-        parts = _split(self.played, ~self.played["moved_first"])
-        return {"later" if later else "first": totals for later, totals in parts}
+        return _split(self.played, np.where(self.played["moved_first"], "first", "later"))
 
     @property
     def by_sign(self) -> dict[str, Totals]:
-        return self._by_sign_at(0)
+        return _by_sign_at(self.played, 0)
 
     @property
     def by_opponent_sign(self) -> dict[str, Totals]:
         """By the sign in the seat after the agent's."""
-        return self._by_sign_at(1)
-
-    def _by_sign_at(self, places: int) -> dict[str, Totals]:
-        parts = _split(self.played, _at(self.played, "signs", places))
-        return {SIGNS[sign]: totals for sign, totals in parts if sign != NO_SIGN}
+        return _by_sign_at(self.played, 1)
 
     @property
     def margin(self) -> tuple[float, Interval | None] | None:
@@ -183,17 +179,17 @@ def provenance(game: Game, seed: int) -> dict[str, Any]:
 
 def plain(value: Any) -> Any:
     """With lists for tuples, as JSON reads them back."""
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    return list(value) if isinstance(value, tuple) else value
+    return json.loads(json.dumps(value))
 
 
-def _at(played: np.ndarray, column: str, places: int) -> np.ndarray:
-    """Each game's entry for the seat that is `places` after the agent's."""
-    by_seat = played[column]
-    return by_seat[np.arange(len(played)), (played["seat"] + places) % by_seat.shape[1]]
+def _by_sign_at(played: np.ndarray, places: int) -> dict[str, Totals]:
+    """By the sign in the seat that is `places` after the agent's."""
+    signs = played["signs"]
+    parts = _split(
+        played, signs[np.arange(len(played)), (played["seat"] + places) % signs.shape[1]]
+    )
+    return {SIGNS[sign]: totals for sign, totals in parts.items() if sign != NO_SIGN}
 
 
-def _split(played: np.ndarray, keys: np.ndarray) -> Iterator[tuple[Any, Totals]]:
-    for key in np.unique(keys).tolist():
-        yield key, Totals.of(played[keys == key])
+def _split(played: np.ndarray, keys: np.ndarray) -> dict[Any, Totals]:
+    return {key: Totals.of(played[keys == key]) for key in np.unique(keys).tolist()}

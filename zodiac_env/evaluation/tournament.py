@@ -22,10 +22,6 @@ from zodiac_env.support.files import PathLike
 
 MAX_GAMES = 10**7
 ANCHOR, DEFAULT_OPPONENT = "random", "greedy"
-KEYWORDS = (
-    "against", "games", "seed", "sign", "opening", "reference",
-    "save_games", "progress", "workers", "executor", "address",
-)  # fmt: skip
 
 Meeting = tuple[Entrant, Entrant]
 
@@ -65,7 +61,7 @@ def evaluate(
         workers: Every core by default, or this process alone if an agent is an object of yours.
         executor: "local", or "ray" with an optional `address`.
     """
-    made = make_game(game, options, *KEYWORDS)
+    made = make_game(game, options, "against", "games", "seed", *evaluate.__kwdefaults__ or ())
     sides = side_count(made)
     starts = -(-count("games", games, 1, MAX_GAMES) // sides)
     seed = checked_seed(seed)

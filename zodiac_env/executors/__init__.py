@@ -1,7 +1,6 @@
 """Runs independent tasks: in this process, in local worker processes, or on Ray."""
 
 import contextlib
-from collections.abc import Iterator
 
 from loky import cpu_count as usable_cores
 
@@ -15,22 +14,15 @@ KINDS = ("local", "ray")
 MAX_WORKERS = 4096
 
 
-@contextlib.contextmanager
 def open_executor(
     kind: str = "local", workers: int | None = None, address: str | None = None
-) -> Iterator[Executor]:
+) -> contextlib.closing[Executor]:
     """`workers` defaults to every core. Tasks must be repeatable, and may not count on a disk."""
     kind, workers = checked_choice(kind, workers, address)
-    executor: Executor
     if kind == "ray":
-        executor = OnRay(workers, address)
-    else:
-        workers = workers or usable_cores()
-        executor = InProcess() if workers == 1 else Processes(workers)
-    try:
-        yield executor
-    finally:
-        executor.close()
+        return contextlib.closing(OnRay(workers, address))
+    workers = workers or usable_cores()
+    return contextlib.closing(InProcess() if workers == 1 else Processes(workers))
 
 
 def checked_choice(kind: str, workers: int | None, address: str | None) -> tuple[str, int | None]:

@@ -1,5 +1,6 @@
 """Tasks on Ray: a private instance, or a cluster."""
 
+import os
 import signal
 import socket
 import threading
@@ -9,6 +10,7 @@ from typing import Any
 
 from zodiac_env.executors.base import QUEUED, OnWorkers
 from zodiac_env.executors.messages import answer
+from zodiac_env.registry import REGISTERED
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import OptionError, WorkerError, ZodiacError, import_extra
 
@@ -24,7 +26,10 @@ class OnRay(OnWorkers):
         self.workers = workers or max(1, int(ray.cluster_resources().get("CPU", 1)))
         is_limited = workers and not (self._owns_session and address in (None, "local"))
         self.at_once = self.workers * (1 if is_limited else QUEUED)  # a cluster may have more cores
-        self._answer = ray.remote(num_cpus=1, max_retries=0)(answer)
+        games = (
+            {"env_vars": {REGISTERED: os.environ[REGISTERED]}} if REGISTERED in os.environ else {}
+        )
+        self._answer = ray.remote(num_cpus=1, max_retries=0, runtime_env=games)(answer)
         self._references: Any = weakref.WeakKeyDictionary()
 
     def _start(self, workers: int | None, address: str | None) -> None:

@@ -35,11 +35,8 @@ def signed(value: float | None, interval: Interval | None, digits: int = 0) -> s
 
 def totals_cells(totals: Totals) -> list[str]:
     counts = (totals.games, totals.wins, totals.losses, totals.ties, totals.truncations)
-    return [
-        *(str(number) for number in counts),
-        percent(totals.win_rate, totals.interval),
-        percent(totals.score, totals.score_interval),
-    ]
+    shares = ((totals.win_rate, totals.interval), (totals.score, totals.score_interval))
+    return [*map(str, counts), *(percent(*share) for share in shares)]
 
 
 def describe(game: Game) -> str:

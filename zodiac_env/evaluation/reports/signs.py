@@ -11,16 +11,8 @@ from rich.text import Text
 
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.evaluation.balance import RESAMPLES, Balance
-from zodiac_env.evaluation.reports import plots
-from zodiac_env.evaluation.reports.matches import (
-    HEADINGS,
-    SCORE_NOTE,
-    describe,
-    percent,
-    totals_cells,
-    variety_notes,
-    versions,
-)
+from zodiac_env.evaluation.reports import matches, plots
+from zodiac_env.evaluation.reports.matches import HEADINGS, SCORE_NOTE, percent, totals_cells
 from zodiac_env.evaluation.reports.sheets import Sheet, print_sheets, write_html
 from zodiac_env.evaluation.totals import Totals
 from zodiac_env.support.files import PathLike
@@ -47,7 +39,7 @@ def write_balance_html(balance: Balance, path: PathLike) -> None:
     turns = balance.finished_turns
     parts.append((_games(balance), plots.length_histogram(turns) if len(turns) else None))
     drawn = [(sheet, plots.inline_svg(figure) if figure else "") for sheet, figure in parts]
-    write_html(path, _heading(balance), [versions(balance.game)], drawn)
+    write_html(path, _heading(balance), [matches.versions(balance.game)], drawn)
 
 
 def heat_map(balance: Balance) -> Figure:
@@ -66,7 +58,7 @@ def matchup_rows(balance: Balance) -> Iterator[dict[str, Any]]:
 
 def _heading(balance: Balance) -> str:
     return (
-        f"{describe(balance.game)}: the signs under {balance.agent}, "
+        f"{matches.describe(balance.game)}: the signs under {balance.agent}, "
         f"{balance.games:,} games a matchup, seed {balance.seed}"
     )
 
@@ -119,7 +111,7 @@ def _games(balance: Balance) -> Sheet:
         f"The first player wins {first.wins:,} and loses {first.losses:,} of {first.games:,} "
         f"games: a score of {percent(first.score, first.score_interval)}%.",
         f"{first.truncations / first.games:.1%} were truncated.",
-        *variety_notes(first.distinct_games, first.games, balance.opening),
+        *matches.variety_notes(first.distinct_games, first.games, balance.opening),
     ]
     if lengths := balance.lengths:
         notes.append(
