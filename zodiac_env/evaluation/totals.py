@@ -184,10 +184,8 @@ def plain(value: Any) -> Any:
 
 def _by_sign_at(played: np.ndarray, places: int) -> dict[str, Totals]:
     """By the sign in the seat that is `places` after the agent's."""
-    signs = played["signs"]
-    parts = _split(
-        played, signs[np.arange(len(played)), (played["seat"] + places) % signs.shape[1]]
-    )
+    signs = np.roll(played["signs"], -places, axis=1)
+    parts = _split(played, signs[np.arange(len(played)), played["seat"]])
     return {SIGNS[sign]: totals for sign, totals in parts.items() if sign != NO_SIGN}
 
 

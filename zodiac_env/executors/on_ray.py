@@ -26,9 +26,7 @@ class OnRay(OnWorkers):
         self.workers = workers or max(1, int(ray.cluster_resources().get("CPU", 1)))
         is_limited = workers and not (self._owns_session and address in (None, "local"))
         self.at_once = self.workers * (1 if is_limited else QUEUED)  # a cluster may have more cores
-        games = (
-            {"env_vars": {REGISTERED: os.environ[REGISTERED]}} if REGISTERED in os.environ else {}
-        )
+        games = {"env_vars": {REGISTERED: added}} if (added := os.getenv(REGISTERED)) else {}
         self._answer = ray.remote(num_cpus=1, max_retries=0, runtime_env=games)(answer)
         self._references: Any = weakref.WeakKeyDictionary()
 

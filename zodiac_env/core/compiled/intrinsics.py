@@ -12,6 +12,7 @@ from zodiac_env.core import rule
 from zodiac_env.core.compiled.numba_private import cgutils, processor
 
 compiles = functools.partial(overload, jit_options={"forceinline": True}, strict=False)
+OF_A_WORD = types.int64(types.int64)
 CACHE_LINE = 64  # bytes
 BIT, BYTE, LANE, WORD = (ir.IntType(width) for width in (1, 8, 32, 64))
 
@@ -47,18 +48,12 @@ def _lookup(table: Any, index: Any) -> Any:
 
 @intrinsic
 def _population(typing: Any, bits: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.int64), build
+    return OF_A_WORD, lambda context, builder, signature, words: builder.ctpop(*words)
 
 
 @intrinsic
 def _trailing_zeros(typing: Any, bits: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], BIT(0))
-
-    return types.int64(types.int64), build
+    return OF_A_WORD, lambda context, builder, signature, words: builder.cttz(*words, BIT(0))
 
 
 @compiles(rule.count_bits)

@@ -56,14 +56,10 @@ class SlicedKernels:
             self._each(lambda s: self._kernels.step(state[s], actions[s], where[s], False, True))
         return -1
 
-    def observe(self, state: Array, seats: Array, out: Array) -> None:
-        self._each(lambda s: self._kernels.observe(state[s], seats[s], out[s]))
-
-    def reveal(self, state: Array, out: Array) -> None:
-        self._each(lambda s: self._kernels.reveal(state[s], out[s]))
-
-    def mask(self, state: Array, out: Array) -> None:
-        self._each(lambda s: self._kernels.mask(state[s], out[s]))
-
     def random_actions(self, state: Array, first: int, out: Array) -> None:
         self._each(lambda s: self._kernels.random_actions(state[s], first + s.start, out[s]))
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        """The other calls take only arrays with a row for each game."""
+        call = getattr(self._kernels, name)
+        return lambda *arrays: self._each(lambda s: call(*(array[s] for array in arrays)))

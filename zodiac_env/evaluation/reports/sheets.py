@@ -1,8 +1,8 @@
 """Tables of text, and the three ways to show them: a terminal, HTML and CSV."""
 
+import codecs
 import csv
 import html
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -97,14 +97,9 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
 def write_csv(path: PathLike, rows: Iterable[dict[str, Any]]) -> None:
     """The first row names the columns. A list becomes one column for each item."""
     with atomic_writer(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
-        writer = csv.writer(text)
-        for number, row in enumerate(rows):
-            cells = dict(_cells(row))
-            if number == 0:
-                writer.writerow(cells)
-            writer.writerow(cells.values())
-        text.detach()
+        writer = csv.writer(codecs.getwriter("utf-8")(file))
+        for number, cells in enumerate(dict(_cells(row)) for row in rows):
+            writer.writerows([cells.values()] if number else [cells, cells.values()])
 
 
 def _cells(row: dict[str, Any]) -> Iterable[tuple[str, Any]]:
