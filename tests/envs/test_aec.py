@@ -63,6 +63,7 @@ def test_pettingzoos_api_test_and_seed_test(variant, backend):
     seed_test(lambda: make(variant, backend=backend), num_cycles=100 if backend == "numba" else 4)
 
 
+@pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="PettingZoo 1.26 has no registry")
 @pytest.mark.parametrize(("name", "module"), [("clash", clash_v0), ("astrocards", astrocards_v0)])
 def test_it_is_registered_with_pettingzoo(name, module):
     for env in (pettingzoo.make("aec", f"zodiac/{name}-v0", players=2), module.raw_env(players=2)):
@@ -255,3 +256,38 @@ def test_sampling_with_a_mask_is_seeded_and_covers_just_the_legal_actions():
 
     assert samples() == samples()
     assert set(samples()) == set(np.flatnonzero(mask))
+
+
+@each_game
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+@pytest.mark.parametrize("for_all", [True, False])
+def test_a_wrapper_can_end_the_game(variant, flags, for_all):
+    env = started(variant, steps=3)
+    marked = env.agents[:] if for_all else [env.agent_selection]
+    getattr(env, flags).update(dict.fromkeys(marked, True))
+    with pytest.raises(IllegalActionError, match="only action is None"):
+        env.step(env.batch.random_actions()[0])
+    endings = {agent: tuple(ending) for agent, _, _, *ending in play_out(env)}
+    terminated = marked if flags == "terminations" else []
+    assert endings == {a: (a in terminated, a not in terminated) for a in env.possible_agents}
+    env.reset(seed=3)
+    assert play_out(env) == play_out(started(variant))
+
+
+@each_game
+def test_the_stock_wrapper_that_ends_a_game_at_an_illegal_action(variant):
+    env = wrappers.TerminateIllegalWrapper(make(variant), illegal_reward=-1)
+    env.reset(seed=3)
+    culprit = env.agent_selection
+    env.step(env.last()[0]["action_mask"].argmin())
+    rewards = {agent: reward for agent, _, reward, *_ in play_out(env)}
+    assert rewards == {agent: -(agent == culprit) for agent in env.possible_agents}
+    with pytest.raises(ZodiacError, match="reset"):
+        env.unwrapped.step(None)
+
+
+def test_a_reward_that_a_wrapper_adds_lasts_for_one_step():
+    env = started("clash")
+    env.rewards["player_0"] += 0.5
+    env.step(env.batch.random_actions()[0])
+    assert not any(env.rewards.values())

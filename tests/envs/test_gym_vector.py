@@ -148,3 +148,20 @@ def test_it_renders_every_game(name):
     envs = make(name, 3, render_mode="ansi")
     envs.reset(seed=0)
     assert len(set(envs.render())) == 3
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("limit", [5, 14, -1])
+def test_max_episode_steps_truncates_as_gymnasiums_time_limit_does(mode, limit):
+    name = "zodiac/Clash-v0"
+    looped = make(name, 1, vectorization_mode="sync", max_episode_steps=limit)
+    native = episodes(make(name, max_episode_steps=limit, autoreset_mode=mode), wanted=3)
+    assert native[:1] == episodes(looped, wanted=3)
+    if limit == 5:
+        assert {(len(log) - 1, log[-1][3]) for game in native for log in game} == {(5, True)}
+
+
+@pytest.mark.parametrize("limit", [0, 2.5, "9"])
+def test_a_bad_step_limit_is_refused(limit):
+    with pytest.raises(ZodiacError, match="max_episode_steps must be"):
+        make("zodiac/Clash-v0", max_episode_steps=limit)

@@ -9,6 +9,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from zodiac_env.core.batch import INT8, Batch
+from zodiac_env.core.seeding import OwnSeed
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture
 from zodiac_env.records import Record
@@ -19,7 +20,7 @@ from zodiac_env.support.checks import unknown
 from zodiac_env.support.errors import IllegalActionError, OptionError, ZodiacError
 
 
-class TurnEnv(AECEnv):
+class TurnEnv(OwnSeed, AECEnv):
     """One step is one action, so an agent may be selected several times in a row."""
 
     metadata = {**RENDER_METADATA, "is_parallelizable": False}  # noqa: RUF012
@@ -45,8 +46,13 @@ class TurnEnv(AECEnv):
         self.state_space = byte_box(made.full_view)
         self.agents: list[str] = []
         self._on_turn: str | None = None  # None before the first reset, and when the game is over
-        self._started = self._paid = False
+        self._started = False
         self._action = np.zeros(1, np.int64)
+        self._start_unseeded()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        MaskedDiscrete.restore(*self.action_spaces.values())
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
@@ -55,7 +61,8 @@ class TurnEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self.batch.reset(None, seed, options)
+        self.batch.reset(None, self._seed_for_reset(seed), options)
+        self._was_reset(seed)
         self._start = self.batch.raw.tobytes()  # far quicker than copying a record array
         self._played: list[int] = []
         self.agents = self.possible_agents[:]
@@ -66,7 +73,7 @@ class TurnEnv(AECEnv):
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self.agent_selection = self._on_turn = self.agents[self.batch.live.seat[0]]
-        self._started, self._paid = True, False
+        self._started = True
         if self._viewer:
             self._viewer.after_reset(self.batch, None)
 
@@ -74,14 +81,17 @@ class TurnEnv(AECEnv):
         agent, batch = self._on_turn, self.batch
         if agent is None:
             return self._step_finished(action)
+        if self.truncations[self.agent_selection] or self.terminations[self.agent_selection]:
+            return self._step_finished(action)  # a wrapper has ended the game
         self._action[0] = action = one_action(action, batch.game.actions)
         batch.step(self._action)
         self._played.append(action)
+        self._seed_due = False
 
         self._cumulative_rewards[agent] = 0.0
         rewards = batch.live.rewards.tolist()[0]
-        if (paid := any(rewards)) or self._paid:
-            self.rewards, self._paid = dict(zip(self.agents, rewards, strict=True)), paid
+        if any(rewards) or any(self.rewards.values()):
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
             self._accumulate_rewards()
         self.agent_selection = self._on_turn = self.agents[batch.live.seat.item()]
         if batch.live.done.item():
@@ -100,6 +110,14 @@ class TurnEnv(AECEnv):
         if action is not None:
             raise IllegalActionError("the game is over, so the only action is None")
         self._was_dead_step(None)
+
+    def _was_dead_step(self, action: Any) -> None:
+        """Wrappers call this too. No game goes on without a seat, so the others are truncated."""
+        if self._on_turn is not None:
+            self._on_turn = None
+            for agent in self.agents:
+                self.truncations[agent] |= not self.terminations[agent]
+        super()._was_dead_step(action)
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         batch = self.batch

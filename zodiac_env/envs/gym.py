@@ -13,10 +13,17 @@ from zodiac_env.support.arguments import one_action
 from zodiac_env.support.errors import OptionError
 
 
+def _of_the_vector(name: str) -> Any:
+    return property(
+        lambda env: getattr(env._vector, name), lambda env, value: setattr(env._vector, name, value)
+    )
+
+
 class SeatEnv(gymnasium.Env):
     """Made by `gymnasium.make`. It takes `SeatVectorEnv`'s options, and is one game of that."""
 
     metadata = RENDER_METADATA
+    _np_random, _np_random_seed = _of_the_vector("_np_random"), _of_the_vector("_np_random_seed")
 
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
         for key in ("num_envs", "autoreset_mode"):
@@ -41,7 +48,6 @@ class SeatEnv(gymnasium.Env):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         observations, infos = self._vector.reset(seed=seed, options=options)
-        super().reset(seed=None if seed is None else int(seed))
         return observations[0], _first(infos)
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:

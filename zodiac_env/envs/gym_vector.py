@@ -9,12 +9,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from zodiac_env.core.batch import Batch
+from zodiac_env.core.chance import MAX_SEED
+from zodiac_env.core.seeding import OwnSeed
 from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
 from zodiac_env.registry import make_game
 from zodiac_env.support.arguments import actions_array, selection
-from zodiac_env.support.checks import one_of
+from zodiac_env.support.checks import one_of, whole_number
 from zodiac_env.support.errors import ZodiacError
 
 FORFEIT_REWARD = -1.0
@@ -24,15 +26,18 @@ FORFEIT_WARNING = (
     "or pass on_illegal='raise' to be told what was wrong"
 )
 AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}
+# Gymnasium's values: of `np_random_seed` once `np_random` is set, and of `max_episode_steps`.
+UNKNOWN_SEED = NO_LIMIT = -1
 
 
-class SeatVectorEnv(VectorEnv):
+class SeatVectorEnv(OwnSeed, VectorEnv):
     """Made by `gymnasium.make_vec`.
 
     The options are the game's, and `sign`, `opponent`, `opponent_signs`, `seat` and `backend`.
     """
 
     metadata = {**RENDER_METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    max_episode_steps: int | None = None
 
     def __init__(
         self,
@@ -41,16 +46,19 @@ class SeatVectorEnv(VectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         on_illegal: str = "forfeit",
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
         seating = {key: options.pop(key) for key in SEAT_OPTIONS if key in options}
-        own_options = ("autoreset_mode", "on_illegal", "render_mode", *SEAT_OPTIONS)
-        made = make_game(game, options, *own_options)
+        own_options = ("autoreset_mode", "on_illegal", "render_mode", "max_episode_steps")
+        made = make_game(game, options, *own_options, *SEAT_OPTIONS)
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         self.autoreset_mode = AUTORESET_MODES[one_of("autoreset_mode", mode, AUTORESET_MODES)]
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.on_illegal = one_of("on_illegal", on_illegal, ("forfeit", "raise"))
         self.render_mode = render_mode
+        if max_episode_steps not in (None, NO_LIMIT):
+            self.max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
 
         self.seats = Seats(made, num_envs, **seating)
         self.seats.viewer = make_viewer(render_mode)
@@ -60,7 +68,14 @@ class SeatVectorEnv(VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._forfeited = np.zeros(self.num_envs, bool)  # the batch still holds these unfinished
+        self._steps = np.zeros(self.num_envs, np.int64)  # the learner's, in this episode
         self._started = False
+        self._start_unseeded()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The first release counted no steps."""
+        super().__setstate__({"_steps": np.zeros(state["num_envs"], np.int64), **state})
+        MaskedDiscrete.restore(self.single_action_space)
 
     @property
     def batch(self) -> Batch:
@@ -84,39 +99,53 @@ class SeatVectorEnv(VectorEnv):
             options = dict(options)
             chosen = selection("reset_mask", options.pop("reset_mask"), self.num_envs)
             which = chosen if self._started else which
-        self._restart(which, seed, options)
-        super().reset(seed=None if seed is None else int(seed))
+        if seed is None and self._np_random_seed == UNKNOWN_SEED:
+            self._restart(which, int(self.np_random.integers(2**63)), options)
+        else:
+            used = self._seed_for_reset(seed) if which.all() else seed
+            if seed is None and self._seed_due and not self._copied:
+                used = self.np_random_seed  # which the user may have read already
+            self._restart(which, _in_64_bits(used), options)
+            super().reset(seed=None if used is None else int(used))
+        self._was_reset(seed)
         self._started = True
         return self.seats.observations(), self._infos()
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict]:
         self._require_reset("step")
         actions = actions_array(actions, self.num_envs)
-        was_over = self.batch.done | self._forfeited
+        was_over = np.logical_or(*self._endings())
         forfeits = self._forfeits(actions, ~was_over)
         rewards = self.seats.step(actions, ~was_over & ~forfeits)
         rewards[forfeits] = FORFEIT_REWARD
         self._forfeited |= forfeits
+        self._steps += ~was_over
+        self._seed_due = False
         if self.autoreset_mode is AutoresetMode.NEXT_STEP and was_over.any():
             self._restart(was_over)
 
-        over, truncated, final = self.batch.done | self._forfeited, self.batch.truncated, {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and over.any():
+        (terminated, truncated), final = self._endings(), {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and (terminated | truncated).any():
+            over = terminated | truncated
             final = self._final_infos(over)
             self._restart(over)
         infos = self._infos() | final
-        return self.seats.observations(), rewards, over & ~truncated, truncated, infos
+        return self.seats.observations(), rewards, terminated, truncated, infos
+
+    def _endings(self) -> tuple[np.ndarray, np.ndarray]:
+        """Terminated and truncated. As with `TimeLimit`, a game's last allowed step can be both."""
+        truncated = self.batch.truncated
+        terminated = (self.batch.live.done ^ truncated) | self._forfeited
+        if self.max_episode_steps:
+            truncated |= self._steps >= self.max_episode_steps
+        return terminated, truncated
 
     def render(self) -> Any:
         """Each game as its learner sees it. A window shows only the first."""
-        viewer, seats = self.seats.viewer, self.seats.seat.tolist()
-        if not viewer:
-            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=2)
-            return None
-        self._require_reset("render")
-        if self.render_mode == "human":
-            return viewer.render(self.batch, seats[0])
-        return tuple(viewer.render(self.batch.take([i]), seat) for i, seat in enumerate(seats))
+        if self.render_mode:
+            self._require_reset("render")
+        frames = self.seats.render(range(self.num_envs))
+        return None if frames[0] is None else tuple(frames)
 
     def close_extras(self, **kwargs: Any) -> None:
         if self.seats.viewer:
@@ -124,7 +153,7 @@ class SeatVectorEnv(VectorEnv):
 
     def _restart(self, which: np.ndarray, seed: int | None = None, options: Any = None) -> None:
         self.seats.reset(which, seed, options)
-        self._forfeited[which] = False
+        self._forfeited[which] = self._steps[which] = False
 
     def _forfeits(self, actions: np.ndarray, playing: np.ndarray) -> np.ndarray:
         """The games given an action that is in the space but not legal. Other ids always raise."""
@@ -158,3 +187,10 @@ class SeatVectorEnv(VectorEnv):
     def _require_reset(self, call: str) -> None:
         if not self._started:
             raise ZodiacError(f"call reset() before {call}()")
+
+
+def _in_64_bits(seed: Any) -> Any:
+    """Gymnasium allows a seed of any size, and draws its own with 128 bits."""
+    if isinstance(seed, int) and seed > MAX_SEED:
+        return int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
+    return seed

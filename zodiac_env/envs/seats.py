@@ -1,6 +1,7 @@
 """One learner's seat in each game of a batch, against opponents that play inside `step`."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -64,19 +65,37 @@ class Seats:
             raise OptionError(f"the learner's seat cannot have sign {self.sign} with signs={signs}")
         return np.array(fitting)
 
-    def set_opponent(self, agents: Any, weights: Sequence[float] | None = None) -> None:
-        """One agent or several, drawn by weight. Games in progress keep their opponents."""
+    def set_opponent(
+        self, agents: Any, weights: Sequence[float] | None = None, which: np.ndarray | None = None
+    ) -> None:
+        """One agent or several, drawn by weight, for all games or the selected ones.
+
+        Games in progress keep their opponents.
+        """
         listed = list(agents) if isinstance(agents, list | tuple) else [agents]
         loaded = [load_agent(agent) for agent in listed]
         bounds = _cumulative(weights, len(loaded))
         for agent in loaded:
             agent.check(self.game)
+        if which is not None:
+            loaded, bounds = self._draw_by_game(loaded, bounds, which)
         self._signs = np.array([self._signs_for(agent) for agent in loaded])  # (agents, 12) bool
         kept: list[Agent] = []
         if self.opponents:
             in_use, self.facing = np.unique(self.facing, return_inverse=True)
             kept = [self.opponents[index] for index in in_use]
         self.opponents, self._first_drawn, self._bounds = kept + loaded, len(kept), bounds
+
+    def _draw_by_game(
+        self, agents: list[Agent], bounds: np.ndarray, which: np.ndarray
+    ) -> tuple[list[Agent], np.ndarray]:
+        """All that any game draws from once the selected games have these, and bounds by game."""
+        before = np.diff(self._bounds, prepend=0, append=1) * ~which[:, None]
+        still_drawn = before.any(axis=0).nonzero()[0]
+        added = np.diff(bounds, prepend=0, append=1) * which[:, None]
+        totals = np.hstack([before[:, still_drawn], added]).cumsum(axis=1)
+        earlier = [self.opponents[self._first_drawn + index] for index in still_drawn]
+        return earlier + agents, totals[:, :-1] / totals[:, -1:]
 
     def _signs_for(self, agent: Agent) -> list[bool]:
         game, playable = self.game, agent.signs(self.game)
@@ -109,7 +128,8 @@ class Seats:
         rows = which.nonzero()[0]
         keys = mix(self._keys[rows] if seed is None else mix(root_key(seed), rows), SEATING)
         seats = self._open_seats[below(keys, 0, len(self._open_seats))]
-        drawn = np.searchsorted(self._bounds, below(keys, 1, 2**30) / 2**30, side="right")
+        bounds = self._bounds[rows] if self._bounds.ndim == 2 else self._bounds
+        drawn = (bounds <= below(keys, 1, 2**30)[:, None] / 2**30).sum(axis=1)
         signs = None
         if not self.game.signs and (self.sign or not self._signs.all()):
             signs = np.zeros((len(which), self.game.players), np.int8)
@@ -183,6 +203,16 @@ class Seats:
 
     def masks(self) -> np.ndarray:
         return self.batch.action_mask()
+
+    def render(self, rows: Iterable[int]) -> list[Any]:
+        """These games as the learner sees them. A window shows only the first of all."""
+        if not self.viewer:
+            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=3)
+        elif self.viewer.mode == "human":
+            self.viewer.render(self.batch, int(self.seat[0]))
+        else:
+            return [self.viewer.render(self.batch.take([i]), int(self.seat[i])) for i in rows]
+        return [None for _ in rows]
 
 
 def _cumulative(weights: Sequence[float] | None, count: int) -> np.ndarray:

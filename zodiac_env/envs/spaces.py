@@ -1,6 +1,7 @@
 """Gymnasium spaces for a game."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -18,6 +19,21 @@ class MaskedDiscrete(spaces.Discrete):
             if len(legal):
                 return legal[int(self.np_random.random() * len(legal))]
         return super().sample(mask, probability)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As a plain `Discrete`, so that a saved model loads where this package is absent."""
+        return spaces.Discrete, (int(self.n),), vars(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = type(self)(self.n)
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+    @classmethod
+    def restore(cls, *unpickled: spaces.Space) -> None:
+        """For an unpickled environment, whose spaces must sample as the original's do."""
+        for space in unpickled:
+            space.__class__ = cls
 
 
 def byte_box(layout: Layout) -> spaces.Box:
