@@ -85,6 +85,66 @@ def test_a_model_keeps_its_normalised_observations(batch):
     assert np.array_equal(load_agent(model).act_batch(batch), expected)
 
 
+@pytest.fixture(scope="module")
+def normalised():
+    return new_model(wrap=lambda env: sb3.common.vec_env.VecNormalize(env, clip_obs=3)).learn(32)
+
+
+def test_a_model_without_its_statistics_warns_and_says_how_to_pass_them(normalised, tmp_path):
+    normalised.save(tmp_path / "model.zip")
+    with pytest.warns(UserWarning, match=r"under VecNormalize.*save\(.*model\.vecnormalize\.pkl"):
+        load_agent(tmp_path / "model.zip")
+    with pytest.warns(UserWarning, match=r"under VecNormalize.*env=VecNormalize\.load"):
+        load_agent(contrib.MaskablePPO.load(tmp_path / "model.zip"))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("protocol", [4, 5])
+@pytest.mark.parametrize(
+    ("model", "statistics"),
+    [("a.zip", "a.vecnormalize.pkl"), ("rl_32_steps.zip", "rl_vecnormalize_32_steps.pkl")],
+)
+def test_statistics_beside_a_file_are_applied(
+    normalised, batch, tmp_path, model, statistics, protocol
+):
+    normalised.save(tmp_path / model)
+    (tmp_path / statistics).write_bytes(pickle.dumps(normalised.env, protocol))
+    expected = predicted(normalised, batch, normalised.env.normalize_obs)
+    assert not np.array_equal(expected, predicted(normalised, batch))
+    for agent in (load_agent(tmp_path / model), load_agent(normalised)):
+        for _ in range(3):
+            assert np.array_equal(agent.act_batch(batch), expected)
+            agent = pickle.loads(pickle.dumps(agent))
+
+
+@pytest.mark.filterwarnings("error")
+def test_statistics_of_rewards_alone_change_no_move(batch, tmp_path):
+    model = new_model(wrap=lambda e: sb3.common.vec_env.VecNormalize(e, norm_obs=False)).learn(32)
+    model.save(tmp_path / "model.zip")
+    model.env.save(tmp_path / "model.vecnormalize.pkl")
+    assert np.array_equal(
+        load_agent(tmp_path / "model.zip").act_batch(batch), predicted(model, batch)
+    )
+
+
+def test_wrong_statistics_are_refused_and_nothing_in_them_is_run(normalised, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return open, (str(tmp_path / "ran"), "w")
+
+    normalised.save(tmp_path / "model.zip")
+    other = sb3.common.vec_env.VecNormalize(make_sb3_env("astrocards", 1))
+    for content, message in [
+        (pickle.dumps(Trap()), "not saved by VecNormalize"),
+        (pickle.dumps(normalised.env)[:-99], "is damaged"),
+        (pickle.dumps(other), "is for observations of shape"),
+    ]:
+        (tmp_path / "model.vecnormalize.pkl").write_bytes(content)
+        with pytest.raises(ParseError, match=message):
+            load_agent(tmp_path / "model.zip")
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_custom_activation_needs_the_loaded_model(batch, tmp_path):
     model = new_model(activation_fn=torch.nn.ReLU)
     model.save(tmp_path / "relu.zip")

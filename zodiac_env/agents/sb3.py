@@ -3,14 +3,17 @@
 import copy
 import io
 import json
+import warnings
 import zipfile
 from abc import abstractmethod
 from typing import Any, Self
 
+import cloudpickle
 import numpy as np
 from scipy.special import softmax
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.normalizing import Statistics, saved_statistics
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
 from zodiac_env.support.archive import DAMAGE, MAX_BYTES, Arrays, opened_zip
@@ -34,10 +37,16 @@ class _NetworkAgent(Agent):
     inputs: tuple[int, ...] | None
     outputs: int | None
     takes_bytes: bool  # it was trained on the AEC env's observations as they come
+    _statistics: Statistics | None = None
+
+    @property
+    def statistics(self) -> Statistics | None:
+        """Those of the `VecNormalize` that it was trained under."""
+        return self._statistics
 
     @abstractmethod
     def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """(n, actions) logits and (n,) values."""
+        """(n, actions) logits and (n,) values, from normalised observations."""
 
     def check(self, game: Game) -> None:
         if (self.inputs, self.outputs) != ((game.observation.size,), game.actions):
@@ -52,7 +61,8 @@ class _NetworkAgent(Agent):
         floats = (
             seen.astype(np.float32) if self.takes_bytes else batch.game.observation.floats(seen)
         )
-        logits, values = self.forward(floats)
+        statistics = self.statistics
+        logits, values = self.forward(statistics.applied(floats) if statistics else floats)
         return np.where(batch.action_mask(), np.fmax(logits, -1e30), -2e30), values
 
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -69,6 +79,12 @@ class ModelAgent(_NetworkAgent):
     def __init__(self, name: str, model: Any, seed: int | None = 0) -> None:
         super().__init__(name, seed)
         self._policy, self._normalizer = model.policy, model.get_vec_normalize_env()
+        if self._normalizer is None and getattr(model, "_last_original_obs", None) is not None:
+            warnings.warn(
+                f"{name} was trained under VecNormalize, and plays other moves without its "
+                "statistics: load it with env=VecNormalize.load(file, env)",
+                stacklevel=4,
+            )
         known = hasattr(self._policy, "predict_values") or hasattr(self._policy, "q_net")
         if not known or hasattr(self._policy, "lstm_actor"):
             raise OptionError(
@@ -80,24 +96,55 @@ class ModelAgent(_NetworkAgent):
         self.takes_bytes = model.observation_space.dtype == np.uint8
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return copy.copy(self)  # torch cannot copy a policy that has just been trained
+        twin = object.__new__(type(self))  # Gymnasium copies keywords, and training is followed
+        vars(twin).update(vars(self))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The policy travels as bytes: between processes, torch would share or refuse tensors."""
+        import torch
+
+        file = io.BytesIO()
+        torch.save(self.bare_policy(), file, pickle_module=cloudpickle)
+        own = {"_policy": file.getvalue(), "_normalizer": None, "_statistics": self.statistics}
+        return vars(self) | own
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        import torch
+
+        vars(self).update(state)
+        if isinstance(self._policy, bytes):  # the first release pickled the policy itself
+            self._policy = torch.load(io.BytesIO(self._policy), "cpu", weights_only=False)
+
+    def bare_policy(self) -> Any:
+        """It shares the weights, but has neither the optimiser nor the last update's tensors."""
+        policy = copy.copy(self._policy)
+        policy.optimizer = None
+        if hasattr(policy, "action_dist"):
+            policy.action_dist = copy.copy(policy.action_dist)
+            policy.action_dist.distribution = None
+        return policy
+
+    @property
+    def statistics(self) -> Statistics | None:
+        return self._statistics if self._normalizer is None else Statistics.of(self._normalizer)
 
     def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         import torch
 
-        policy = self._policy
-        if self._normalizer is not None:
-            observations = self._normalizer.normalize_obs(observations)
-        policy.set_training_mode(False)
+        self._policy.set_training_mode(False)
         with torch.no_grad():
-            inputs = torch.as_tensor(observations, device=policy.device)
-            if hasattr(policy, "q_net"):
-                logits = policy.q_net(inputs)
-                values = logits.amax(1)
-            else:
-                logits = policy.get_distribution(inputs).distribution.logits
-                values = policy.predict_values(inputs)[:, 0]
+            inputs = torch.as_tensor(observations, device=self._policy.device)
+            logits, values = policy_outputs(self._policy, inputs)
         return logits.cpu().numpy(), values.cpu().numpy()
+
+
+def policy_outputs(policy: Any, inputs: Any) -> tuple[Any, Any]:
+    """Logits and values as tensors. A Q-network's logits are its action values."""
+    if hasattr(policy, "q_net"):
+        logits = policy.q_net(inputs)
+        return logits, logits.amax(1)
+    return policy.get_distribution(inputs).distribution.logits, policy.predict_values(inputs)[:, 0]
 
 
 class ZipAgent(_NetworkAgent):
@@ -118,10 +165,18 @@ class ZipAgent(_NetworkAgent):
                 raise _refusal(path, f"weights that MlpPolicy lacks, such as {min(weights)}")
             self.inputs, self.outputs = self._actor[0][0].shape[1:], len(self._actor[-1][0])
             self.forward(np.zeros((1, *self.inputs), np.float32))
+            normalised = settings.get("_last_original_obs") is not None
         except ZodiacError:
             raise
         except (*DAMAGE, AttributeError, IndexError) as error:
             raise ParseError(f"{path} is damaged or is not an SB3 model: {error}") from None
+        if normalised:
+            self._statistics = saved_statistics(path, self.inputs)
+
+    @property
+    def layers(self) -> tuple[Layers, Layers]:
+        """The actor's and the critic's, with tanh between them."""
+        return self._actor, self._critic
 
     def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return _run(self._actor, observations), _run(self._critic, observations)[:, 0]
