@@ -4,7 +4,7 @@ BIN := .venv/bin
 SIGN ?= leo
 RUN := runs/demo-$(SIGN)-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test lint wheel pretrained
+.PHONY: demo test lint wheel floors integrations pretrained
 
 demo: .venv/train.installed
 	$(BIN)/zodiac train --config training/demo.toml --sign $(SIGN) --out $(RUN)
@@ -22,8 +22,18 @@ lint: .venv/dev.installed
 wheel: .venv/dev.installed
 	$(BIN)/python scripts/check_wheel.py
 
+# The env tests, with the oldest Gymnasium and PettingZoo that pyproject.toml allows.
+FLOORS = $(shell sed -nE 's/.*"(gymnasium|pettingzoo)>=([0-9.]+)".*/\1==\2/p' pyproject.toml)
+floors: .venv/dev.installed
+	rm -rf .venv/floors
+	$(BIN)/python -m pip install --quiet --no-deps --target .venv/floors $(FLOORS)
+	PYTHONPATH=$(abspath .venv/floors) OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q tests/envs
+
+integrations:
+	$(PYTHON) scripts/integrations.py
+
 .venv/train.installed: EXTRAS = train
-.venv/dev.installed: EXTRAS = train,render,cluster,dev
+.venv/dev.installed: EXTRAS = train,render,cluster,onnx,data,dev
 .venv/%.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"

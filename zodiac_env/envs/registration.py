@@ -8,7 +8,8 @@ from zodiac_env.registry import BUILT_IN
 
 def register_all() -> None:
     for name in BUILT_IN:
-        pettingzoo.register("aec", f"zodiac/{name}-v0", f"zodiac_env.{name}_v0:env")
+        if hasattr(pettingzoo, "register"):  # it has had a registry since 1.27
+            pettingzoo.register("aec", f"zodiac/{name}-v0", f"zodiac_env.{name}_v0:env")
         gymnasium.register(
             f"zodiac/{name.title()}-v0",
             entry_point="zodiac_env.envs.gym:SeatEnv",
