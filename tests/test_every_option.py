@@ -23,6 +23,9 @@ GAME_OPTIONS = {
         "max_turns": 3,
         "least_experienced": 1,
         "layout": {"constellation": [*SIGNS[::2], *SIGNS[1::2]]},
+        "protect_spawns": True,
+        "aries_spares_protected": True,
+        "mirror_matches": False,
     },
     "astrocards": {
         "players": 3,
@@ -36,6 +39,7 @@ GAME_OPTIONS = {
         "reward": "score",
         "signs": SIGNS[:4],
         "edition": following_edition(1),
+        "first_player": "random",
     },
 }
 # Each with the other settings that it needs to have an effect.
@@ -77,7 +81,7 @@ CHANGE_NO_RESULT = {"workers", "device"}
 
 def play(game, **options):
     """Who played and what was paid and scored. Observations also hold the options themselves."""
-    batch, seen = make_batch(game, 16, seed=0, **options), []
+    batch, seen = make_batch(game, 256, seed=0, **options), []
     while not batch.done.all():
         batch.step(batch.random_actions())
         seen.append([part.tolist() for part in (batch.seat, batch.rewards, batch.scores)])

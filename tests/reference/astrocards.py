@@ -64,7 +64,9 @@ class Astrocards:
         subtract_leftovers=False,
         reward="outcome",
         signs=None,
+        first_player=0,
     ):
+        self.first_player = first_player
         self.deals = deals
         self.players = len(deals[0])
         self.direction = +1 if clockwise else -1
@@ -115,7 +117,9 @@ class Astrocards:
             self.indicators_played = []
             # What everyone can prove that each seat does not hold.
             self.lacks = [set() for _ in hands]
-            yield from self.play_round(self.round * self.direction % self.players)
+            yield from self.play_round(
+                (self.first_player + self.round * self.direction) % self.players
+            )
             if self.subtract_leftovers:
                 for seat, hand in enumerate(self.hands):
                     self.scores[seat] -= self.worth(seat, [c for c in hand if c not in GROUPS])

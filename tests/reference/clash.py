@@ -68,8 +68,20 @@ class Clash:
     """One game. Ask `legal()`, then `play()` one of its answers."""
 
     def __init__(
-        self, signs, rings, strategic=False, layout=None, least_experienced=0, max_turns=200
+        self,
+        signs,
+        rings,
+        strategic=False,
+        layout=None,
+        least_experienced=0,
+        max_turns=200,
+        protect_spawns=False,
+        aries_spares_protected=False,
+        mirror_matches=True,
     ):
+        assert mirror_matches or signs[0] != signs[1]
+        self.protect_spawns = protect_spawns
+        self.aries_spares_protected = aries_spares_protected
         self.signs = list(signs)
         self.strategic = strategic
         self.max_turns = max_turns
@@ -144,6 +156,9 @@ class Clash:
     def mine(self, space):
         return space in self.stars and self.stars[space].side == self.side
 
+    def protected(self, space):
+        return space in self.stars and self.stars[space].protected_in_turn == self.turn
+
     def my_neighbours(self, space):
         return [near for near in self.board.neighbours(space) if self.mine(near)]
 
@@ -182,7 +197,7 @@ class Clash:
         return [
             f"remove {space}"
             for space in self.reach()
-            if space in self.stars and self.stars[space].protected_in_turn != self.turn
+            if space in self.stars and not self.protected(space)
         ]
 
     def moves(self):
@@ -195,7 +210,12 @@ class Clash:
         return [f"spin {ring}" for ring in SPIN if ring != self.locked]
 
     def aries(self, here):
-        return [f"move {space}" for space in ("mars", "chiron") if not self.has_mover(space)]
+        return [
+            f"move {space}"
+            for space in ("mars", "chiron")
+            if not self.has_mover(space)
+            and not (self.aries_spares_protected and self.protected(space))
+        ]
 
     def taurus(self, here):
         def chains(chain, end):
@@ -306,7 +326,7 @@ class Clash:
         self.stars[space] = Star(self.side, protected_in_turn=self.turn + 1)
 
     def do_spawn(self, space):
-        self.stars[space] = Star(self.side)
+        self.stars[space] = Star(self.side, self.turn + 1 if self.protect_spawns else None)
 
     def do_remove(self, space):
         del self.stars[space]

@@ -25,6 +25,18 @@ def game_options(
     max_turns: Annotated[
         str | None, _flag(metavar="N", help="Clash: truncate after N turns.")
     ] = None,
+    protect_spawns: Annotated[
+        bool, _flag("--protect-spawns", help="Clash: the stars that Leo adds are protected.")
+    ] = False,
+    aries_spares_protected: Annotated[
+        bool, _flag("--aries-spares-protected", help="Clash: Aries destroys no protected star.")
+    ] = False,
+    mirror_matches: Annotated[
+        bool | None, _flag(help="Clash: whether two players may have one sign. Default: they may.")
+    ] = None,
+    first_player: Annotated[
+        str | None, _flag(metavar="SEAT", help="Astrocards: who starts, from 0, or random.")
+    ] = None,
     rounds: Annotated[str | None, _flag(metavar="N", help="Astrocards: deals in a game.")] = None,
     edition: Annotated[
         str | None, _flag(metavar="FILE", help="Astrocards: an edition's CSV file.")
@@ -38,9 +50,15 @@ def game_options(
     ] = None,
 ) -> dict[str, Any]:
     """Keywords for `make_game`, without those that were not given."""
-    typed = {"signs": signs, "max_turns": max_turns, "rounds": rounds}
+    typed = {"signs": signs, "max_turns": max_turns, "rounds": rounds, "first_player": first_player}
     flags = {key: read_value(key, text) for key, text in typed.items() if text is not None}
-    flags |= {"players": players, "strategic": strategic or None, "edition": edition}
+    flags |= {"players": players, "edition": edition, "mirror_matches": mirror_matches}
+    switches = {
+        "strategic": strategic,
+        "protect_spawns": protect_spawns,
+        "aries_spares_protected": aries_spares_protected,
+    }
+    flags |= {key: True for key, on in switches.items() if on}
     options = read_assignments("--option", option)
     for key, value in flags.items():
         if value is not None:

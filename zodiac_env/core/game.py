@@ -29,7 +29,8 @@ def state_dtype(actions: int, seats: int, *own_fields: tuple[Any, ...]) -> np.dt
     ]
     widest_first = sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize)
     padding = -np.dtype(widest_first).itemsize % 8
-    # Named, since NumPy leaves unnamed padding undefined when it copies records.
+    # Named, since NumPy leaves unnamed padding undefined when it copies records. Pickles hold
+    # records as they are, so what a released game must remember besides goes in these zeros.
     return np.dtype([*widest_first, ("padding", np.int8, (padding or 8,))], align=True)
 
 

@@ -19,6 +19,7 @@ VARIANTS = {
         "players": 3,
         "rounds": 2,
         "clockwise": False,
+        "first_player": 1,
         "values": [ODD_VALUES, {"white": 4, "blue": 3, "red": 2, "yellow": 1}],
         "subtract_leftovers": True,
         "reward": "score",
@@ -27,6 +28,7 @@ VARIANTS = {
     "five": {"players": 5, "rounds": 2, "scoring": lambda card: int(card.id == "Tau1")},
     "six": {
         "players": 6,
+        "first_player": 5,
         "clockwise": False,
         "ophiuchus": True,
         "values": ODD_VALUES,

@@ -46,6 +46,8 @@ def play_games(games, seed, signs=None, players=None, **options):
         assert list(map(set, movers)) == list(map(set, referee.movers))
         stars = {at: side for side in (0, 1) for at in lists(seen.get("stars"), 2)[side]}
         assert stars == {at: star.side for at, star in referee.stars.items()}
+        protected = {at for at in referee.stars if referee.protected(at)}
+        assert set(lists(seen.get("protected"), 1)[0]) == protected
 
     played = play_beside_referees(batches, referees, choose, compare)
     assert engine.truncated.tolist() == [referee.truncated for referee in referees]
@@ -74,3 +76,12 @@ def test_games_between_drawn_signs(options):
 def test_mirror_matches(sign):
     referees, _ = play_games(4, seed=0, signs=(sign, sign), max_turns=16)
     assert all(referee.signs == [sign, sign] for referee in referees)
+
+
+@pytest.mark.parametrize("strategic", [False, True])
+def test_the_other_readings_of_the_rulebook(strategic):
+    readings = {"protect_spawns": True, "aries_spares_protected": True, "mirror_matches": False}
+    options = {"strategic": strategic, "max_turns": 24, **readings}
+    _, verbs = play_games(24, seed=1, signs=("leo", "aries"), **options)
+    assert "spawn" in verbs
+    play_games(32, seed=2, **{**options, "max_turns": 2})

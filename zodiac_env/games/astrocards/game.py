@@ -26,6 +26,7 @@ from zodiac_env.games.astrocards.scoring import (
 )
 from zodiac_env.games.astrocards.state import (
     DECK,
+    DRAWN,
     MAIN_CARDS,
     MAX_ROUNDS,
     POINT,
@@ -74,6 +75,7 @@ class Astrocards(Game):
         reward: str = "outcome",
         signs: Sequence[str] | None = None,
         edition: Edition | PathLike | Mapping[str, str] | None = None,
+        first_player: int | str = 0,
     ) -> None:
         """`players` defaults to 4 and `rounds` to 1, unless `signs` or `values` lists them."""
         self.signs = None if signs is None else sign_names("signs", signs)
@@ -110,6 +112,7 @@ class Astrocards(Game):
             "reward": checks.one_of("reward", reward, ("outcome", "score")),
             "signs": self.signs and list(self.signs),
             "edition": None if whole == load_edition(None) else {"csv": whole.to_csv()},
+            "first_player": _first_player(first_player, self.players),
         }
         self.setup = np.zeros(1, SETUP)
         self._set_table(self.setup[0])
@@ -127,6 +130,8 @@ class Astrocards(Game):
         for key in ("players", "rounds", "score_openings", "subtract_leftovers", "ophiuchus"):
             setup[key] = self.options[key]
         setup["pay_points"] = self.pays_points = self.options["reward"] == "score"
+        first = self.options["first_player"]
+        setup["first_player"] = DRAWN if first == "random" else first
         signs = [SIGNS.index(sign) for sign in self.signs or ()]
         setup["signs"] = signs + [NO_SIGN] * (SEATS - len(signs))
         direction = 1 if self.options["clockwise"] else -1
@@ -163,7 +168,7 @@ class Astrocards(Game):
         position.read_position(self.cards, constants(self.setup), row, text)
 
     def write_position(self, g: np.void) -> str:
-        return position.write_position(self.cards, self.players, g)
+        return position.write_position(self.cards, self.setup[0], g)
 
     def action_to_string(self, g: np.void, action: int) -> str:
         return notation.action_to_string(self.cards, g, action)
@@ -176,6 +181,12 @@ class Astrocards(Game):
 
     def scores(self, state: np.ndarray) -> np.ndarray:
         return state["scores"][:, : self.players] / POINT
+
+
+def _first_player(given: object, players: int) -> int | str:
+    if isinstance(given, str) and given.strip().lower() == "random":
+        return "random"
+    return checks.whole_number('first_player, unless "random",', given, 0, players - 1)
 
 
 def _read_edition(source: Any) -> Edition:

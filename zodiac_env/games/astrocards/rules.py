@@ -1,5 +1,6 @@
 """The rules of a round: what is legal, what it scores, and whose turn follows."""
 
+from zodiac_env.core.chance import below
 from zodiac_env.core.rule import (
     Bool,
     Int,
@@ -25,6 +26,10 @@ WHOLE_SET = 0b1111
 
 @rule
 def draw(g: State, setup: Setup) -> None:
+    first = setup.first_player
+    if first == state.DRAWN:
+        first = below(g.chance, state.MAX_ROUNDS, setup.players)  # the deals have the labels below
+    g.padding[state.FIRST_PLAYER] = first
     for seat in range(SEATS):
         g.signs[seat] = setup.signs[seat]
         g.scores[seat] = 0

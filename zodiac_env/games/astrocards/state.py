@@ -26,6 +26,8 @@ MAIN_CARDS = SETS * SET_SIZE
 DECK = MAIN_CARDS + SETS
 ALL_SETS = (1 << SETS) - 1
 MAX_ROUNDS = 1000
+DRAWN = -1
+FIRST_PLAYER = 0  # the byte of `padding` with the seat that started the first round
 POINT = 1000  # scores are kept in thousandths, so that ties are exact
 VALUE_WORDS = 13  # a byte for each main card
 
@@ -47,6 +49,7 @@ SETUP = np.dtype(
     [
         ("players", np.int64),
         ("rounds", np.int64),
+        ("first_player", np.int64),  # a seat, or DRAWN
         ("signs", np.int64, (SEATS,)),
         ("order", np.int64, (SEATS * 8,)),  # at [8 * seat + k], the seat k places after it
         ("places", np.int64, (SEATS * 8,)),  # at [8 * seat + other], how far after it the other is
@@ -78,7 +81,7 @@ def round_of(g: State, setup: Setup) -> Int:
 
 @rule
 def starter(g: State, setup: Setup) -> Int:
-    return seat_after(setup, 0, round_of(g, setup) % setup.players)
+    return seat_after(setup, g.padding[FIRST_PLAYER], round_of(g, setup) % setup.players)
 
 
 @inlined_rule

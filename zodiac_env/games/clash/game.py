@@ -22,6 +22,11 @@ from zodiac_env.search.uct import uct_baseline
 from zodiac_env.support.checks import flag, items, whole_number
 from zodiac_env.support.errors import OptionError
 
+SETUP_OPTIONS = (
+    "players", "strategic", "max_turns", "least_experienced",
+    "protect_spawns", "aries_spares_protected",
+)  # fmt: skip
+
 
 class Clash(Game):
     name, title, version = "clash", "Zodiac Clash", 0
@@ -50,11 +55,16 @@ class Clash(Game):
         max_turns: int = 200,
         least_experienced: int = 0,
         layout: Mapping[str, Sequence[str]] | None = None,
+        protect_spawns: bool = False,
+        aries_spares_protected: bool = False,
+        mirror_matches: bool = True,
     ) -> None:
         self.signs = None if signs is None else sign_names("signs", signs)
         self.players = _players(self.signs, players)
         self.sides = (0, 1, 0, 1)[: self.players]
-        self.distinct_signs = self.players == 4
+        self.distinct_signs = not flag("mirror_matches", mirror_matches) or self.players == 4
+        if self.distinct_signs and self.signs and len(set(self.signs)) < self.players:
+            raise OptionError(f"with mirror_matches=False, only one seat may play {self.signs[0]}")
         self.spaces = Spaces(layout)
         self.options = {
             "signs": self.signs and list(self.signs),
@@ -65,10 +75,14 @@ class Clash(Game):
                 "least_experienced", least_experienced, 0, self.players - 1
             ),
             "layout": self.spaces.layout if layout else None,
+            "protect_spawns": flag("protect_spawns", protect_spawns),
+            "aries_spares_protected": flag("aries_spares_protected", aries_spares_protected),
+            "mirror_matches": bool(mirror_matches),
         }
         self.setup = np.zeros(1, SETUP)
-        for key in ("players", "strategic", "max_turns", "least_experienced"):
+        for key in SETUP_OPTIONS:
             self.setup[key] = self.options[key]
+        self.setup["distinct_signs"] = self.distinct_signs
         indices = [SIGNS.index(sign) for sign in self.signs or ()]
         self.setup["signs"] = indices + [NO_SIGN] * (SEATS - len(indices))
         self.setup["homes"] = [self.spaces.names.index(sign) for sign in SIGNS]
@@ -93,7 +107,7 @@ class Clash(Game):
         return notation.action_to_string(self.spaces, g, action)
 
     def string_to_action(self, g: np.void, text: str) -> int:
-        return notation.string_to_action(self.spaces, g, text)
+        return notation.string_to_action(self.spaces, self.setup[0], g, text)
 
     def clock(self, state: np.ndarray) -> np.ndarray:
         return state["taken"] - 4 * state["turns_left"].astype(np.int64)

@@ -31,9 +31,12 @@ ARIES_SPACES, LEO_SPACES, SAGITTARIUS_SPACES = range(3)
 
 
 @inlined_rule
-def aries(setup: Setup, setting: Int, stars: Int, empty: Int) -> Int:
+def aries(g: State, setup: Setup, setting: Int, stars: Int, empty: Int) -> Int:
     """Go from anywhere to mars or chiron, unless a mover is there. A star there is destroyed."""
-    return state.landmarks(setup, ARIES_SPACES, setting) & (empty | stars)
+    planets = state.landmarks(setup, ARIES_SPACES, setting)
+    if setup.aries_spares_protected:
+        return planets & (empty | stars & ~g.protected)
+    return planets & (empty | stars)
 
 
 @rule
@@ -177,7 +180,7 @@ def destinations(
     touching, setting = beside & own, state.ring_setting(g)
     return (
         steps
-        | aries(setup, setting, stars, empty) * (sign == state.ARIES)
+        | aries(g, setup, setting, stars, empty) * (sign == state.ARIES)
         | cancer(mover, empty) * (sign == state.CANCER)
         | value_when(sign == state.SCORPIO, scorpio, steps, empty)
         | sagittarius(setup, setting, empty) * (sign == state.SAGITTARIUS)

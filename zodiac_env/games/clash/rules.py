@@ -25,16 +25,16 @@ EVERY_RING = 0b111
 @inlined_rule
 @grouped_by(actions.branches)
 def play(g: State, setup: Setup, action: Int) -> None:
-    act(g, action)
+    act(g, setup, action)
     find_legal(g, setup)
 
 
 @inlined_rule
-def act(g: State, action: Int) -> None:
+def act(g: State, setup: Setup, action: Int) -> None:
     """Play a legal action, leaving `g.legal` out of date, which saves search time at its leaves."""
     kind, seat = lookup(actions.KINDS, action), g.seat
     cell = actions.target_cell(action, column_of(g.movers[seat]))
-    when((kind == actions.PLACE) | (kind == actions.SPAWN), _add_star, g, cell, kind)
+    when((kind == actions.PLACE) | (kind == actions.SPAWN), _add_star, g, setup, cell, kind)
     when(kind == actions.REMOVE, _remove, g, cell)
     when(kind == actions.MOVE, _move, g, cell)
     when((kind == actions.SPIN) | (kind == actions.REVERSE), _spin, g, action)
@@ -50,11 +50,11 @@ def act(g: State, action: Int) -> None:
 
 
 @rule
-def _add_star(g: State, cell: Int, kind: Int) -> None:
-    """A spawned star is not the turn's `place`, and is never protected."""
+def _add_star(g: State, setup: Setup, cell: Int, kind: Int) -> None:
+    """A spawned star is not the turn's `place`, and only by agreement is it protected."""
     placing = kind == actions.PLACE
     g.stars[g.seat & 1] |= 1 << cell
-    g.fresh |= (1 << cell) * placing
+    g.fresh |= (1 << cell) * (placing | setup.protect_spawns)
     g.placed |= placing
 
 

@@ -19,7 +19,7 @@ def draw(g: State, setup: Setup) -> None:
     for seat in range(SEATS):
         if seat >= setup.players or setup.signs[seat] != NO_SIGN:
             g.signs[seat] = setup.signs[seat]
-        elif setup.players == 2:
+        elif not setup.distinct_signs:
             g.signs[seat] = below(key, 3 + seat, 12)
         else:
             sign = nth_bit(free, below(key, 3 + seat, 12 - seat))

@@ -20,7 +20,7 @@ STATE = state_dtype(
     ("stars", np.int32, (2,)),  # a board for each side; a seat's side is seat % 2
     ("movers", np.int32, (SEATS,)),  # a board for each seat: two cells for parted twins
     ("protected", np.int32),  # the star that the previous player placed
-    ("fresh", np.int32),  # the star placed in this turn, protected in the next
+    ("fresh", np.int32),  # the stars of this turn that are protected in the next
     ("moved_twin", np.int32),  # the twin that may not move again in this turn
     ("turns_left", np.int32),  # this one included
     ("rings", np.int8, (3,)),  # outer, inner, sun
@@ -42,6 +42,9 @@ SETUP = np.dtype(
         ("homes", np.int64, (12,)),  # each sign's place on the constellation ring
         ("landmarks", np.int64, (3 * 12 * 6,)),  # a board by power, outer and inner
         ("strategic", np.bool_),
+        ("protect_spawns", np.bool_),
+        ("aries_spares_protected", np.bool_),
+        ("distinct_signs", np.bool_),
     ],
     align=True,
 )

@@ -6,7 +6,7 @@
 each set that is not complete. The rest may be left out: `scores`; `round`, from 1; `seat` on turn;
 `openings`, how many seats are still to open before turns go on, and `resume`, the seat whose turn
 then follows; `voids`, by seat the sets that skips have proved it holds nothing of; `lacks`, by seat
-the groups whose claims have passed it over; and `signs`.
+the groups whose claims have passed it over; `signs`; and `first`, the seat that started round 1.
 """
 
 import re
@@ -21,18 +21,19 @@ from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_name
 from zodiac_env.core.vectorised.columns import Columns
 from zodiac_env.games.astrocards.edition import GROUPS
 from zodiac_env.games.astrocards.rules import find_legal
-from zodiac_env.games.astrocards.state import ALL_SETS, POINT
+from zodiac_env.games.astrocards.state import ALL_SETS, FIRST_PLAYER, POINT
 from zodiac_env.games.astrocards.text.hands import Cards, Hands
 from zodiac_env.support.checks import one_of, shown
 
-OPTIONAL = ("scores", "round", "seat", "openings", "resume", "voids", "lacks", "signs")
+OPTIONAL = ("scores", "round", "seat", "openings", "resume", "voids", "lacks", "signs", "first")
 
 
 def _named(bits: int, names: list[str] | tuple[str, ...]) -> list[str]:
     return [name for index, name in enumerate(names) if int(bits) >> index & 1]
 
 
-def write_position(cards: Cards, players: int, g: np.void) -> str:
+def write_position(cards: Cards, setup: np.void, g: np.void) -> str:
+    players, first = int(setup["players"]), int(g["padding"][FIRST_PLAYER])
     complete = np.bitwise_and.reduce(g["table"])
     return positions.write_fields(
         {
@@ -45,6 +46,7 @@ def write_position(cards: Cards, players: int, g: np.void) -> str:
             "voids": write_lists(_named(v & ~complete, cards.sets) for v in g["voids"][:players]),
             "lacks": write_lists(_named(groups, GROUPS) for groups in g["lacks"][:players]),
             "signs": ",".join(SIGNS[sign] for sign in g["signs"] if sign != NO_SIGN),
+            "first": first if first or setup["first_player"] else None,
         }
     )
 
@@ -87,6 +89,8 @@ def _read_standing(g: np.void, fields: dict[str, str], setup: Setup) -> None:
     g["openings"] = read_number("openings", fields["openings"] or "0", 0, players)
     following = str(setup.order[8 * g["seat"] + g["openings"]])
     g["resume"] = read_number("resume", fields["resume"] or following, 0, players - 1)
+    if fields["first"]:
+        g["padding"][FIRST_PLAYER] = read_number("first", fields["first"], 0, players - 1)
     if signs := read_list(fields["signs"]):
         require(len(signs) == players, f"signs needs {players} signs")
         g["signs"][:players] = [SIGNS.index(sign_name(sign)) for sign in signs]

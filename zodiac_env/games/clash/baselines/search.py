@@ -45,13 +45,15 @@ def _list_actions(g: State, stack: np.ndarray, level: Int) -> None:
 
 
 @rule
-def _rank_actions(states: np.ndarray, stack: np.ndarray, level: Int, key: Int) -> None:
+def _rank_actions(
+    setup: Setup, states: np.ndarray, stack: np.ndarray, level: Int, key: Int
+) -> None:
     """Put last what looks best at once. At the root, equal actions fall in random order."""
     side = states[level].seat & 1
     for i in range(LISTED, LISTED + stack[level, LEFT]):
         action = stack[level, i]
         states[level + 1] = states[level]
-        act(states[level + 1], action)
+        act(states[level + 1], setup, action)
         rank = _value(states[level + 1], side, 0)
         if level == 0:
             rank = 1024 * rank + below(key, action, 1024)
@@ -74,13 +76,13 @@ def best_action(g: State, setup: Setup, depth: Int, key: Int, states: np.ndarray
     stack[0, ALPHA], stack[0, BETA] = -2 * WIN, 2 * WIN
     level = chosen = np.int64(0)
     _list_actions(g, stack, level)
-    _rank_actions(states, stack, level, key)
+    _rank_actions(setup, states, stack, level, key)
     while True:
         if stack[level, LEFT] and stack[level, ALPHA] < stack[level, BETA]:
             stack[level, LEFT] -= 1
             states[level + 1] = states[level]
             child = states[level + 1]
-            act(child, stack[level, LISTED + stack[level, LEFT]] & ID_MASK)
+            act(child, setup, stack[level, LISTED + stack[level, LEFT]] & ID_MASK)
             if child.turns_left > horizon and not child.done:
                 find_legal(child, setup)
                 if not child.done:
@@ -89,7 +91,7 @@ def best_action(g: State, setup: Setup, depth: Int, key: Int, states: np.ndarray
                     stack[level, BETA] = stack[level - 1, BETA]
                     _list_actions(child, stack, level)
                     if child.turns_left > horizon + 1:
-                        _rank_actions(states, stack, level, key)
+                        _rank_actions(setup, states, stack, level, key)
                     continue
             value = _value(child, side, level)
         elif level == 0:

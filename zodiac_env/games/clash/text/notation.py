@@ -77,10 +77,11 @@ def parse_action(spaces: Spaces, text: str) -> tuple[str, list[str]]:
         raise ParseError(f"cannot read {shown(text)}: {error}") from None
 
 
-def string_to_action(spaces: Spaces, g: np.void, text: str) -> int:
+def string_to_action(spaces: Spaces, setup: np.void, g: np.void, text: str) -> int:
     verb, words = parse_action(spaces, text)
     wanted, names = " ".join([verb, *words]), spaces.names_by_cell(g["rings"])
     for action in legal_actions(g):
         if _text(g, action, names) == wanted:
             return action
-    raise IllegalActionError(f"{wanted} is not legal here: {reason(spaces, g, verb, words)}")
+    why = reason(spaces, setup, g, verb, words)
+    raise IllegalActionError(f"{wanted} is not legal here: {why}")

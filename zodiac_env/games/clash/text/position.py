@@ -19,7 +19,7 @@ from zodiac_env.core.vectorised.columns import Columns
 from zodiac_env.games.clash.board import RING_SIZES, has_line
 from zodiac_env.games.clash.rules import find_legal
 from zodiac_env.games.clash.start import set_order
-from zodiac_env.games.clash.state import GEMINI, LIBRA, NO_RING, SUPPLY
+from zodiac_env.games.clash.state import GEMINI, LEO, LIBRA, NO_RING, SUPPLY
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.support.checks import one_of
 
@@ -58,19 +58,21 @@ def read_position(spaces: Spaces, setup: Setup, row: np.ndarray, text: str) -> N
     g = row[0]
     with positions.reading_position():
         fields = positions.read_fields(text, REQUIRED, OPTIONAL)
-        _read_signs_and_rings(g, fields, setup.players)
+        _read_signs_and_rings(g, fields, setup)
         _read_objects(g, fields, spaces, setup.players)
         _read_turn(row, fields, setup)
-        _check_marks(g)
+        _check_marks(g, setup)
         require(not has_line(int(g["stars"][g["seat"] % 2])), "the side on turn has already won")
         find_legal(Columns(row), setup)
         require(not g["done"], "the player on turn must place and cannot, so the game is over")
 
 
-def _read_signs_and_rings(g: np.void, fields: dict[str, str], players: int) -> None:
+def _read_signs_and_rings(g: np.void, fields: dict[str, str], setup: Setup) -> None:
+    players = setup.players
     signs = [SIGNS.index(sign_name(name)) for name in read_list(fields["signs"])]
     require(len(signs) == players, f"it has {len(signs)} signs, but the game has {players} players")
     require(players == 2 or len(set(signs)) == 4, "four players need four different signs")
+    require(not setup.distinct_signs or signs[0] != signs[1], "mirror matches are not allowed")
     g["signs"] = signs + [NO_SIGN] * (4 - players)
     numbers = read_list(fields["rings"])
     require(len(numbers) == 3, "rings needs three numbers: outer, inner, sun")
@@ -98,7 +100,6 @@ def _read_objects(g: np.void, fields: dict[str, str], spaces: Spaces, players: i
     for name in taken:
         require(taken.count(name) == 1, f"two objects are on {name}")
     for mark in MARKS:
-        require("," not in fields[mark], f"{mark} names one space")
         g[mark] = board(read_list(fields[mark]))
 
 
@@ -115,15 +116,29 @@ def _read_turn(row: np.ndarray, fields: dict[str, str], setup: Setup) -> None:
     g["turns_left"] = read_number("turns_left", turns_left, 1, MAX_TURNS)
     g["taken"] = read_number("taken", fields["taken"] or "0", 0, 2 if g["strategic"] else 1)
     used = {one_of("used action", verb, ("place", "remove")) for verb in read_list(fields["used"])}
-    g["placed"], g["removed"] = "place" in used or g["fresh"] != 0, "remove" in used
+    g["placed"] = "place" in used or (g["fresh"] != 0 and not _spawns_count(g, setup, seat))
+    g["removed"] = "remove" in used
     for key in ("locked", "locking"):
         g[key] = RINGS.index(one_of("ring", fields[key], RINGS)) if fields[key] else NO_RING
 
 
-def _check_marks(g: np.void) -> None:
+def _spawns_count(g: np.void, setup: Setup, seat: int) -> bool:
+    """Whether the seat has more stars to protect than the one that it places."""
+    return bool(setup.protect_spawns and g["signs"][seat] == LEO)
+
+
+def _check_marks(g: np.void, setup: Setup) -> None:
     seat = int(g["seat"])
     own, other, mover = g["stars"][seat % 2], g["stars"][1 - seat % 2], g["movers"][seat]
     previous = int(np.flatnonzero(g["after"] == seat)[0])
+    steps = 3 if g["strategic"] else 2
+    for mark, most in (
+        ("protected", steps if _spawns_count(g, setup, previous) else 1),
+        ("fresh", steps if _spawns_count(g, setup, seat) else 1),
+        ("moved_twin", 1),
+    ):
+        spaces = "one space" if most == 1 else f"up to {most} spaces"
+        require(int(g[mark]).bit_count() <= most, f"{mark} names {spaces}")
     require(not g["protected"] & ~other, "the protected star must be the other side's")
     require(not g["fresh"] & ~own, "the fresh star must belong to the side on turn")
     require(not (g["placed"] and g["strategic"]), "in the strategic variant, place ends the turn")
@@ -132,5 +147,6 @@ def _check_marks(g: np.void) -> None:
     require(not moved or (parted and moved & mover), "moved_twin must be a parted twin on turn")
     require(g["locked"] == NO_RING or g["signs"][previous] == LIBRA, "only Libra locks a ring")
     require(g["locking"] == NO_RING or g["signs"][seat] == LIBRA, "only Libra reverses a ring")
-    spent = sum(map(bool, (g["placed"], g["removed"], moved, g["locking"] != NO_RING)))
+    added = max(int(g["placed"]), int(g["fresh"]).bit_count())
+    spent = added + sum(map(bool, (g["removed"], moved, g["locking"] != NO_RING)))
     require(spent <= g["taken"], f"it shows {spent} actions in this turn, but taken={g['taken']}")

@@ -8,7 +8,7 @@ import numpy as np
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.games.clash.actions import ACTIONS_A_TURN
 from zodiac_env.games.clash.board import CELLS, neighbour
-from zodiac_env.games.clash.powers import LANDMARKS, LEO_SPACES
+from zodiac_env.games.clash.powers import ARIES_SPACES, LANDMARKS, LEO_SPACES
 from zodiac_env.games.clash.state import SUPPLY
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 
@@ -26,20 +26,21 @@ LONGER_MOVES = {
 }
 
 
-def reason(spaces: Spaces, g: np.void, verb: str, words: list[str]) -> str:
+def reason(spaces: Spaces, setup: np.void, g: np.void, verb: str, words: list[str]) -> str:
     """Why this well-formed action is not legal for the seat on turn."""
-    return next(_Turn(spaces, g).objections(verb, words), "the rules do not allow it")
+    return next(_Turn(spaces, setup, g).objections(verb, words), "the rules do not allow it")
 
 
 class _Turn:
     """The position by the spaces' names. Each verb's method yields the rules that it breaks."""
 
-    def __init__(self, spaces: Spaces, g: np.void) -> None:
+    def __init__(self, spaces: Spaces, setup: np.void, g: np.void) -> None:
         def on(*boards: int) -> list[str]:
             return [name for board in boards for name in spaces.names_on(board, g["rings"])]
 
         seat = int(g["seat"])
         self.g, self.spaces, self.sign = g, spaces, SIGNS[g["signs"][seat]]
+        self.setup = setup
         self.names = spaces.names_by_cell(g["rings"])
         self.mover, self.movers = on(g["movers"][seat]), on(*g["movers"])
         self.own, self.stars = on(g["stars"][seat % 2]), on(*g["stars"])
@@ -69,14 +70,16 @@ class _Turn:
         if space not in self.stars:
             yield f"there is no star on {space}"
         yield from self._needs_reach(space)
-        if space in self.protected:
-            yield f"the star on {space} was placed in the last turn, so it is protected in this one"
+        yield from self._needs_unprotected(space)
 
     def move(self, space: str) -> Iterator[str]:
         if len(self.mover) > 1:
             yield "the twins are apart, so move one of them with: twin FROM TO"
         if space in self.mover:
             yield f"your mover is already on {space}"
+        warping = self.sign == "aries" and space in LANDMARKS[ARIES_SPACES]
+        if warping and self.setup["aries_spares_protected"]:
+            yield from self._needs_unprotected(space)
         for objection in self._needs_empty(space):
             can_swap = self.sign == "capricorn" and space in self._beside(*self.mover)
             yield objection + f"; to trade places, write: swap {space}" * can_swap
@@ -147,6 +150,10 @@ class _Turn:
     def _needs_empty(self, space: str) -> Iterator[str]:
         if space in self.stars or space in self.movers:
             yield f"{space} is not empty: a {'star' if space in self.stars else 'mover'} is there"
+
+    def _needs_unprotected(self, space: str) -> Iterator[str]:
+        if space in self.protected:
+            yield f"the star on {space} was placed in the last turn, so it is protected in this one"
 
     def _needs_own_star(self, space: str) -> Iterator[str]:
         if space not in self.own:
