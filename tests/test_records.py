@@ -216,3 +216,17 @@ def test_any_text_gives_a_record_or_our_error(data):
 
 def test_the_manuals_record_is_this_one():
     assert SHORT in (Path(__file__).parent.parent / "docs" / "playing.md").read_text("utf-8")
+
+
+def test_a_joined_emoji_in_a_name_stays_whole():
+    name = "Ada \U0001f469\u200d\U0001f680"
+    assert parse_record(SHORT.replace("Ada", name)).players[0] == name
+
+
+def test_a_record_of_any_length_that_we_wrote_opens(tmp_path, monkeypatch):
+    monkeypatch.setattr("zodiac_env.records.reading.MAX_TEXT_BYTES", 50)
+    parse_record(SHORT).save(tmp_path / "ours.txt")
+    assert load_record(tmp_path / "ours.txt") == parse_record(SHORT)
+    (tmp_path / "other.txt").write_text("x" * 51)
+    with pytest.raises(ParseError, match="over the limit"):
+        load_record(tmp_path / "other.txt")

@@ -35,7 +35,9 @@ def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game
     for key in kind.start_options:
         if key in options:
             raise OptionError(f"{key} sets up one game, so it goes to reset(options=...)")
-    known_keys(f"{kind.name} option", options, [*kind.option_names(), *callers_options])
+    allowed = [*kind.option_names(), *callers_options]
+    # In Python's own words too, which TorchRL looks for when it probes with a keyword of its own.
+    known_keys(f"{kind.name} option", options, allowed, " (unexpected keyword argument)")
     return kind(**options)
 
 

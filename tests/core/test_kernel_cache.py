@@ -11,6 +11,7 @@ from numba.core.compiler import CompileResult
 
 from zodiac_env.core.compiled import cache, jit
 from zodiac_env.core.compiled.fingerprint import fingerprint
+from zodiac_env.core.rule import uncounted_rule
 from zodiac_env.registry import GAMES, game_class
 
 FILES = {
@@ -136,8 +137,8 @@ def test_a_numba_whose_private_api_changed_only_costs_the_disk_cache(
 
 
 def test_an_uncounted_rule_takes_arrays_but_cannot_make_one():
-    first = jit.uncounted_rule(lambda values: values[0])
-    copied = jit.uncounted_rule(lambda values: values.copy()[0])
+    first = uncounted_rule(lambda values: values[0])
+    copied = uncounted_rule(lambda values: values.copy()[0])
     assert jit.kernel(lambda values: first(values))(np.arange(3, 5)) == 3
     with pytest.raises(Exception, match=r"NRT|returning of array"):
         jit.kernel(lambda values: copied(values))(np.arange(3, 5))
@@ -150,7 +151,7 @@ def keys():
 @pytest.mark.parametrize(
     ("target", "value", "changed"),
     [
-        ("games.astrocards.rules.CARDS_PLAYED", np.zeros(176, np.int64), [False, True]),
+        ("games.astrocards.actions.CARDS_PLAYED", np.zeros(176, np.int64), [False, True]),
         ("games.astrocards.dealing.MAIN_CARDS", 99, [False, True]),  # in a `compiled_as` body
         ("games.clash.actions.SPAWN", 95, [True, False]),  # read as `actions.SPAWN`
         ("core.chance.GOLDEN", np.uint64(1), [True, True]),
@@ -169,3 +170,11 @@ def test_another_process_finds_the_same_keys():
     script = f"import runpy; print(*runpy.run_path({__file__!r})['keys']())"
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert other.stdout.split() == keys()
+
+
+def test_with_numba_disabled_the_cause_is_named():
+    code = "from zodiac_env.cli.main import main; main()"
+    command = [sys.executable, "-c", code, "evaluate", "clash", "greedy"]
+    settings = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    said = subprocess.run(command, env=settings, capture_output=True, text=True).stderr
+    assert "zodiac: NUMBA_DISABLE_JIT is set" in said and "Traceback" not in said

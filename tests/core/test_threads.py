@@ -92,3 +92,23 @@ def test_a_batch_unpickled_from_read_only_memory_plays_on_a_copy():
     batch.step(batch.random_actions())
     assert frozen
     assert frozen == [bytes(buffer.raw()) for buffer in buffers]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("change", ["step", "reset", "put"])
+def test_a_second_thread_on_one_batch_is_refused(game, change):
+    batch, other = make_batch(game, 4, seed=0), make_batch(game, 4, seed=1)
+    actions, kernels, refusals = batch.random_actions(), batch._kernels, []
+    arguments = {"step": [actions], "reset": [], "put": [range(4), other]}[change]
+
+    class MeetsAnotherThread:
+        def step(self, *given):
+            with ThreadPoolExecutor(1) as pool:
+                refusals.append(pool.submit(getattr(batch, change), *arguments).exception())
+            return kernels.step(*given)
+
+    batch._kernels = MeetsAnotherThread()
+    batch.step(actions)
+    assert "another thread is using this batch" in str(*refusals)
+    batch._kernels = kernels
+    getattr(batch, change)(*([batch.random_actions()] if change == "step" else arguments))

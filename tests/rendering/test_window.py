@@ -63,3 +63,9 @@ def test_a_display_that_cannot_start_gives_an_unseen_window():
     settings = {**os.environ, "SDL_VIDEODRIVER": "no such driver"}
     run = subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True)
     assert run.stdout.strip() == b"False []", run.stderr
+
+
+def test_plain_pygame_is_named_as_the_cause(monkeypatch):
+    monkeypatch.delattr(pygame, "IS_CE")
+    with pytest.raises(ImportError, match="plain pygame is installed"):
+        Window()

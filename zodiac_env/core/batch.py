@@ -1,6 +1,9 @@
 """Many games of one kind, stepped together."""
 
+import contextlib
 import os
+import time
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +14,7 @@ from zodiac_env.core.vectorised.kernels import NumpyKernels
 from zodiac_env.core.vectorised.slices import SlicedKernels
 from zodiac_env.support import arguments
 from zodiac_env.support.checks import one_of, shown, whole_number
-from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError
+from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError, ZodiacError
 
 BACKENDS = ("numba", "numpy")
 MAX_GAMES = 2**24
@@ -51,7 +54,7 @@ class Live(NamedTuple):
 class Batch:
     """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep.
 
-    `raw`, `raw_game`, `live`, `refusal` and `reset_from` serve this package, and are not public.
+    `raw`, `raw_game`, `copied`, `live`, `refusal` and `reset_from` are not public.
     """
 
     def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
@@ -68,6 +71,7 @@ class Batch:
         self.live = Live(state["seat"], state["done"], state["rewards"][:, : game.players])
         kernels = compiled_kernels if backend == "numba" else numpy_kernels
         self._kernels = kernels(game, games, threads)
+        self._changing = False  # a flag is enough under the GIL, and a lock would cost time
         self._threaded = backend == "numba" and min(threads, games // GAMES_A_THREAD) > 1
 
     @classmethod
@@ -88,7 +92,7 @@ class Batch:
         return f"<Batch of {self._games} {self.game.name} games on {self.backend}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        made_from = (self.game, self.raw.copy(), self.backend, self.threads)
+        made_from = (self.game, self.copied(), self.backend, self.threads)
         return Batch, made_from, {"_scripts": self._scripts}
 
     @property
@@ -178,14 +182,20 @@ class Batch:
         ):
             actions = arguments.actions_array(actions, self._games)
         where = self._all if where is None else arguments.selection("where", where, self._games)
-        rounds = None if self._scripts is None else self.raw["round"].copy()
-        illegal = self._kernels.step(self.raw, actions, where, True, True)
-        if illegal >= 0:
-            raise self.refusal(illegal, int(actions[illegal]))
-        if self._scripts is not None:
-            for row in np.flatnonzero(self.raw["round"] != rounds):
-                if self._scripts[row] is not None:
-                    self.game.follow_script(self.raw[row : row + 1], self._scripts[row])
+        if self._changing:
+            raise _in_use()
+        self._changing = True
+        try:
+            rounds = None if self._scripts is None else self.raw["round"].copy()
+            illegal = self._kernels.step(self.raw, actions, where, True, True)
+            if illegal >= 0:
+                raise self.refusal(illegal, int(actions[illegal]))
+            if self._scripts is not None:
+                for row in np.flatnonzero(self.raw["round"] != rounds):
+                    if self._scripts[row] is not None:
+                        self.game.follow_script(self.raw[row : row + 1], self._scripts[row])
+        finally:
+            self._changing = False
 
     def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
         """Start the selected games afresh. `options` may be one dict, or a dict for each game."""
@@ -200,9 +210,15 @@ class Batch:
             which = arguments.selection("the games to reset", which, self._games)
         if options is not None:
             return self.reset_from(which, seed, options)
-        if seed is not None:
-            self.raw["chance"][which] = root_key(seed)
-        self._kernels.reset(self.raw, 0, which, True, True)
+        if self._changing:
+            raise _in_use()
+        self._changing = True
+        try:
+            if seed is not None:
+                self.raw["chance"][which] = root_key(seed)
+            self._kernels.reset(self.raw, 0, which, True, True)
+        finally:
+            self._changing = False
         if self._scripts is not None:
             self._scripts[which] = None
         return None
@@ -211,7 +227,7 @@ class Batch:
         """A new batch with copies of these games."""
         rows = arguments.indices_array(indices, self._games)
         whole_number("the number of games taken", len(rows), 1, MAX_GAMES)
-        taken = Batch(self.game, self.raw.take(rows), self.backend, self.threads)
+        taken = Batch(self.game, self.copied(rows), self.backend, self.threads)
         if self._scripts is not None:
             taken._scripts = self._scripts[rows]
         return taken
@@ -223,14 +239,16 @@ class Batch:
             raise OptionError("put needs a batch of the same game with the same options")
         if len(other) != len(rows):
             raise OptionError(f"put was given {len(rows)} indices for {len(other)} games")
-        self.raw.put(rows, other.raw.copy())
+        states = other.copied()
+        with self._alone():
+            self.raw.put(rows, states)
         if other._scripts is not None or self._scripts is not None:
             self._own_scripts()[rows] = other._own_scripts()
 
     def determinize(self, seat: Any = None, seed: int | None = None) -> "Batch":
         """A copy in which all that `seat` cannot know is drawn afresh, to fit what it has seen."""
         seats = self._on_turn if seat is None else self._seats(seat)
-        state = self.raw.copy()
+        state = self.copied()
         compiled_kernels(self.game, self._games, 1).determinize(state, seats, root_key(seed))
         return Batch(self.game, state, self.backend, self.threads)
 
@@ -247,6 +265,24 @@ class Batch:
 
     def raw_game(self, index: int) -> np.void:
         return self.raw[whole_number("the game's index", index, 0, self._games - 1)]
+
+    def copied(self, rows: np.ndarray | None = None) -> np.ndarray:
+        """Of `raw`, and never of a game that another thread has half played."""
+        with self._alone(waiting=True):
+            return self.raw.copy() if rows is None else self.raw.take(rows)
+
+    @contextlib.contextmanager
+    def _alone(self, waiting: bool = False) -> Iterator[None]:
+        """`step` and `reset` do the same inline."""
+        while self._changing:
+            if not waiting:
+                raise _in_use()
+            time.sleep(0)
+        self._changing = True
+        try:
+            yield
+        finally:
+            self._changing = False
 
     def _seats(self, seat: Any) -> np.ndarray:
         return arguments.seats_array(seat, self._games, self.players)
@@ -269,6 +305,12 @@ class Batch:
         self, which: np.ndarray, seed: int | None, options: Any, signs: np.ndarray | None = None
     ) -> None:
         """Reset with options, or with (n, players) signs. It works on a copy until all is read."""
+        with self._alone():
+            self._reset_from(which, seed, options, signs)
+
+    def _reset_from(
+        self, which: np.ndarray, seed: int | None, options: Any, signs: np.ndarray | None
+    ) -> None:
         by_game = []
         if options is not None:
             by_game = arguments.options_by_game(options, which, self.game.start_options)
@@ -296,6 +338,10 @@ class Batch:
             self._scripts[which] = None
         for row, script in scripts.items():
             self._own_scripts()[row] = script
+
+
+def _in_use() -> ZodiacError:
+    return ZodiacError("another thread is using this batch: give each thread its own, or a lock")
 
 
 def _line(what: str, text: object) -> str:

@@ -1,11 +1,20 @@
-"""Rules that every game shares: an episode's key, and the random legal action."""
+"""Rules that every game shares: an episode's key, and the random and the forced action."""
 
 from itertools import accumulate
 
 import numpy as np
 
 from zodiac_env.core.chance import below, mix
-from zodiac_env.core.rule import Int, State, compiled_as, count_bits, inlined_rule, nth_bit, rule
+from zodiac_env.core.rule import (
+    Int,
+    State,
+    compiled_as,
+    count_bits,
+    inlined_rule,
+    lowest_bit,
+    nth_bit,
+    rule,
+)
 
 # Labels under an episode's key. Games use the labels from 0 up.
 NEXT_EPISODE, RANDOM_ACTIONS, AGENTS, SEATING = -1, -2, -3, -4
@@ -59,3 +68,13 @@ def random_action(g: State, words: int, index: Int) -> Int:
     draws = g.draws + 1
     g.draws = draws & 0x7FFFFFFF
     return any_legal_action(g, words, g.chance + RANDOM_ACTIONS, (index << 32) + draws)
+
+
+@rule
+def forced_action(g: State) -> Int:
+    """The only legal action, or -1. Only compiled."""
+    count = action = 0
+    for word in range(len(g.legal)):
+        count += count_bits(g.legal[word])
+        action = 64 * word + lowest_bit(g.legal[word]) if g.legal[word] else action
+    return action if count == 1 else -1

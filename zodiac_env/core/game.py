@@ -7,10 +7,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from zodiac_env.core.features import ActionFeatures, OracleFeatures
 from zodiac_env.core.layout import Layout
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.support.checks import known_keys, shown
 from zodiac_env.support.errors import IllegalActionError
+
+# NaN where it is not known. A proof is 1 for a forced win and -1 for a forced loss.
+APPRAISAL = np.dtype([(name, np.float64) for name in ("value", "probability", "visits", "proof")])
 
 
 def state_dtype(actions: int, seats: int, *own_fields: tuple[Any, ...]) -> np.dtype:
@@ -49,24 +53,15 @@ class Rules(NamedTuple):
 class Baseline(NamedTuple):
     """A scripted agent: `choose(g, setup, level, key, scratch)` is compiled and gives an action.
 
-    `g` is a copy that it may change, and `scratch` is an array of spare states.
+    `g` is a copy that it may change, and `scratch` is an array of spare states. A search may also
+    `appraise(g, setup, level, key, scratch, out)`: fill in what it knows of each legal action in
+    `out`, an (actions,) array of `APPRAISAL`.
     """
 
     choose: Callable[..., int]
     level: int  # when the name gives none
     max_level: int = 0  # 0 if the name takes no level
-
-
-class ActionFeatures(NamedTuple):
-    """For a network that judges every legal action with the same weights.
-
-    `describe(observations)` is compiled. From (n, size) int16 it gives (n, context) float32, a
-    (features,) float32 row for each legal action, and each row's place, `actions * game + action`.
-    """
-
-    describe: Callable[..., tuple[np.ndarray, np.ndarray, np.ndarray]]
-    context: int
-    features: int
+    appraise: Callable[..., None] | None = None
 
 
 class Power(NamedTuple):
@@ -89,6 +84,7 @@ class Game(ABC):
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]] = {"position": 0}  # reset's keys: depth of lists
     action_features: ClassVar[ActionFeatures | None] = None
+    oracle_features: ClassVar[OracleFeatures | None] = None  # needs `action_features` too
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
     has_points: ClassVar[bool] = False
     needs_signs: ClassVar[bool] = False  # whether a game without `signs` draws them

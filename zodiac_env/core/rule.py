@@ -44,6 +44,17 @@ def inlined_rule(function: F) -> F:
     return function
 
 
+def uncounted_rule(function: F) -> F:
+    """A rule that passes arrays on without counting references: it may not make or return one."""
+    vars(function)["uncounted"] = True
+    compiled_bodies.setdefault(function, function)
+    return function
+
+
+def uncounted_inlined_rule(function: F) -> F:
+    return inlined_rule(uncounted_rule(function))
+
+
 def compiled_as(scalar: Callable[..., Any]) -> Callable[[F], F]:
     """For the rare rule written twice: compiled code runs `scalar` in place of the NumPy body."""
 

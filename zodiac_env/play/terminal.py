@@ -29,8 +29,12 @@ def play_in_terminal(session: Session) -> None:
     """Returns when the game ends, or the person quits or input ends."""
     try:
         _Terminal(session).run()
-    except EOFError:
+    except _QuitError:
         print()
+
+
+class _QuitError(Exception):
+    """Not `EOFError`, which an agent's own code may raise."""
 
 
 class _Terminal:
@@ -65,7 +69,7 @@ class _Terminal:
             self._narrate()
             typed = _read(f"Pass the keyboard to {session.names[session.seat]}, then press Enter. ")
             if ALIASES.get(typed.lower(), typed.lower()) == "quit":
-                raise EOFError
+                raise _QuitError
         self.at_screen = session.seat
 
     def _ask(self) -> None:
@@ -152,11 +156,14 @@ class _Terminal:
             print(f"  {command:8}{meaning}")
 
     def _quit(self) -> None:
-        raise EOFError
+        raise _QuitError
 
 
 def _read(prompt: str) -> str:
-    typed = input(prompt)
+    try:
+        typed = input(prompt)
+    except EOFError:
+        raise _QuitError from None
     if not sys.stdin.isatty():
         print()  # piped input is not echoed
     return typed.strip()

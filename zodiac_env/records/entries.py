@@ -7,7 +7,7 @@ import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.support.checks import items
+from zodiac_env.support.checks import items, printable
 from zodiac_env.support.errors import OptionError
 
 MAX_NAME = 200
@@ -51,5 +51,5 @@ def clean_names(players: Sequence[str] | None, seats: int) -> tuple[str, ...]:
     names = items("players", players)
     if len(names) != seats:
         raise OptionError(f"players needs {seats} names, one for each seat, not {len(names)}")
-    printable = ("".join(c if c.isprintable() else " " for c in str(name)) for name in names)
-    return tuple(" ".join(name[:MAX_NAME].split()) or "unnamed" for name in printable)
+    safe = (printable(str(name), " ")[:MAX_NAME] for name in names)
+    return tuple(" ".join(name.split()) or "unnamed" for name in safe)

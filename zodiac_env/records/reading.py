@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 from zodiac_env.core.game import Game
 from zodiac_env.records.entries import Entry, clean_names
@@ -10,12 +11,17 @@ from zodiac_env.records.replay import Replay
 from zodiac_env.registry import game_class, make_game, typed_options
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import ParseError, ZodiacError
-from zodiac_env.support.files import PathLike, read_text
+from zodiac_env.support.files import MAX_TEXT_BYTES, PathLike, opened_file, read_text
+
+HEADING = f"zodiac record {FORMAT}\ngame: ".encode()
 
 
 def load_record(path: PathLike) -> Record:
     """Read a record and check it by replaying it."""
-    return parse_record(read_text(path, "the record"), str(path))
+    with opened_file(path, "the record") as file:
+        is_ours = file.read(len(HEADING)) == HEADING  # then as long as any game that we may write
+    limit = sys.maxsize if is_ours else MAX_TEXT_BYTES
+    return parse_record(read_text(path, "the record", limit), str(path))
 
 
 def parse_record(text: str, source: str = "the record") -> Record:

@@ -9,7 +9,7 @@ from weakref import WeakSet
 import numpy as np
 
 from zodiac_env.rendering.animation import FRAME_MS
-from zodiac_env.support.errors import import_extra
+from zodiac_env.support.errors import MissingExtraError, import_extra
 
 SCREENLESS_DRIVERS = ("dummy", "offscreen")
 SCREEN_SHARE = 0.9  # of the desktop that a new window may cover
@@ -29,6 +29,11 @@ class Window:
     def __init__(self, title: str = "zodiac") -> None:
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         self._pygame: Any = import_extra("pygame", "render")
+        if not getattr(self._pygame, "IS_CE", False):
+            raise MissingExtraError(
+                "the window needs pygame-ce, and plain pygame is installed in its place: "
+                "run pip uninstall pygame pygame-ce, and then pip install pygame-ce"
+            )
         self.title = title
         self.closed = False  # by `close`, or by the user
         self._window: Any = None

@@ -7,16 +7,15 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from tokenize import TokenError
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import ParseError
-from zodiac_env.support.files import PathLike, atomic_writer, read_bytes
+from zodiac_env.support.files import PathLike, atomic_writer, opened_file
 
-MAX_BYTES = 2**29  # packed or unpacked
-MAX_ARRAYS = 4096
+MAX_BYTES = 2**29  # that a file may unpack to, unless it is as large itself, as ours are
 METADATA = "metadata"
 DAMAGE = (
     ValueError, OSError, EOFError, KeyError, RuntimeError, SyntaxError, TypeError,
@@ -37,9 +36,8 @@ def save_archive(
 
 def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
     """Never unpickles, and checks sizes before it allocates anything."""
-    data = read_bytes(path, kind, MAX_BYTES)
     try:
-        with opened_zip(data) as archive:
+        with opened_file(path, kind) as file, opened_zip(file) as archive:
             members = archive.infolist()
             arrays = {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
         if METADATA not in arrays:
@@ -47,6 +45,8 @@ def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
         metadata = json.loads(arrays.pop(METADATA).tobytes())
         if not isinstance(metadata, dict) or metadata.get("format") != f"zodiac-{kind}":
             raise ValueError("its metadata names another format")
+    except ParseError:
+        raise
     except DAMAGE as error:
         raise ParseError(f"{path} is damaged or is not a {kind} file: {error}") from None
     if (found := metadata.get("format_version")) != version:
@@ -57,12 +57,12 @@ def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
     return metadata, arrays
 
 
-def opened_zip(data: bytes) -> zipfile.ZipFile:
-    """Refuses, before it unpacks anything, a file that would be too large."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
+def opened_zip(file: BinaryIO) -> zipfile.ZipFile:
+    """Refuses, before it unpacks anything, a small file that would fill the memory."""
+    limit, archive = max(MAX_BYTES, file.seek(0, io.SEEK_END)), zipfile.ZipFile(file)
     members = archive.infolist()
-    if len(members) > MAX_ARRAYS or sum(member.file_size for member in members) > MAX_BYTES:
-        raise ValueError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
+    if sum(member.file_size for member in members) > limit:
+        raise ValueError(f"it unpacks to over the limit of {limit:,} bytes")
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
         raise ValueError("it is compressed in an unknown way")
     return archive

@@ -12,15 +12,15 @@ from zodiac_env.support.errors import IllegalActionError, OptionError
 
 def _array(value: object) -> np.ndarray:
     try:
-        return np.asarray(value)
+        return np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
     except (ValueError, TypeError):  # ragged lists
         return np.array(None)
 
 
 def one_action(action: Any, count: int) -> int:
-    """An action id in range. NumPy integers and arrays of no dimensions count as integers."""
-    if isinstance(action, np.ndarray) and action.ndim == 0:
-        action = action[()]
+    """An action id in range. A scalar of NumPy, torch or JAX counts as its number."""
+    if type(action) is not int and getattr(action, "shape", None) == ():
+        action = _array(action)[()]
     if isinstance(action, NOT_NUMBERS) or not isinstance(action, INTEGERS):
         raise IllegalActionError(f"an action must be an integer, not {shown(action)}")
     if not 0 <= action < count:
@@ -121,5 +121,5 @@ def options_by_game(
         raise OptionError(f"options must be a dict or a list of dicts, not {shown(options)}")
     # PettingZoo's api_test passes keys of its own, so an unknown one may only warn.
     for key in {key for given in by_game for key in given if key not in depths}:
-        warnings.warn(unknown("reset option", key, depths), stacklevel=4)
+        warnings.warn(unknown("reset option", key, depths), stacklevel=5)
     return [{k: v for k, v in given.items() if k in depths and v is not None} for given in by_game]

@@ -1,6 +1,7 @@
 """Checks on what users pass in. Each returns the clean value or raises an `OptionError`."""
 
 import difflib
+import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
@@ -11,6 +12,7 @@ import numpy as np
 from zodiac_env.support.errors import OptionError
 
 INTEGERS = (int, np.integer)
+JOINING = re.compile("[\u200c\u200d\U0001f000-\U0001faff\U000e0020-\U000e007f]")
 NOT_NUMBERS = (bool, np.timedelta64)  # though Python and NumPy class them as integers
 
 
@@ -22,6 +24,11 @@ def shown(value: object) -> str:
         return short.repr(value)
     except ValueError:  # an int of thousands of digits has no repr
         return "a huge number"
+
+
+def printable(text: str, stand_in: str) -> str:
+    """Safe for a terminal. What joins an emoji or shapes a script stays, as do the newest emoji."""
+    return "".join(c if c.isprintable() or JOINING.match(c) else stand_in for c in text)
 
 
 def unknown(what: str, name: object, allowed: Iterable[str]) -> str:
@@ -45,11 +52,13 @@ def one_of(what: str, name: object, allowed: Iterable[str]) -> str:
     raise OptionError(unknown(what, name, choices))
 
 
-def known_keys(what: str, given: Mapping[str, Any], allowed: Iterable[str]) -> None:
+def known_keys(
+    what: str, given: Mapping[str, Any], allowed: Iterable[str], remark: str = ""
+) -> None:
     choices = list(allowed)
     for key in given:
         if key not in choices:
-            raise OptionError(unknown(what, key, choices))
+            raise OptionError(unknown(what, key, choices) + remark)
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

@@ -1,6 +1,7 @@
 """Reading files that people saved, and writing files that are whole or absent."""
 
 import os
+import re
 import stat
 import uuid
 from collections.abc import Iterator
@@ -16,6 +17,9 @@ from zodiac_env.support.errors import OptionError, ParseError
 PathLike = str | os.PathLike[str]
 MAX_TEXT_BYTES = 10_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+DROPPED = re.compile(
+    r"\..*|(?i:thumbs\.db|desktop\.ini)|__MACOSX|Icon\r|@eaDir|.*:Zone\.Identifier"
+)
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -43,31 +47,40 @@ def exists(path: PathLike) -> bool:
     return os.path.exists(user_path(path))  # noqa: PTH110
 
 
+def own_files(folder: Path) -> list[Path]:
+    """A folder's entries in order, less hidden ones and others that a system drops there."""
+    entries = folder.iterdir() if folder.is_dir() else ()
+    return sorted(entry for entry in entries if not DROPPED.fullmatch(entry.name))
+
+
 def check_unused(path: PathLike, overwrite: bool) -> None:
     if not overwrite and exists(path):
         raise OptionError(f"{path} exists: choose another name, or pass overwrite=True")
 
 
-def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
-    """A regular file's content, refused at once if it is larger than `limit`."""
+def opened_file(path: PathLike, what: str) -> BinaryIO:
+    """Only a regular file, since a pipe or a device might never end."""
     file = user_path(path)
     try:
-        status = file.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise ParseError(f"cannot read {what} {path}: it is not a file")
-        if status.st_size > limit:
-            raise ParseError(f"cannot read {what} {path}: it is over the limit of {limit:,} bytes")
-        return file.read_bytes()
-    except ParseError:
-        raise
+        if stat.S_ISREG(file.stat().st_mode):
+            return file.open("rb")
+        reason: object = "it is not a file"
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise ParseError(f"cannot read {what} {path}: {reason}") from None
+    raise ParseError(f"cannot read {what} {path}: {reason}")
 
 
-def read_text(path: PathLike, what: str) -> str:
+def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
+    """Refused at once if it is larger than `limit`."""
+    with opened_file(path, what) as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise ParseError(f"cannot read {what} {path}: it is over the limit of {limit:,} bytes")
+        return file.read()
+
+
+def read_text(path: PathLike, what: str, limit: int = MAX_TEXT_BYTES) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, without its BOM and with plain line ends."""
-    data = read_bytes(path, what, MAX_TEXT_BYTES)
+    data = read_bytes(path, what, limit)
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
     # By our order, since the library's own favourite for a short UTF-8 text can be Windows-1252.
     reading = min(readings, key=lambda found: ENCODINGS.index(found.encoding), default=None)

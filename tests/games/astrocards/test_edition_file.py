@@ -164,3 +164,13 @@ def test_any_edit_gives_an_edition_or_our_own_error(start, length, text):
     with contextlib.suppress(ParseError):
         edition = Edition.from_csv(CLEAN[:start] + text + CLEAN[start + length :])
         assert len(edition.cards) == 104
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{}-Oct", "0{}-Oct", "Oct-0{}", "0{}. Okt", "0{}-oct.", "10/{}/2026", "0{}/10/2026",
+     "2026-10-0{}", "01.10.200{}", "2026-10-0{} 00:00:00"],
+)  # fmt: skip
+def test_ids_that_a_spreadsheet_took_for_dates_are_read(form):
+    saved = re.sub(r"\bOct([1-4])\b", lambda found: form.format(found[1]), CLEAN)
+    assert saved != CLEAN and Edition.from_csv(saved) == STANDARD

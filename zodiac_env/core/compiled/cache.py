@@ -69,6 +69,6 @@ class KernelCache:
         if folder := cache_folder():
             with atomic_writer(self._file(folder, signature)) as file:
                 file.write(hashlib.sha256(payload).digest() + payload)
-            newest_first = sorted(folder.glob("*.kernel"), key=lambda f: -f.stat().st_mtime)
+            newest_first = sorted(folder.glob("[!.]*.kernel"), key=lambda f: -f.stat().st_mtime)
             for old in newest_first[KEPT_FILES:]:
                 old.unlink(missing_ok=True)

@@ -9,19 +9,13 @@ from numba.extending import overload
 from zodiac_env.core import rule
 from zodiac_env.core.compiled import intrinsics, numba_private
 from zodiac_env.core.compiled.cache import KernelCache
+from zodiac_env.support.errors import ZodiacError
 
 OPTIONS = {"error_model": "numpy"}  # no rule divides by zero, so the checks would only cost time
 # Rules name the primitives' NumPy bodies, so the cache must be told of the compiled ones.
 PRIMITIVES = [value for name, value in vars(intrinsics).items() if not name.startswith("__")]
 
 _registered: set[Callable[..., Any]] = set()
-
-
-def uncounted_rule(function: rule.F) -> rule.F:
-    """A rule that passes arrays on without counting references: it may not make or return one."""
-    vars(function)["uncounted"] = True
-    rule.compiled_bodies.setdefault(function, function)
-    return function
 
 
 def _register(function: Callable[..., Any], body: Callable[..., Any]) -> None:
@@ -36,6 +30,11 @@ def kernel(function: Callable[..., Any], label: str = "", allocates: bool = True
 
     Calls cost less if it neither makes nor returns an array, which `allocates=False` promises.
     """
+    if numba.config.DISABLE_JIT:
+        raise ZodiacError(
+            "NUMBA_DISABLE_JIT is set, and this needs compiled code: unset it, or play with "
+            'backend="numpy" and agents of your own'
+        )
     with numba_private.global_compiler_lock:
         for waiting in rule.compiled_bodies.keys() - _registered:
             _register(waiting, rule.compiled_bodies[waiting])

@@ -1,6 +1,7 @@
 """Edition files: a CSV with a row for each card, read as spreadsheets and people save it."""
 
 import csv
+import datetime
 import difflib
 import io
 import re
@@ -9,7 +10,7 @@ from dataclasses import astuple, fields
 from typing import Any
 
 from zodiac_env.games.astrocards.edition.cards import NUMBER_RANGES, Card, plain_text
-from zodiac_env.games.astrocards.edition.validity import arrange
+from zodiac_env.games.astrocards.edition.validity import SET_SIZE, arrange
 from zodiac_env.support.checks import shown, unknown
 from zodiac_env.support.errors import ParseError, ZodiacError
 from zodiac_env.support.files import FORMULA_STARTS
@@ -33,6 +34,7 @@ MAX_HEADER_LENGTH = 5000
 MAX_CARD_ROWS = 1000
 UNKNOWN_NUMBERS = ("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "none", "null")
 NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
+SPREADSHEET_EPOCH, OCTOBER = datetime.date(1899, 12, 30), 10
 
 Row = tuple[int, list[str]]  # the number that a spreadsheet shows, and the cells
 
@@ -156,7 +158,24 @@ def _card(record: dict[str, str]) -> Card:
         for column, cell in record.items()
         if column in CARD_COLUMNS
     }
+    values["id"] = _id_from_date(values["id"])
     return Card(**values)
+
+
+def _id_from_date(cell: str) -> str:
+    """A spreadsheet takes Oct2 for the 2nd of October or for October 2002, and saves it so."""
+    text = re.sub(r"[ t]0?0:00(:00)?$", "", cell.lower().lstrip("'"))
+    numbers = [int(number) for number in re.findall(r"[0-9]{1,5}", text)]
+    if re.fullmatch(r"[0-9]{5}(\.0+)?", text):
+        day = SPREADSHEET_EPOCH + datetime.timedelta(numbers[0])
+        numbers = [day.year, day.month, day.day]
+    elif not re.fullmatch(r"[-/., 0-9]*(o[ck]t[a-z]*|ott|out|paź|lok)?[-/., 0-9]*", text):
+        return cell
+    elif re.search("[a-z]", text):
+        numbers.append(OCTOBER)
+    # The card's number is the day or the year. Where it is the year, the day is the first.
+    fitting = [number % 2000 for number in numbers if 1 <= number % 2000 <= SET_SIZE]
+    return f"Oct{max(fitting)}" if OCTOBER in numbers and fitting else cell
 
 
 def _number(column: str, cell: str) -> float | None:
