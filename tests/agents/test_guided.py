@@ -14,9 +14,9 @@ from tests.agents.games import (
 )
 from tests.games.astrocards.table import position
 from zodiac_env import ZodiacError, load_agent
-from zodiac_env.agents import guided
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.guided import GuidedAgent
+from zodiac_env.search import guided
 
 
 class Guide(Agent):

@@ -61,7 +61,7 @@ def test_built_in_names_take_any_case(typed, name):
         ("", "a name or a path"),
         (None, "a name, a path"),
         (dict, "is a class"),
-        (lambda observations: 0, r"must take \(observations, masks\)"),
+        (lambda: 0, r"must take \(observations, masks\)"),
         ("runs/nothing", "no such file"),
         ("model.zip", "no such file"),
         ("my_bot.py", "my_bot.py:act"),

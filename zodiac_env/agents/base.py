@@ -5,12 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from zodiac_env.agents.analysis import Candidate, Opinion, blank_appraisals, candidates
+from zodiac_env.agents.identity import OPAQUE, Marks
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import mix, root_key
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.support.arguments import selection
 from zodiac_env.support.errors import OptionError, ZodiacError
+
+ONLY_ROW = np.zeros(1, np.int64)
 
 
 class Agent(ABC):
@@ -28,12 +32,25 @@ class Agent(ABC):
 
     def act(self, env: Any) -> int:
         """The action for the seat on turn in one of this package's AEC or Gymnasium envs."""
-        batch = getattr(getattr(env, "unwrapped", env), "batch", None)
-        if not isinstance(batch, Batch) or len(batch) != 1:
-            raise OptionError("act takes one zodiac_env environment; for a batch, use act_batch")
-        if batch.done[0]:
-            raise ZodiacError("the game is over, so there is no action to choose")
-        return int(self.act_batch(batch)[0])
+        return int(self.act_batch(_one_game(env, "act"))[0])
+
+    def analyse(self, env: Any) -> list[Candidate]:
+        """The legal actions of the seat on turn, best first, as far as this agent knows them.
+
+        It takes an env or a batch of one game. The first is what `act` would now play, and
+        analysing does not change the agent's later choices.
+        """
+        batch = _one_game(env, "analyse")
+        self.check(batch.game)
+        return candidates(batch, self.opinion(batch, mix(self._key + self._calls + 1, ONLY_ROW)))
+
+    def opinion(self, batch: Batch, keys: np.ndarray) -> Opinion:
+        """Of a batch of one unfinished game. A network values the action that it chooses."""
+        choice = int(self.choose(batch, ONLY_ROW, keys)[0])
+        appraisals = blank_appraisals(batch.game.actions)
+        if judged := self.judge(batch):
+            appraisals["probability"], appraisals["value"][choice] = judged[0][0], judged[1][0]
+        return Opinion(choice, appraisals, {})
 
     def act_batch(self, batch: Batch, where: Any = None) -> np.ndarray:
         """(n,) int64 actions for the seats on turn: 0 in finished or unselected games."""
@@ -60,6 +77,25 @@ class Agent(ABC):
         """The signs that it was made to play."""
         return SIGNS
 
+    def marks(self, game: Game) -> Marks:
+        """What tells it from other agents under any name."""
+        return [OPAQUE]
+
+    def opponents_met(self, game: Game) -> list[Marks | str] | None:
+        """Each one's marks, or its name if they were not kept. None if it does not say."""
+        return getattr(self, "trained_against", None)
+
     def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray] | None:
         """(n, actions) move probabilities and (n,) values, if this agent has a network."""
         return None
+
+
+def _one_game(env: Any, method: str) -> Batch:
+    own = method == "analyse" and isinstance(env, Batch)
+    batch = env if own else getattr(getattr(env, "unwrapped", env), "batch", None)
+    if not isinstance(batch, Batch) or len(batch) != 1:
+        other = "for a batch, use act_batch" if method == "act" else "or a batch of one game"
+        raise OptionError(f"{method} takes one zodiac_env environment; {other}")
+    if batch.done[0]:
+        raise ZodiacError("the game is over, so there is no action to choose")
+    return batch

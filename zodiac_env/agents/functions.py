@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.blame import users_code
+from zodiac_env.agents.identity import Marks
+from zodiac_env.agents.importing import marks_of_code
 from zodiac_env.core.batch import Batch
+from zodiac_env.core.game import Game
 from zodiac_env.support.arguments import actions_array
 from zodiac_env.support.errors import IllegalActionError, OptionError
 
@@ -27,11 +31,15 @@ class FunctionAgent(Agent):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _histories=weakref.WeakKeyDictionary())
 
+    def marks(self, game: Game) -> Marks:
+        return marks_of_code(self.function)
+
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         games = batch if len(rows) == len(batch) else batch.take(rows)
         observations, masks = batch.game.observation.floats(games.observe()), games.action_mask()
         extra = {"info": self._info(batch, rows, keys)} if self._wants_info else {}
-        answer = self.function(observations, masks.copy(), **extra)
+        with users_code(f"agent {self.name}"):
+            answer = self.function(observations, masks.copy(), **extra)
         try:
             actions = actions_array(answer, len(rows))
             inside = (actions >= 0) & (actions < batch.game.actions)
@@ -66,8 +74,8 @@ def _wants_info(name: str, function: Callable[..., Any]) -> bool:
         signature.bind(None, None, **({"info": None} if wanted else {}))
     except TypeError:
         raise OptionError(
-            f"agent {name} must take (observations, masks) or (observations, masks, info), "
-            f"not {signature}"
+            f"agent {name} must take (observations, masks) or (observations, masks, info), or as "
+            f"a network (observations), not {signature}"
         ) from None
     return wanted
 

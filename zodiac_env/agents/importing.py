@@ -13,6 +13,8 @@ from typing import Any
 
 import cloudpickle
 
+from zodiac_env.agents.blame import described
+from zodiac_env.agents.identity import OPAQUE, Marks, digest
 from zodiac_env.support.checks import unknown
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path
@@ -32,9 +34,8 @@ def _module(reference: str) -> Any:
     importlib.invalidate_caches()
     try:
         module = importlib.import_module(file.stem if file else place)
-    except Exception as error:
-        problem = f"{type(error).__name__}: {error}"
-        raise OptionError(f"cannot load agent {reference}: {problem}") from error
+    except (Exception, SystemExit) as error:
+        raise OptionError(f"cannot load agent {reference}{described(error)}") from error
     if file and Path(getattr(module, "__file__", None) or "").resolve() != file:
         raise OptionError(f"cannot load agent {reference}: another module is called {file.stem}")
     return module
@@ -48,6 +49,16 @@ def find(reference: str) -> Any:
             raise OptionError(f"cannot load agent {reference}: {unknown('name', name, public)}")
         found = getattr(found, name)
     return found
+
+
+def marks_of_code(code: Any) -> Marks:
+    """A plain function is known by its name and its file's text. An object may hold anything."""
+    function = inspect.unwrap(code)
+    with contextlib.suppress(OSError, TypeError):
+        if inspect.isfunction(function) and function.__qualname__.isidentifier():
+            source = Path(inspect.getfile(function)).read_bytes()
+            return [digest([source, function.__name__.encode()]), OPAQUE]
+    return [OPAQUE]
 
 
 class ImportedFunction:

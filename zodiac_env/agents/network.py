@@ -9,6 +9,8 @@ import numpy as np
 from zodiac_env.core.game import Game
 from zodiac_env.support.archive import Arrays
 
+ROWS_A_GAME = 12  # a first guess at the legal actions
+
 
 def _skipping_zeros(inputs: np.ndarray, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
     """`inputs @ matrix + bias`. Most inputs and most ReLUs are zero, so this beats BLAS."""
@@ -42,10 +44,35 @@ def _compiled(function: Callable[..., Any]) -> Any:
     return kernel(function)
 
 
-def describe_actions(game: type[Game], observations: np.ndarray) -> tuple[np.ndarray, ...]:
-    """`ActionFeatures.describe`, of observations as floats."""
+@functools.cache
+def _describer(game: type[Game]) -> Any:
+    from zodiac_env.core.compiled.jit import kernel
+
     assert game.action_features is not None
-    return _compiled(game.action_features.describe)(game.observation.integers(observations))
+    (describe, context, features), actions = game.action_features, game.actions
+
+    def describe_all(observations: np.ndarray) -> tuple[np.ndarray, ...]:
+        games, count = len(observations), 0
+        contexts, listed = np.empty((games, context), np.float32), np.empty(actions, np.int16)
+        rows = np.empty((ROWS_A_GAME * games + actions, features), np.float32)
+        places = np.empty(actions * games, np.int64)
+        for index in range(games):
+            if count + actions > len(rows):
+                rows = np.concatenate((rows, rows))
+            for row in range(describe(observations[index], contexts[index], rows[count:], listed)):
+                places[count] = actions * index + listed[row]
+                count += 1
+        return contexts, rows[:count], places[:count]
+
+    return kernel(describe_all, game.name)
+
+
+def describe_actions(game: type[Game], observations: np.ndarray) -> tuple[np.ndarray, ...]:
+    """From observations as floats: contexts, a row for each legal action, and the rows' places.
+
+    A place is `actions * the game's index + action`.
+    """
+    return _describer(game)(game.observation.integers(observations))
 
 
 def _relu(values: np.ndarray) -> np.ndarray:
@@ -55,8 +82,10 @@ def _relu(values: np.ndarray) -> np.ndarray:
 class Network:
     """Gives (n, actions) logits and (n,) values. Weights come with torch's names and shapes."""
 
-    def __init__(self, weights: Arrays, game: type[Game]) -> None:
-        self._game = game
+    _squashed = False  # as in the first release's pickles
+
+    def __init__(self, weights: Arrays, game: type[Game], squashed: bool = False) -> None:
+        self._game, self._squashed = game, squashed
         self._depth = sum(name.startswith("layers.") for name in weights) // 2
         self._layers = {
             name: (
@@ -67,8 +96,12 @@ class Network:
         }
 
     def __call__(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self._game.action_features is not None:
-            return self._by_action(observations)
+        logits, values = (self._by_action if self._game.action_features else self._flat)(
+            observations
+        )
+        return logits, np.tanh(values) if self._squashed else values
+
+    def _flat(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         hidden = observations
         for layer in range(self._depth):
             hidden = _relu(self._sparse(f"layers.{layer}", hidden))

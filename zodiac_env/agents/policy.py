@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.identity import OPAQUE, Marks, digest, lineage_of, recorded_marks
 from zodiac_env.agents.network import Network
+from zodiac_env.agents.networked import judgement, masked
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import below
 from zodiac_env.core.game import Game
@@ -18,10 +19,9 @@ from zodiac_env.registry import GAMES, game_class
 from zodiac_env.support.archive import Arrays, load_archive, save_archive
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import OptionError, ParseError
-from zodiac_env.support.files import PathLike, user_path
+from zodiac_env.support.files import PathLike
 
 FORMAT_VERSION = 1
-POLICIES_FOLDER = "policies"  # within a run
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,20 @@ class Policy:
     weights: Arrays  # float32
     notes: dict[str, Any]  # how it was made: config, steps, seed, trained_against, evaluation
 
+    @property
+    def search_trained(self) -> bool:
+        """If so, our own network's value goes through tanh."""
+        return self.notes.get("method") == "search"
+
     @cached_property
     def network(self) -> Network:
-        return Network(self.weights, game_class(self.game))
+        return Network(self.weights, game_class(self.game), self.search_trained)
+
+    @property
+    def marks(self) -> Marks:
+        """One from another framework may be any of ours in disguise."""
+        kin = lineage_of(self.notes) if "steps" in self.notes else [OPAQUE]
+        return [digest(array.astype(np.float16) for array in self.weights.values()), *kin]
 
     def save(self, path: PathLike) -> None:
         """Weights are stored in half precision."""
@@ -70,6 +81,13 @@ def load_policy(path: PathLike) -> Policy:
     return policy
 
 
+def indices_by_sign(policies: Sequence[Policy]) -> np.ndarray:
+    """Which policy plays each sign, and last a seat without one."""
+    owners = [policy.sign for policy in policies]
+    fallback = owners.index(None) if None in owners else 0
+    return np.array([owners.index(s) if s in owners else fallback for s in (*SIGNS, None)])
+
+
 class PolicyAgent(Agent):
     """Plays each seat with the policy for its game and sign: its best action, or a sampled one.
 
@@ -89,28 +107,38 @@ class PolicyAgent(Agent):
         )
         return list(dict.fromkeys(names))
 
-    def _policies_for(self, game: Game) -> list[Policy]:
+    def marks(self, game: Game) -> Marks:
+        own = [policy.marks for policy in self.policies_for(game)]
+        whole = digest(marks[0].encode() for marks in own)
+        return list(dict.fromkeys([whole, *(mark for marks in own for mark in marks)]))
+
+    def opponents_met(self, game: Game) -> list[Marks | str] | None:
+        notes = [policy.notes for policy in self.policies_for(game)]
+        if not all("trained_against" in each for each in notes):
+            return None
+        met = [recorded_marks(n, name) or name for n in notes for name in n["trained_against"]]
+        # Without opponents or a past, the first release played `random` and did not say so.
+        return met + [["unsure", "random:0"] for each in notes if "met" not in each]
+
+    def policies_for(self, game: Game) -> list[Policy]:
         policies = [policy for policy in self.policies if policy.game == game.name]
         if not policies:
             raise OptionError(f"{self.name} plays {self.policies[0].game}, not {game.name}")
         return policies
 
     def check(self, game: Game) -> None:
-        self._policies_for(game)
+        self.policies_for(game)
 
     def signs(self, game: Game) -> tuple[str, ...]:
-        own = {policy.sign for policy in self._policies_for(game)}
+        own = {policy.sign for policy in self.policies_for(game)}
         return tuple(sign for sign in SIGNS if sign in own or None in own)
 
     def _by_policy(self, batch: Batch, rows: np.ndarray) -> Iterator[tuple[Policy, Any]]:
-        policies = self._policies_for(batch.game)
+        policies = self.policies_for(batch.game)
         if len(policies) == 1:
             yield policies[0], slice(None)
             return
-        owners = [policy.sign for policy in policies]
-        fallback = owners.index(None) if None in owners else 0
-        by_sign = np.array([owners.index(s) if s in owners else fallback for s in (*SIGNS, None)])
-        chosen = by_sign[batch.raw["signs"][rows, batch.live.seat[rows]]]
+        chosen = indices_by_sign(policies)[batch.raw["signs"][rows, batch.live.seat[rows]]]
         for index in np.unique(chosen):
             yield policies[index], chosen == index
 
@@ -121,8 +149,7 @@ class PolicyAgent(Agent):
         values = np.empty(len(rows), np.float32)
         for policy, own in self._by_policy(batch, rows):
             logits[own], values[own] = policy.network(observations[own])
-        # fmax drops NaN, so that even a network that overflows picks a legal action.
-        return np.where(games.action_mask(), np.fmax(logits, -1e30), -2e30), values
+        return masked(logits, games.action_mask()), values
 
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         logits, _ = self._masked_logits(batch, rows)
@@ -135,17 +162,4 @@ class PolicyAgent(Agent):
         return logits.argmax(axis=1)
 
     def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-        logits, values = self._masked_logits(batch, np.arange(len(batch)))
-        return softmax(logits, axis=1) * ~batch.done[:, None], values.clip(-1, 1)
-
-
-def load_policy_agent(path: PathLike, seed: int | None = 0) -> PolicyAgent:
-    """From a policy file, a run's folder, or any folder of policy files."""
-    place = user_path(path)
-    files = [place]
-    if place.is_dir():
-        folder = place / POLICIES_FOLDER if (place / "config.toml").exists() else place
-        files = sorted(folder.glob("*.npz"))
-        if not files:
-            raise ParseError(f"there is no policy file in {folder}")
-    return PolicyAgent(str(path), [load_policy(file) for file in files], seed)
+        return judgement(batch, *self._masked_logits(batch, np.arange(len(batch))))

@@ -10,7 +10,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 @functools.cache
 def _policies() -> list[Policy]:
-    return [load_policy(file) for file in sorted(WEIGHTS.glob("*/*.npz"))]
+    return [load_policy(file) for file in sorted(WEIGHTS.glob("*/[!.]*.npz"))]
 
 
 def pretrained_agent(seed: int | None = 0) -> PolicyAgent:

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 import cloudpickle
 import numpy as np
-from scipy.special import softmax
 
-from zodiac_env.agents.base import Agent
+from zodiac_env.agents.identity import Marks, digest
+from zodiac_env.agents.networked import NetworkAgent
 from zodiac_env.agents.normalizing import Statistics, saved_statistics
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
@@ -31,9 +31,7 @@ STOCK_CLASSES = {
 Layers = list[tuple[np.ndarray, np.ndarray]]  # each one's weight and bias
 
 
-class _NetworkAgent(Agent):
-    """Plays the legal action with the highest logit, whether or not it was trained with masks."""
-
+class _SB3Agent(NetworkAgent):
     inputs: tuple[int, ...] | None
     outputs: int | None
     takes_bytes: bool  # it was trained on the AEC env's observations as they come
@@ -55,25 +53,24 @@ class _NetworkAgent(Agent):
                 f"but {game.name} has ({game.observation.size},) and {game.actions}"
             )
 
-    def _masked_logits(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    @abstractmethod
+    def arrays(self) -> list[np.ndarray]:
+        """Its weights."""
+
+    def marks(self, game: Game) -> Marks:
+        return [digest(self.arrays()), "sb3"]  # two models may be stages of one training
+
+    def logits_and_values(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         self.check(batch.game)
         seen = batch.observe()
         floats = (
             seen.astype(np.float32) if self.takes_bytes else batch.game.observation.floats(seen)
         )
         statistics = self.statistics
-        logits, values = self.forward(statistics.applied(floats) if statistics else floats)
-        return np.where(batch.action_mask(), np.fmax(logits, -1e30), -2e30), values
-
-    def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        return self._masked_logits(batch.take(rows))[0].argmax(axis=1)
-
-    def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-        logits, values = self._masked_logits(batch)
-        return softmax(logits, axis=1) * ~batch.done[:, None], values.clip(-1, 1)
+        return self.forward(statistics.applied(floats) if statistics else floats)
 
 
-class ModelAgent(_NetworkAgent):
+class ModelAgent(_SB3Agent):
     """Shares the model's network, so it follows any further training."""
 
     def __init__(self, name: str, model: Any, seed: int | None = 0) -> None:
@@ -116,6 +113,9 @@ class ModelAgent(_NetworkAgent):
         if isinstance(self._policy, bytes):  # the first release pickled the policy itself
             self._policy = torch.load(io.BytesIO(self._policy), "cpu", weights_only=False)
 
+    def arrays(self) -> list[np.ndarray]:
+        return [tensor.float().cpu().numpy() for tensor in self._policy.state_dict().values()]
+
     def bare_policy(self) -> Any:
         """It shares the weights, but has neither the optimiser nor the last update's tensors."""
         policy = copy.copy(self._policy)
@@ -147,14 +147,14 @@ def policy_outputs(policy: Any, inputs: Any) -> tuple[Any, Any]:
     return policy.get_distribution(inputs).distribution.logits, policy.predict_values(inputs)[:, 0]
 
 
-class ZipAgent(_NetworkAgent):
+class ZipAgent(_SB3Agent):
     """The stock `MlpPolicy` of PPO, MaskablePPO or A2C, run in NumPy."""
 
     def __init__(self, path: PathLike, seed: int | None = 0) -> None:
         super().__init__(str(path), seed)
         data = read_bytes(path, "SB3 model", MAX_BYTES)
         try:
-            with opened_zip(data) as archive:
+            with opened_zip(io.BytesIO(data)) as archive:
                 settings = json.loads(_member(archive, "data", MAX_SETTINGS_BYTES))
                 _check_stock(path, settings)
                 weights = _weights(_member(archive, "policy.pth", MAX_BYTES))
@@ -177,6 +177,9 @@ class ZipAgent(_NetworkAgent):
     def layers(self) -> tuple[Layers, Layers]:
         """The actor's and the critic's, with tanh between them."""
         return self._actor, self._critic
+
+    def arrays(self) -> list[np.ndarray]:
+        return [array for layer in self._actor + self._critic for array in layer]
 
     def forward(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return _run(self._actor, observations), _run(self._critic, observations)[:, 0]
@@ -214,7 +217,7 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
 
 
 def _weights(data: bytes) -> Arrays:
-    opened_zip(data).close()  # torch's file is a zip too, and torch sets no limits
+    opened_zip(io.BytesIO(data)).close()  # torch's file is a zip too, and torch sets no limits
     torch = import_extra("torch", "train")
     try:
         tensors = torch.load(io.BytesIO(data), map_location="cpu", weights_only=True)

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.agents.base import Agent
+from zodiac_env.agents.analysis import Opinion, blank_appraisals
+from zodiac_env.agents.base import ONLY_ROW, Agent
+from zodiac_env.agents.identity import Marks
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.episode import any_legal_action
 from zodiac_env.core.game import Baseline, Game
 from zodiac_env.core.rule import Int, Setup, State, rule
 from zodiac_env.support.checks import count, unknown
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.waiting import interruptibly
 
 
 @rule
@@ -42,6 +45,19 @@ def _compiled(choose: Callable[..., int], game: type[Game]) -> Any:
     return kernel(choose_all, f"{game.name}_{choose.__module__}_{choose.__name__}")
 
 
+@functools.cache
+def _compiled_appraisal(appraise: Callable[..., None], game: type[Game]) -> Any:
+    from zodiac_env.core.compiled.jit import kernel
+
+    def appraise_one(
+        setup: np.ndarray, state: np.ndarray, level: int, key: int, scratch: np.ndarray,
+        out: np.ndarray,
+    ) -> None:  # fmt: skip
+        appraise(state[0], setup[0], level, key, scratch, out)
+
+    return kernel(appraise_one, f"{game.name}_{appraise.__module__}")
+
+
 def level_of(name: str, baseline: Baseline) -> int:
     kind, colon, level = name.partition(":")
     if not colon:
@@ -66,15 +82,32 @@ class ScriptedAgent(Agent):
     def check(self, game: Game) -> None:
         self.baseline(game)
 
+    def marks(self, game: Game) -> Marks:
+        """Names for one script at one level share them, as Clash's `greedy` and `search:1` do."""
+        baseline, level = self.baseline(game)
+        names = [n for n, b in baselines_of(type(game)).items() if b.choose is baseline.choose]
+        return [f"{names[0]}:{level}"]
+
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         game = batch.game
         baseline, level = self.baseline(game)
         scratch = np.zeros(self.SCRATCH, game.dtype)
         run = _compiled(baseline.choose, type(game))
-        state = batch.raw.take(rows)
+        state = batch.copied(rows)
         if not baseline.max_level:
             return run(game.setup, state, level, keys, scratch)
+        if level > baseline.level:
+            run = functools.partial(interruptibly, run)
         # Python sees Ctrl-C only between compiled calls, so a search takes a few games at a time.
         size = self.GAMES_A_CALL if level <= baseline.level else 1
         parts = (slice(at, at + size) for at in range(0, len(rows), size))
         return np.concatenate([run(game.setup, state[p], level, keys[p], scratch) for p in parts])
+
+    def opinion(self, batch: Batch, keys: np.ndarray) -> Opinion:
+        game, appraisals = batch.game, blank_appraisals(batch.game.actions)
+        baseline, level = self.baseline(game)
+        if baseline.appraise:
+            run = _compiled_appraisal(baseline.appraise, type(game))
+            scratch = np.zeros(self.SCRATCH, game.dtype)
+            interruptibly(run, game.setup, batch.copied(), level, keys[0], scratch, appraisals)
+        return Opinion(int(self.choose(batch, ONLY_ROW, keys)[0]), appraisals, {})

@@ -4,10 +4,11 @@ This is only compiled. It keeps its own stack of states, each with the actions s
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from zodiac_env.core.rule import Int, Setup, State, is_legal, lowest_bit, rule
+from zodiac_env.core.rule import Int, Setup, State, is_legal, lowest_bit, uncounted_rule
 
 NO_SIDE = -1
 LEVEL = np.dtype(
@@ -19,28 +20,36 @@ LEVEL = np.dtype(
 MAX_LEVELS = 16
 
 
-@rule
-def winner(g: State, sides: np.ndarray) -> Int:
+class Stack(NamedTuple):
+    states: np.ndarray
+    levels: np.ndarray
+
+
+def new_stack(state: np.dtype) -> Stack:
+    return Stack(np.zeros(MAX_LEVELS, state), np.zeros(MAX_LEVELS, LEVEL))
+
+
+@uncounted_rule
+def winner(outcome: Callable[..., float], g: State, setup: Setup, sides: np.ndarray) -> Int:
     """Of a finished game."""
-    for seat in range(len(sides)):
-        if g.rewards[seat] > 0:
-            return sides[seat]
-    return NO_SIDE
+    result = outcome(g, setup, np.int64(0))
+    return sides[0] if result > 0 else 1 - sides[0] if result < 0 else NO_SIDE
 
 
-@rule
+@uncounted_rule
 def forces_win(
     play: Callable[..., None],
+    outcome: Callable[..., float],
     g: State,
     setup: Setup,
     sides: np.ndarray,
     side: Int,
     turns: Int,
-    states: np.ndarray,
-    levels: np.ndarray,
+    stack: Stack,
 ) -> bool:
     """Within so many turns, this one included. `levels[0].action` is then the deciding action."""
-    states[0], level = g, 0
+    states, levels = stack
+    states[0], levels[0].action, level = g, 0, 0  # or the game before this one would break ties
     while True:
         here = states[level]
         action = _take_action(here, levels[level].action)
@@ -54,7 +63,7 @@ def forces_win(
                 level += 1
                 levels[level].turn = turn
                 continue
-            won = child.done and winner(child, sides) == side
+            won = child.done and winner(outcome, child, setup, sides) == side
         else:
             won = sides[here.seat] != side
             level -= 1
@@ -65,7 +74,7 @@ def forces_win(
             return won
 
 
-@rule
+@uncounted_rule
 def _take_action(g: State, favourite: Int) -> Int:
     """Cross an action off `g.legal`. What settled the last position often settles this one."""
     if is_legal(g, favourite):

@@ -38,9 +38,18 @@ def uct_baseline(rules: Rules) -> Baseline:
 
     @rule
     def mcts(g: State, setup: Setup, simulations: Int, key: Int, scratch: np.ndarray) -> Int:
-        return _uct(g, setup, simulations, key, scratch, play, determinize, outcome)
+        return _most_visited(_uct(g, setup, simulations, key, scratch, play, determinize, outcome))
 
-    return Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS)
+    @rule
+    def appraise(
+        g: State, setup: Setup, simulations: Int, key: Int, scratch: np.ndarray, out: np.ndarray
+    ) -> None:
+        for node in _uct(g, setup, simulations, key, scratch, play, determinize, outcome):
+            if node.visits and node.parent == ROOT:
+                out[node.action].value = node.total / node.visits
+                out[node.action].visits = node.visits
+
+    return Baseline(mcts, level=1000, max_level=MAX_SIMULATIONS, appraise=appraise)
 
 
 @rule
@@ -53,8 +62,8 @@ def _uct(
     play: Callable[..., None],
     determinize: Callable[..., None],
     result: Callable[..., float],
-) -> Int:
-    """The most visited action. `result(g, setup, seat)` judges a game or round that has ended."""
+) -> State:
+    """The tree. `result(g, setup, seat)` judges a game or round that has ended."""
     tree: State = np.zeros(simulations + 1, NODE)
     words = len(root.legal)
     g, untried = scratch[0], scratch[1]
@@ -78,7 +87,7 @@ def _uct(
             tree[node].visits += 1
             tree[node].total += result(g, setup, np.int64(tree[node].seat))
             node = np.int64(tree[node].parent)
-    return _most_visited(tree)
+    return tree
 
 
 @rule

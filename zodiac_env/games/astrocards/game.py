@@ -11,8 +11,9 @@ from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.baselines.heuristics import greedy, heuristic
-from zodiac_env.games.astrocards.baselines.search import MAX_DEALS, search, standing
+from zodiac_env.games.astrocards.baselines.search import MAX_DEALS, appraise, search, standing
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
+from zodiac_env.games.astrocards.features.oracle import ORACLE_FEATURES
 from zodiac_env.games.astrocards.features.policy import ACTION_FEATURES
 from zodiac_env.games.astrocards.hidden import determinize
 from zodiac_env.games.astrocards.observation import FULL_VIEW, OBSERVATION, observe, reveal
@@ -52,12 +53,12 @@ class Astrocards(Game):
     baselines: ClassVar[Mapping[str, Baseline]] = {
         "greedy": Baseline(greedy, level=0),
         "heuristic": Baseline(heuristic, level=0),
-        "search": Baseline(search, level=16, max_level=MAX_DEALS),
+        "search": Baseline(search, level=16, max_level=MAX_DEALS, appraise=appraise),
         "mcts": uct_baseline(rules._replace(outcome=standing)),
     }
     ladder = ("random", "greedy", "heuristic", "search:64")
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
-    action_features = ACTION_FEATURES
+    action_features, oracle_features = ACTION_FEATURES, ORACLE_FEATURES
     hides_information = has_points = True
     drawing = "zodiac_env.games.astrocards.render"
     edition: Edition

@@ -9,7 +9,7 @@ from zodiac_env.core.game import Baseline, Game, Power, Rules
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import constants
 from zodiac_env.games.clash.actions import ACTIONS
-from zodiac_env.games.clash.baselines.search import MAX_DEPTH, best_action
+from zodiac_env.games.clash.baselines.search import MAX_DEPTH, appraise, best_action
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
 from zodiac_env.games.clash.powers import LANDMARKS
@@ -35,8 +35,8 @@ class Clash(Game):
     observation = full_view = OBSERVATION
     rules = Rules(draw, begin, play, observe, reveal, determinize, outcome)
     baselines: ClassVar[Mapping[str, Baseline]] = {
-        "greedy": Baseline(best_action, level=1),
-        "search": Baseline(best_action, level=3, max_level=MAX_DEPTH),
+        "greedy": Baseline(best_action, level=1, appraise=appraise),
+        "search": Baseline(best_action, level=3, max_level=MAX_DEPTH, appraise=appraise),
         "mcts": uct_baseline(rules),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")

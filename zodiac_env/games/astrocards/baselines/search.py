@@ -46,10 +46,27 @@ YIELDS = np.array(
 
 @rule
 def search(g: State, setup: Setup, deals: Int, key: Int, scratch: np.ndarray) -> Int:
-    """Try the heuristic's best few actions in each deal, and let it play every seat from there."""
-    seat, actions = np.int64(g.seat), _shortlist(g, setup, key, scratch)
-    leads, future = np.zeros(len(actions)), scratch[0]
-    for deal in range(deals if len(actions) > 1 else 0):
+    actions = _shortlist(g, setup, key, scratch)
+    return actions[_leads(g, setup, deals * (len(actions) > 1), key, scratch, actions).argmax()]
+
+
+@rule
+def appraise(
+    g: State, setup: Setup, deals: Int, key: Int, scratch: np.ndarray, out: np.ndarray
+) -> None:
+    actions = _shortlist(g, setup, key, scratch)
+    for i, total in enumerate(_leads(g, setup, deals, key, scratch, actions)):
+        out[actions[i]].value = math.tanh(total / (deals * SPREAD * setup.top_value))
+        out[actions[i]].visits = deals
+
+
+@rule
+def _leads(
+    g: State, setup: Setup, deals: Int, key: Int, scratch: np.ndarray, actions: np.ndarray
+) -> np.ndarray:
+    """Try these actions in each deal, and let the heuristic play every seat from there."""
+    seat, leads, future = np.int64(g.seat), np.zeros(len(actions)), scratch[0]
+    for deal in range(deals):
         g.chance = mix(key, ~deal)
         determinize(g, setup, seat)
         for i in range(len(actions)):
@@ -60,7 +77,7 @@ def search(g: State, setup: Setup, deals: Int, key: Int, scratch: np.ndarray) ->
                     break
                 play(future, setup, best_by(merit, future, setup, outlook(future, setup), g.chance))
             leads[i] += _lead(future, setup, seat, not future.done and future.round == g.round)
-    return actions[leads.argmax()]
+    return leads
 
 
 @rule

@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zodiac_env.core.rule import Int, State, count_bits, rule
+from zodiac_env.core.rule import (
+    Int,
+    State,
+    count_bits,
+    uncounted_inlined_rule,
+    uncounted_rule,
+)
 from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
 from zodiac_env.games.astrocards.observation import AT, LEAD_STEPS, OTHERS
 from zodiac_env.games.astrocards.state import GROUP_COUNT, MAIN_CARDS
@@ -61,7 +67,15 @@ class Hand(NamedTuple):
     claimable: float  # the value of the sets that its indicators may expect
 
 
-@rule
+@uncounted_inlined_rule
+def put_terms(row: Array, at: Int, terms: tuple[float, ...]) -> Int:
+    """Returns the place after them."""
+    for offset in range(len(terms)):
+        row[at + offset] = terms[offset]
+    return at + len(terms)
+
+
+@uncounted_inlined_rule
 def worth(one_set: State, cards: Int) -> float:
     total = 0.0
     for card in range(SET_SIZE):
@@ -69,7 +83,7 @@ def worth(one_set: State, cards: Int) -> float:
     return total
 
 
-@rule
+@uncounted_inlined_rule
 def cards_at(seen: Array, first: Int) -> Int:
     """A bit for each of one set's cards, in the part and set whose first card is at `first`."""
     cards = 0
@@ -78,22 +92,22 @@ def cards_at(seen: Array, first: Int) -> Int:
     return cards
 
 
-@rule
+@uncounted_inlined_rule
 def rivals_of(seen: Array) -> Int:
     return seen[AT.players] - 1
 
 
-@rule
+@uncounted_inlined_rule
 def is_void(seen: Array, rival: Int, index: Int) -> Int:
     return (seen[AT.voids + index] >> (OTHERS - 1 - rival)) & 1
 
 
-@rule
+@uncounted_inlined_rule
 def is_doubled(seen: Array, place: Int, index: Int) -> Int:
     return (seen[AT.doubled + index] >> (OTHERS - place)) & 1 if index < ZODIAC_SETS else 0
 
 
-@rule
+@uncounted_rule
 def summarise_sets(seen: Array, sets: Array) -> float:
     """Returns the value of an average card."""
     average = 0.0
@@ -112,7 +126,7 @@ def summarise_sets(seen: Array, sets: Array) -> float:
     return average
 
 
-@rule
+@uncounted_rule
 def summarise_groups(seen: Array, sets: Array, groups: Array) -> None:
     groups.view(np.float64)[:] = 0
     for one in sets:
@@ -129,7 +143,7 @@ def summarise_groups(seen: Array, sets: Array, groups: Array) -> None:
         groups[index].prize /= max(groups[index].sets, 1.0)
 
 
-@rule
+@uncounted_rule
 def summarise_rivals(seen: Array, sets: Array, groups: Array, rivals: Array) -> None:
     rivals.view(np.float64)[:] = 0
     sizes, count = seen[AT.hand_sizes + 1 :], rivals_of(seen)
@@ -153,7 +167,7 @@ def summarise_rivals(seen: Array, sets: Array, groups: Array, rivals: Array) -> 
             rivals[rival].claims[index] = 1 - (1 - share) ** max(unseen, 0)
 
 
-@rule
+@uncounted_rule
 def summarise_hand(average: float, sets: Array, groups: Array) -> Hand:
     cards, playable, value, claimable = 0, 0, 0.0, 0.0
     for one in sets:
@@ -165,7 +179,7 @@ def summarise_hand(average: float, sets: Array, groups: Array) -> Hand:
     return Hand(cards, playable, value, claimable)
 
 
-@rule
+@uncounted_rule
 def summarise_race(seen: Array, average: float, hand: Hand, rivals: Array) -> None:
     count, total = rivals_of(seen), 0.0
     for place in range(count):

@@ -3,16 +3,19 @@
 Values are always the searching side's, so a turn's two or three steps need no change of sign.
 """
 
+import math
+
 import numpy as np
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, lowest_bit, rule, without_lowest
+from zodiac_env.core.rule import Int, Setup, State, is_legal, lowest_bit, rule, without_lowest
 from zodiac_env.games.clash.actions import ACTIONS, WORDS
 from zodiac_env.games.clash.baselines.heuristics import advantage
 from zodiac_env.games.clash.rules import act, find_legal
 
 MAX_DEPTH = 6
 WIN = 100_000
+LARGE_ADVANTAGE = 150  # which an analysis shows as a value of about 0.75
 ID_BITS = 9  # a listed action has its rank in the bits above its id
 ID_MASK = (1 << ID_BITS) - 1
 LEFT, ALPHA, BETA, REFUTER, LISTED = range(5)  # the columns of a level in the stack
@@ -68,7 +71,27 @@ def _rank_actions(
 
 @rule
 def best_action(g: State, setup: Setup, depth: Int, key: Int, states: np.ndarray) -> Int:
-    """The first action of the best way through this turn and `depth - 1` more."""
+    return _search(g, setup, depth, key, states)[0]
+
+
+@rule
+def appraise(
+    g: State, setup: Setup, depth: Int, key: Int, states: np.ndarray, out: np.ndarray
+) -> None:
+    """Each action is searched as if it were the only one, since a cut-off gives just a bound."""
+    states[-1] = g
+    for action in range(ACTIONS):
+        if is_legal(states[-1], action):
+            g.legal[:] = 0
+            g.legal[action >> 6] = 1 << (action & 63)
+            value = _search(g, setup, depth, key, states)[1]
+            out[action].value = math.tanh(value / LARGE_ADVANTAGE)
+            out[action].proof = (value > WIN // 2) - 1 * (value < -WIN // 2)
+
+
+@rule
+def _search(g: State, setup: Setup, depth: Int, key: Int, states: np.ndarray) -> tuple[Int, Int]:
+    """The first action of the best way through this turn and `depth - 1` more, and its value."""
     side, horizon = g.seat & 1, g.turns_left - depth
     stack = np.empty((3 * depth + 1, LISTED + ACTIONS), np.int64)
     stack[:, REFUTER] = -1
@@ -95,7 +118,7 @@ def best_action(g: State, setup: Setup, depth: Int, key: Int, states: np.ndarray
                     continue
             value = _value(child, side, level)
         elif level == 0:
-            return chosen
+            return chosen, stack[0, ALPHA]
         else:
             value = stack[level, ALPHA if states[level].seat & 1 == side else BETA]
             level -= 1

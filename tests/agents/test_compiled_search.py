@@ -1,0 +1,60 @@
+"""The network inside the compiled search is the one that the policy's file describes."""
+
+import os
+import signal
+import threading
+
+import numpy as np
+import pytest
+
+from tests.agents.games import mean_result, under_way
+from zodiac_env import load_agent
+from zodiac_env.agents.base import Agent
+
+
+class ThroughPython(Agent):
+    def __init__(self, agent):
+        super().__init__("through Python")
+        self.agent = agent
+
+    def choose(self, batch, rows, keys):
+        raise AssertionError("a guide only judges")
+
+    def judge(self, batch):
+        return self.agent.judge(batch)
+
+
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_both_kinds_of_guide_grow_the_same_tree(game):
+    batch, network = under_way(game, 6, 9), load_agent("pretrained")
+    inside, outside = (load_agent(g, simulations=12) for g in (network, ThroughPython(network)))
+    for row in range(len(batch)):
+        ours, theirs = (agent.analyse(batch.take(row))[0] for agent in (inside, outside))
+        assert (ours.action, ours.visits) == (theirs.action, theirs.visits)
+        assert ours.value == pytest.approx(theirs.value, abs=1e-3)
+
+
+def test_search_strengthens_a_released_policy():
+    assert mean_result("pretrained+mcts:128", "pretrained", "clash", 40) > 0.3
+
+
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_numpys_strictest_settings_change_nothing(game):
+    batch = under_way(game, 4, 9)
+    usual = load_agent("pretrained+mcts:8").act_batch(batch)
+    with np.errstate(all="raise"):
+        assert (load_agent("pretrained+mcts:8").act_batch(batch) == usual).all()
+        assert load_agent("pretrained+mcts:8").analyse(batch.take(0))[0].action == usual[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "games"), [("pretrained+mcts:100000", 10_000), ("mcts:30000", 10_000)]
+)
+def test_ctrl_c_stops_a_search_that_would_take_hours(name, games):
+    batch = under_way("clash", games, 4)
+    load_agent(name.partition("00")[0]).act_batch(batch.take(0))  # compiles
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        load_agent(name).act_batch(batch)
+    signal.signal(signal.SIGINT, usual)

@@ -1,0 +1,1 @@
+"""Policies as ONNX graphs: running them, their file, and making them from torch modules."""
