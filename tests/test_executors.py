@@ -20,7 +20,7 @@ import os, time
 from zodiac_env.executors import open_executor
 
 def wait(seconds):
-    print(os.getpid(), flush=True)
+    os.write(1, b"%d\\n" % os.getpid())  # in one piece, since two workers share the pipe
     time.sleep(seconds)
 
 try:

@@ -291,3 +291,14 @@ def test_a_reward_that_a_wrapper_adds_lasts_for_one_step():
     env.rewards["player_0"] += 0.5
     env.step(env.batch.random_actions()[0])
     assert not any(env.rewards.values())
+
+
+def test_a_torch_scalar_is_an_action():
+    import torch
+
+    env = clash_v0.env()
+    env.reset(seed=0)
+    action = torch.tensor(env.last()[0]["action_mask"]).argmax()
+    before = env.unwrapped.batch.position()
+    env.step(action)
+    assert env.unwrapped.batch.position() != before

@@ -180,3 +180,9 @@ def test_a_bad_option_is_refused(options, message):
 def test_nothing_is_played_before_reset():
     with pytest.raises(ZodiacError, match=r"call reset\(\) before step"):
         gymnasium.make(CLASH).unwrapped.step(60)
+
+
+def test_an_unknown_keyword_is_the_error_that_torchrl_probes_for():
+    with pytest.raises(TypeError, match="unexpected keyword argument") as raised:
+        gymnasium.make("zodiac/Clash-v0", frameskip=1)
+    assert isinstance(raised.value, ZodiacError)

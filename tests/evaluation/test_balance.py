@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+import zodiac_env
 from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.scripted import ScriptedAgent
-from zodiac_env.evaluation.balance import best_mix, measure_balance
+from zodiac_env.evaluation.matchups import best_mix
 from zodiac_env.evaluation.playing import TRUNCATION, WIN
-from zodiac_env.games.clash.text.lore import MATCHUPS
 
 LEO = SIGNS.index("leo")
 
@@ -18,9 +18,7 @@ class OnlyLeoTries(ScriptedAgent):
 
 
 def test_the_one_sign_that_is_played_well_comes_out_best():
-    balance = measure_balance(
-        "clash", OnlyLeoTries("greedy"), 6, 0, {"max_turns": 30}, presets=MATCHUPS
-    )
+    balance = zodiac_env.balance("clash", OnlyLeoTries("greedy"), 6, max_turns=30)
     assert np.allclose(balance.matrix + balance.matrix.T, 1)
     assert np.delete(balance.matrix[LEO], LEO).min() > 0.8
     others = ~np.eye(12, dtype=bool)
@@ -49,4 +47,19 @@ def test_an_agent_for_one_sign_cannot_judge_the_others():
     agent = ScriptedAgent("greedy")
     agent.signs = lambda game: ("leo",)
     with pytest.raises(ZodiacError, match="not made to play aries"):
-        measure_balance("clash", agent, 2, 0, {}, presets={})
+        zodiac_env.balance("clash", agent, 2)
+
+
+def test_games_that_are_all_truncated_name_no_best_sign(capsys):
+    balance = zodiac_env.balance("clash", "greedy", 4, max_turns=2)
+    assert list(balance.equilibrium.values()) == pytest.approx([1 / 12] * 12)
+    assert max(balance.equilibrium_support.values()) < 0.9
+    balance.show()
+    shown = capsys.readouterr().out
+    assert "Every game was truncated" in shown and "100% of" not in shown
+
+
+def test_without_mirror_matches_no_sign_meets_itself():
+    balance = zodiac_env.balance("clash", "greedy", 2, mirror_matches=False)
+    assert balance.has_matrix and all(len(set(table)) == len(table) for table in balance.played)
+    assert balance.warnings == []

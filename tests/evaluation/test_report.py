@@ -48,7 +48,7 @@ def test_the_terminal_shows_names_as_typed(result, capsys):
 
 def test_the_csv_has_a_row_a_game_and_no_formula(result, tmp_path):
     result.save_csv(tmp_path / "games.csv")
-    with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
+    with (tmp_path / "games.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert {row["agent"] for row in rows} == {PRINTED[0], "'" + PRINTED[1], "random"}
     assert [(row["result"], float(row["points_3"])) for row in rows] == [

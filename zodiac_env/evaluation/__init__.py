@@ -1,6 +1,7 @@
 """Paired matches, ratings, the balance of the signs, and reports on them."""
 
+from zodiac_env.evaluation.balance import Balance, balance
 from zodiac_env.evaluation.results import Evaluation
 from zodiac_env.evaluation.tournament import evaluate
 
-__all__ = ["Evaluation", "evaluate"]
+__all__ = ["Balance", "Evaluation", "balance", "evaluate"]

@@ -1,5 +1,6 @@
 """Turns what a user lists as agents into named entrants."""
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,13 +8,16 @@ from typing import Any
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.functions import FunctionAgent
+from zodiac_env.agents.identity import OPAQUE, Marks, is_among
 from zodiac_env.agents.loading import load_agent
+from zodiac_env.agents.modules import NetworkFunctionAgent
 from zodiac_env.agents.sb3 import ModelAgent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.playing import Work
 from zodiac_env.executors import checked_choice
-from zodiac_env.support.checks import flag, whole_number
+from zodiac_env.support.checks import flag, printable, whole_number
+from zodiac_env.support.errors import ZodiacError
 
 MAX_ENTRANTS = 64
 OPENING, MAX_OPENING = 4, 1000
@@ -33,16 +37,29 @@ class Entrant:
             return self.agent.name == other.agent.name
         return self.spec is other.spec or (_is_named(self.spec) and self.spec == other.spec)
 
-    def trained_against(self, other: "Entrant") -> bool | None:
-        names = getattr(self.agent, "trained_against", None)
-        return None if names is None or self.is_twin_of(other) else other.agent.name in names
+    def trained_against(self, other: "Entrant", game: Game) -> bool | None:
+        """By content. None if that does not settle it."""
+        if (met := self.agent.opponents_met(game)) is None or self.is_twin_of(other):
+            return None
+        marks = (_marks_by_name(one, game) if isinstance(one, str) else one for one in met)
+        return is_among(other.agent.marks(game), marks)
 
     @property
     def can_travel(self) -> bool:
         """A user's own object may hold state or resources, so it stays in their process."""
-        is_built_in = type(self.agent).__module__.startswith("zodiac_env.")
-        wraps_an_object = isinstance(self.agent, FunctionAgent | ModelAgent)
+        inner = getattr(self.agent, "guide", self.agent)
+        is_built_in = type(inner).__module__.startswith("zodiac_env.")
+        wraps_an_object = isinstance(inner, FunctionAgent | ModelAgent | NetworkFunctionAgent)
         return _is_named(self.spec) or (is_built_in and not wraps_an_object)
+
+
+def _marks_by_name(name: str, game: Game) -> Marks:
+    """Only a built-in name still means what it meant in training."""
+    with contextlib.suppress(ZodiacError):
+        if name == "pretrained":
+            return load_agent(name).marks(game)
+        return ScriptedAgent(name).marks(game)
+    return [OPAQUE]
 
 
 def _is_named(spec: Any) -> bool:
@@ -68,7 +85,7 @@ def enter(game: Game, given: Sequence[Listed], twins: bool) -> list[Entrant]:
     for chosen_name, spec in given:
         agent = load_agent(spec)
         agent.check(game)
-        name = "".join(c if c.isprintable() else "?" for c in chosen_name or agent.name)
+        name = printable(chosen_name or agent.name, "?")
         entrant = Entrant(name, spec, agent, tuple(agent.signs(game)))
         same = [other for other in entrants if other.is_twin_of(entrant)]
         if not any(other.name == entrant.name for other in same):

@@ -6,11 +6,9 @@ import hashlib
 import itertools
 import time
 from collections.abc import Callable, Generator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.scripted import ScriptedAgent
@@ -21,12 +19,14 @@ from zodiac_env.core.game import Game
 from zodiac_env.evaluation.seating import Seating, side_count
 from zodiac_env.executors import open_executor
 from zodiac_env.records import Recorder
+from zodiac_env.support.progress import progress_bar
 
 RESULTS = ("win", "loss", "tie", "truncation")
 WIN, LOSS, TIE, TRUNCATION = range(len(RESULTS))
 TASKS_A_MATCH, FEWEST_STARTS, MOST_STARTS = 32, 25, 1000  # the last two are for one task
 WORTH_WORKERS = 1.0  # seconds of play, about what it costs to start a worker
 
+Result = TypeVar("Result")
 Played = tuple[np.ndarray, list[str]]  # a task's games, and their records if asked for
 
 
@@ -74,38 +74,65 @@ class Work(NamedTuple):
     progress: bool
 
 
+class Fixtures(NamedTuple):
+    played: list[np.ndarray]  # each one's games, pair by pair
+    stopped_by: BaseException | None  # if so, each has only its first pairs, or none
+
+
 def play_fixtures(
     game: Game,
     fixtures: Sequence[Fixture],
     seed: int,
     work: Work,
     on_record: Callable[[int, int, str], None] | None = None,
-) -> list[np.ndarray]:
-    """Each fixture's games, pair by pair. `on_record` takes (fixture index, game index, text)."""
-    sides = side_count(game)
-    tasks, owners, played = [], [], []
+    begun: bool = False,
+) -> Fixtures:
+    """`on_record` takes (fixture index, game index, text). `begun` says that the caller has games.
+
+    Tasks count in their own order, since those that finish first have the shorter games.
+    """
+    sides, owned = side_count(game), []
     for owner, fixture in enumerate(fixtures):
         starts = fixture.seating.signs.shape[1]
         size = int(np.clip(starts // TASKS_A_MATCH, FEWEST_STARTS, MOST_STARTS))
         for first in range(0, starts, size):
             part = fixture._replace(seating=fixture.seating.part(slice(first, first + size)))
-            tasks.append(Task(game, part, first, seed))
-            owners.append(owner)
-        played.append(np.zeros(starts * sides, played_dtype(game.players)))
+            owned.append((owner, Task(game, part, first, seed)))
+    owned.sort(key=lambda pair: pair[1].first_pair)  # so that all matches advance together
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console, hidden = Console(stderr=True, quiet=not work.progress), not work.progress
-    bar = Progress(*columns, console=console, redirect_stdout=False, disable=hidden)
-    count = bar.add_task("games", total=sum(map(len, played)))
-    with bar, contextlib.closing(_finished(tasks, work)) as finished:
-        for index, (games, records) in finished:
-            first = tasks[index].first_pair * sides
-            played[owners[index]][first : first + len(games)] = games
-            for number, record in enumerate(records, first):
-                assert on_record is not None
-                on_record(owners[index], number, record)
-            bar.advance(count, len(games))
-    return played
+    parts = [[np.zeros(0, played_dtype(game.players))] for _ in fixtures]
+    early: dict[int, Played] = {}
+    counted, stopped_by = 0, None
+    total = sum(sides * fixture.seating.signs.shape[1] for fixture in fixtures)
+    try:
+        with (
+            progress_bar(total, work.progress) as advance,
+            contextlib.closing(_finished([task for _, task in owned], work)) as finished,
+        ):
+            for index, result in finished:
+                early[index] = result
+                while counted in early:
+                    (owner, task), (games, records) = owned[counted], early.pop(counted)
+                    for number, record in enumerate(records, task.first_pair * sides):
+                        assert on_record is not None
+                        on_record(owner, number, record)
+                    parts[owner].append(games)
+                    counted += 1
+                advance(len(result[0]))
+    except BaseException as error:
+        if not (counted or begun):
+            raise
+        stopped_by = error
+    return Fixtures([np.concatenate(own) for own in parts], stopped_by)
+
+
+def returned_or_attached(result: Result, stopped_by: BaseException | None) -> Result:
+    """What stopped the games is raised again, with the result so far as its `partial`."""
+    if stopped_by is None:
+        return result
+    stopped_by.partial = result  # type: ignore[attr-defined]
+    stopped_by.add_note("The games finished so far are in this exception's `partial`.")
+    raise stopped_by
 
 
 def _finished(tasks: list[Task], work: Work) -> Generator[tuple[int, Played]]:

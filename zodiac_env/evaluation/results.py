@@ -19,7 +19,7 @@ class Evaluation(Standings):
         blanks = {"signs": [None] * self.game.players, "points": [None] * self.game.players}
         rows = (row for match in self.matches for row in match.rows())
         filled = ({**row, **{k: row[k] or blank for k, blank in blanks.items()}} for row in rows)
-        write_csv(path, filled)
+        write_csv(path, (row | {"partial": True} for row in filled) if self.partial else filled)
 
     def save_html(self, path: PathLike, overwrite: bool = False) -> None:
         """One self-contained report, with plots."""

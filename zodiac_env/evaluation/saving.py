@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from zodiac_env.support.errors import OptionError
-from zodiac_env.support.files import PathLike, user_path, write_text
+from zodiac_env.support.files import PathLike, own_files, user_path, write_text
 
 
 class GameSaver:
     def __init__(self, folder: PathLike, meetings: Sequence[tuple[str, str]], games: int) -> None:
         root = user_path(folder)
-        if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        if root.exists() and (not root.is_dir() or own_files(root)):
             raise OptionError(f"games are saved only in a new or empty folder, unlike {folder}")
         root.mkdir(parents=True, exist_ok=True)
         self._digits = len(str(games - 1))

@@ -142,6 +142,7 @@ class Standings(Totals):
     agent: str
     matches: Sequence[Match] = field(repr=False)
     ratings: Sequence[Rating] = field(repr=False)  # empty unless `random` took part
+    partial: bool = False  # it was stopped, and has only each match's first pairs
 
     @property
     def par(self) -> float:
@@ -158,6 +159,7 @@ class Standings(Totals):
         report = {
             **provenance(self.game, self.seed),
             "agent": self.agent,
+            "partial": self.partial,
             **self.totals(),
             "par": self.par,
             "matches": [match.to_dict() for match in self.matches],

@@ -10,7 +10,7 @@ from zodiac_env.core.chance import MAX_SEED, root_key
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name
 from zodiac_env.evaluation.entrants import Entrant, enter, listed, opening_for, work_for
-from zodiac_env.evaluation.playing import Fixture, play_fixtures
+from zodiac_env.evaluation.playing import Fixture, play_fixtures, returned_or_attached
 from zodiac_env.evaluation.ratings import Rating, rate
 from zodiac_env.evaluation.results import Evaluation, Match, Totals
 from zodiac_env.evaluation.saving import GameSaver
@@ -60,6 +60,8 @@ def evaluate(
         save_games: A new or empty folder for a record of each game.
         workers: Every core by default, or this process alone if an agent is an object of yours.
         executor: "local", or "ray" with an optional `address`.
+
+    If Ctrl-C or an error stops it, the exception's `partial` has the pairs that were finished.
     """
     made = make_game(game, options, "against", "games", "seed", *evaluate.__kwdefaults__ or ())
     sides = side_count(made)
@@ -82,29 +84,33 @@ def evaluate(
     for index in range(len(meetings) if saver else 0):
         fixtures[index] = fixtures[index]._replace(record_as=names[index])
 
-    played = play_fixtures(made, fixtures, seed, work, saver)
+    played, stopped_by = play_fixtures(made, fixtures, seed, work, saver)
+    references = {index: at for index, at in references.items() if len(played[at])}
     matches = [
         Match.of(
             played[index],
             agent=first.name,
             opponent=second.name,
-            trained_against=first.trained_against(second),
+            trained_against=first.trained_against(second, made),
             swaps_signs=fixtures[index].seating.swaps_signs,
             opening=fixtures[index].opening,
             reference=Totals.of(played[references[index]]) if index in references else None,
             played=played[index],
         )
         for index, (first, second) in enumerate(meetings)
+        if len(played[index])
     ]
     name = matches[0].agent
-    return Evaluation.of(
+    result = Evaluation.of(
         np.concatenate([match.played for match in matches if match.agent == name]),
         game=made,
         seed=seed,
         agent=name,
         matches=matches,
         ratings=_ratings(matches, sides, seed),
+        partial=stopped_by is not None,
     )
+    return returned_or_attached(result, stopped_by)
 
 
 def checked_seed(seed: int | None) -> int:
@@ -149,5 +155,6 @@ def _ratings(matches: Sequence[Match], sides: int, seed: int) -> list[Rating]:
     names = [(match.agent, match.opponent) for match in rated]
     if not any(ANCHOR in meeting for meeting in names):
         return []
-    scores = np.stack([match.played["score"].reshape(-1, sides).mean(axis=1) for match in rated])
+    games = min(match.games for match in rated)
+    scores = np.stack([m.played["score"][:games].reshape(-1, sides).mean(axis=1) for m in rated])
     return rate(names, scores, sides, ANCHOR, seed)

@@ -1,5 +1,7 @@
 """Tasks on Ray: a private instance, or a cluster."""
 
+import functools
+import math
 import os
 import signal
 import socket
@@ -27,8 +29,17 @@ class OnRay(OnWorkers):
         is_limited = workers and not (self._owns_session and address in (None, "local"))
         self.at_once = self.workers * (1 if is_limited else QUEUED)  # a cluster may have more cores
         games = {"env_vars": {REGISTERED: added}} if (added := os.getenv(REGISTERED)) else {}
-        self._answer = ray.remote(num_cpus=1, max_retries=0, runtime_env=games)(answer)
+        self._remote = functools.partial(ray.remote, num_cpus=1, max_retries=0, runtime_env=games)
+        self._answer = self._remote()(answer)
         self._references: Any = weakref.WeakKeyDictionary()
+
+    def ask_for_gpus(self, tasks: int) -> bool:
+        """From now on each task gets a share of a GPU, so that so many fit. False without any."""
+        if not (gpus := self._ray.cluster_resources().get("GPU", 0)):
+            return False
+        sharing = math.ceil(min(tasks, self.workers) / gpus)
+        self._answer = self._remote(num_gpus=math.floor(1000 / sharing) / 1000)(answer)
+        return True
 
     def _start(self, workers: int | None, address: str | None) -> None:
         settings: dict[str, Any] = {"num_cpus": workers, "include_dashboard": False}

@@ -14,6 +14,7 @@ from zodiac_env.support.files import PathLike
 
 HEADINGS = ("games", "win", "loss", "tie", "trunc.", "win % (95%)", "score % (95%)")
 SCORE_NOTE = "A score shares out ties and truncations. Neither is ever a win."
+PARTIAL = "stopped early, so this is partial"
 BREAKDOWNS = {
     "by_seat": "By seat",
     "by_order": "By order of play",
@@ -85,7 +86,8 @@ def _is_one_agents(result: Standings) -> bool:
 def _heading(result: Standings) -> str:
     who = result.agent if _is_one_agents(result) else "round robin"
     games = result.matches[0].games
-    return f"{describe(result.game)}: {who}, {games:,} games a match, seed {result.seed}"
+    size = f"{PARTIAL}, up to {games:,}" if result.partial else f"{games:,}"
+    return f"{describe(result.game)}: {who}, {size} games a match, seed {result.seed}"
 
 
 def _label(result: Standings, match: Match) -> str:

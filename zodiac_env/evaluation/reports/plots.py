@@ -14,11 +14,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from zodiac_env.evaluation.totals import Totals
+from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, atomic_writer
 
 INK, GREY, BLUE, ORANGE, SAND = "#1c2330", "#c5cad3", "#2f6db5", "#d9743f", "#e8d28a"
 LONGEST_LABEL = 48
 WIDTH = 8.0
+PICTURES = (".png", ".svg", ".pdf")
 SETTINGS = {
     "svg.fonttype": "none",  # text stays text
     "svg.hashsalt": "zodiac",  # the same results give the same file
@@ -120,6 +122,11 @@ def inline_svg(figure: Figure) -> str:
     figure.savefig(text, format="svg", metadata=no_metadata)
     svg = text.getvalue()
     return re.sub(r' xmlns(:xlink)?="[^"]*"', "", svg[svg.index("<svg") :], count=2)
+
+
+def check_picture_name(what: str, path: PathLike) -> None:
+    if Path(path).suffix.lower() not in PICTURES:
+        raise OptionError(f"{what} needs a name that ends in {', '.join(PICTURES)}, not {path}")
 
 
 @_styled()

@@ -97,7 +97,7 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
 def write_csv(path: PathLike, rows: Iterable[dict[str, Any]]) -> None:
     """The first row names the columns. A list becomes one column for each item."""
     with atomic_writer(path) as file:
-        writer = csv.writer(codecs.getwriter("utf-8")(file))
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel needs the mark
         for number, cells in enumerate(dict(_cells(row)) for row in rows):
             writer.writerows([cells.values()] if number else [cells, cells.values()])
 
