@@ -3,12 +3,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 SIGN ?= leo
 RUN := runs/demo-$(SIGN)-$(shell date +%Y%m%d-%H%M%S)
+DEMO_MATCHES := --against greedy,search:3 --games 200 --no-reference
 
-.PHONY: demo test lint wheel floors integrations pretrained
+.PHONY: demo test lint wheel floors integrations pretrained champion champion-clash champion-astrocards
 
 demo: .venv/train.installed
 	$(BIN)/zodiac train --config training/demo.toml --sign $(SIGN) --out $(RUN)
-	$(BIN)/zodiac evaluate clash $(RUN) --against random,greedy --games 1000
+	$(BIN)/zodiac evaluate clash $(RUN) $(DEMO_MATCHES)
+	$(BIN)/zodiac evaluate clash $(RUN)+mcts:256 $(DEMO_MATCHES)
 
 test: .venv/dev.installed
 	$(MAKE) --jobs 2 lint wheel
@@ -47,3 +49,9 @@ pretrained: .venv/train.installed
 	cp runs/pretrained-clash/policies/*.npz $(WEIGHTS)/clash
 	rm $(WEIGHTS)/clash/any.npz
 	cp runs/pretrained-astrocards/policies/any.npz $(WEIGHTS)/astrocards
+
+# Trains the policies that ship as `champion`. After an interruption it goes on where it was.
+champion: champion-clash champion-astrocards
+champion-clash champion-astrocards: champion-%: .venv/train.installed
+	$(BIN)/zodiac train --config training/$@.toml --out runs/$@ $(if $(wildcard runs/$@),--resume)
+	cp runs/$@/policies/any.npz zodiac_env/agents/champions/$*.npz

@@ -1,4 +1,4 @@
-"""Training speed, with what each learner has to show for it against `greedy`."""
+"""Training speed, with what each learner has to show for it."""
 
 import tempfile
 import time
@@ -12,14 +12,15 @@ import zodiac_env
 from zodiac_env import clash_v0
 from zodiac_env.envs.spaces import float_box
 from zodiac_env.support.errors import import_extra
-from zodiac_env.training import TrainConfig, train
-from zodiac_env.training.run import old_run
+from zodiac_env.training import TrainConfig, load_history, train
 
 SIGN = "leo"
 GOAL = 0.75
 STEPS, ROUND_STEPS = 2**20, 2**16
 STOCK_STEPS = 6 * 2048  # whole rollouts
 GAMES = 400
+CURVE_MINUTES, CURVE_PROBES = 2, ["greedy", "search:2"]
+PROBE_STEPS = {"ppo": 2**18, "search": 2**16}  # for about ten points on each curve
 
 
 class EverySeat(gymnasium.Env):
@@ -71,16 +72,44 @@ def own_learner() -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as temporary:
         warm_up, out = Path(temporary, "warm-up"), Path(temporary, "run")
         train(TrainConfig("clash", SIGN, steps=1, workers=1), warm_up, quiet=True)
-        config = TrainConfig("clash", SIGN, steps=STEPS, round_steps=ROUND_STEPS, workers=1)
+        config = TrainConfig(
+            "clash",
+            SIGN,
+            steps=STEPS,
+            round_steps=ROUND_STEPS,
+            workers=1,
+            probes=["greedy"],
+            milestone_steps=0,
+        )
         start = time.process_time()
         steps = train(config, out, quiet=True)[SIGN]
         rate = steps / (time.process_time() - start)
-        with old_run(out, {}) as run:
-            history = run.learners[SIGN].history
-        reached = [row["steps"] for row in history if row["score"] >= GOAL]
+        reached = [row["steps"] for row in load_history(out) if row["score"] >= GOAL]
         return {
             "rate": rate,
             "steps": steps,
             "win_rate": _win_rate(str(out)),
             "minutes_to_goal": reached[0] / rate / 60 if reached else None,
         }
+
+
+def strength_by_time() -> dict[str, Any]:
+    """By method, each network's score alone as it trains from nothing, for any sign."""
+    curves = {}
+    for method, every in PROBE_STEPS.items():
+        probing: dict[str, Any] = {"probes": CURVE_PROBES, "probe_steps": every, "probe_games": 200}
+        config = TrainConfig(
+            "clash",
+            method=method,
+            steps=10**9,
+            minutes=CURVE_MINUTES,
+            workers=1,
+            milestone_steps=0,
+            **probing,
+        )
+        with tempfile.TemporaryDirectory() as out:
+            train(config, out, quiet=True)
+            rows = load_history(out)
+        columns = {"seconds": "seconds"} | {probe: f"score/{probe}" for probe in CURVE_PROBES}
+        curves[method] = {name: [row[key] for row in rows] for name, key in columns.items()}
+    return curves

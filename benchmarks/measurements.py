@@ -68,6 +68,19 @@ def training() -> dict[str, Any]:
     return {"ours": learning.own_learner(), PEER: learning.stock_learner()}
 
 
+def strength() -> dict[str, Any]:
+    from benchmarks import learning
+
+    return learning.strength_by_time()
+
+
+def search() -> dict[str, Any]:
+    from benchmarks.searching import HIDDEN, PEER_BATCHES, SIMULATIONS, search_workload
+
+    theirs = [peers.mctx_workload("connect_four", HIDDEN, n, SIMULATIONS) for n in PEER_BATCHES]
+    return _side_by_side({"clash": search_workload()}, theirs)
+
+
 def sizes() -> dict[str, Any]:
     def curve(make: Callable[[int], timing.Workload], batch_sizes: list[int]) -> dict[int, float]:
         workloads = {size: make(size) for size in batch_sizes}
@@ -114,6 +127,8 @@ MEASUREMENTS: dict[str, Callable[[], dict[str, Any]]] = {
     "one": one,
     "threads": threads,
     "training": training,
+    "search": search,
+    "strength": strength,
     "sizes": sizes,
     "parts": parts,
     "start-up": costs.start_up,

@@ -22,6 +22,7 @@ COMPARISONS = {
     "numpy": ("NumPy batch", "Pgx `othello`", 2),
     "aec": ("AEC loop", "PettingZoo `connect_four_v3`", 5),
     "one": ("compiled batch of one", "OpenSpiel `connect_four`", 0.4),
+    "search": ("guided search, in simulations", "mctx on Pgx `connect_four`", 10),
 }
 THREADS_AIM, TRAINING_AIM = 1.7, 10
 BACKENDS = {"numba": ("compiled", "-"), "numpy": ("NumPy", "--")}
@@ -155,5 +156,19 @@ def plot(results: Results, file: Path) -> None:
     axes.set(xlabel="games in the batch", ylabel="steps a second, on one core")
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right", frameon=False)
+    with atomic_writer(file) as out:
+        figure.savefig(out, format="png", dpi=110)
+
+
+def plot_strength(results: Results, file: Path) -> None:
+    figure = Figure(figsize=(8, 3.2), layout="constrained")
+    probes = [name for name in results["strength"]["ppo"] if name != "seconds"]
+    for axes, probe in zip(figure.subplots(1, len(probes), sharey=True), probes, strict=True):
+        for method, curve in results["strength"].items():
+            axes.plot(curve["seconds"], [100 * score for score in curve[probe]], ".-", label=method)
+        axes.set(title=f"against {probe}", xlabel="seconds of training", xlim=0, ylim=(0, 100))
+        axes.grid(alpha=0.3)
+    figure.axes[0].set_ylabel("score of the network alone, %")
+    figure.axes[0].legend(loc="lower right", frameon=False)
     with atomic_writer(file) as out:
         figure.savefig(out, format="png", dpi=110)

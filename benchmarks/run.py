@@ -2,7 +2,7 @@
 
 From the repository's root, on Linux, with the [bench] and [train] extras:
 
-    python -m benchmarks.run              # everything, in about five minutes
+    python -m benchmarks.run              # everything, in about ten minutes
     python -m benchmarks.run aec threads  # these, keeping the other saved results
 """
 
@@ -26,7 +26,8 @@ from zodiac_env.support.files import read_text, write_text
 FORMAT = 1
 ROOT = Path(__file__).parent.parent
 RESULTS, PAGE, PLOT = "benchmarks/results.json", "docs/performance.md", "docs/images/throughput.png"
-PEERS = ("pgx", "jax", "open-spiel", "sb3-contrib", "torch")
+STRENGTH_PLOT = "docs/images/strength.png"
+PEERS = ("pgx", "mctx", "jax", "open-spiel", "sb3-contrib", "torch")
 
 
 def measure(name: str) -> Any:
@@ -89,6 +90,8 @@ def main() -> None:
     write_text(out / PAGE, report.filled(read_text(ROOT / PAGE, "page"), results))
     if "sizes" in results:
         report.plot(results, out / PLOT)
+    if "strength" in results:
+        report.plot_strength(results, out / STRENGTH_PLOT)
     print(report.comparison(results))
 
 

@@ -43,6 +43,7 @@ GAME_OPTIONS = {
     },
 }
 # Each with the other settings that it needs to have an effect.
+SEARCH = {"method": "search"}
 TRAINING_SETTINGS = {
     "game": ("astrocards", {"teacher": ""}),
     "sign": ("leo", {}),
@@ -61,7 +62,7 @@ TRAINING_SETTINGS = {
     "pool_size": (0, {"steps": 768}),
     "snapshot_rounds": (9, {"steps": 768}),
     "round_steps": (512, {}),
-    "probe_games": (4, {}),
+    "probe_games": (14, {"probes": ["random"]}),
     "hidden": ([8], {}),
     "envs": (16, {}),
     "rollout": (4, {}),
@@ -75,6 +76,20 @@ TRAINING_SETTINGS = {
     "truncation_reward": (-1, {"options": {"max_turns": 2}}),
     "lead_reward": (0, {"game": "astrocards", "teacher": ""}),
     "bfloat16": (True, {}),
+    "method": ("search", {}),
+    "network": ("tests.training.test_own_network:Net", {}),
+    "probes": (["random"], {}),
+    "probe_steps": (512, {}),
+    "milestone_steps": (0, {}),
+    "variants": ([{}, {"players": 4}], SEARCH),
+    "parallel_games": (8, SEARCH),
+    "simulations": (8, SEARCH),
+    "playout_steps": (0, SEARCH | {"game": "astrocards"}),
+    "random_actions": (0.5, SEARCH),
+    "td_lambda": (0, SEARCH),
+    "window": (1, SEARCH | {"steps": 2048}),
+    "reuse": (1, SEARCH),
+    "weight_decay": (1, SEARCH),
 }
 CHANGE_NO_RESULT = {"workers", "device"}
 
@@ -102,7 +117,8 @@ def trained(tmp_path_factory):
         folder = tmp_path_factory.mktemp("run")
         train(small(**json.loads(settings)), folder, quiet=True)
         learners, arrays = checkpoint(folder)
-        scores = [row["score"] for learner in learners.values() for row in learner["history"]]
+        rows = (row for learner in learners.values() for row in learner["history"])
+        scores = [row | {"seconds": None} for row in rows]
         return scores, np.concatenate([array.ravel() for array in arrays.values()]).tobytes()
 
     return lambda settings: run(json.dumps(settings))

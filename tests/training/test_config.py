@@ -85,3 +85,8 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
     folder = shutil.copytree(ROOT / "tests/samples/run-v1", tmp_path / "run")
     assert load_agent(folder).policies[0].notes["steps"] == 512
     assert resume(folder, quiet=True, steps=768) == {"leo": 768}
+
+
+def test_lists_may_be_typed_with_commas():
+    config = TrainConfig(hidden="64,64", opponents="random, greedy")
+    assert (config.hidden, config.opponents) == ([64, 64], ["random", "greedy"])

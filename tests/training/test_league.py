@@ -10,27 +10,13 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import zodiac_env
-from tests.training.small import checkpoint, config_file, small
+from tests.training.small import assert_same_training, checkpoint, config_file, run, small
 from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.policy import load_policy
 from zodiac_env.training import resume, train
 from zodiac_env.training.ppo import round as ppo_round
-from zodiac_env.training.run import new_run
-from zodiac_env.training.schedule import clock_progress, plan
-
-
-def run(folder, **changes):
-    return train(small(**changes), folder, quiet=True)
-
-
-def assert_same_training(one, other):
-    (records, arrays), (other_records, other_arrays) = checkpoint(one), checkpoint(other)
-    for learners in (records, other_records):
-        for row in (row for record in learners.values() for row in record["history"]):
-            del row["seconds"]
-    assert records == other_records
-    assert arrays.keys() == other_arrays.keys()
-    assert all(np.array_equal(arrays[name], other_arrays[name]) for name in arrays)
+from zodiac_env.training.ppo.method import PPOMethod
+from zodiac_env.training.schedule import clock_progress
 
 
 def test_a_run_holds_its_config_policy_pool_logs_and_curves(tmp_path):
@@ -104,24 +90,25 @@ def test_a_time_limit_ends_the_run(tmp_path):
 
 
 def test_a_time_limit_is_shared_among_the_stages():
-    stages = plan(
+    stages = PPOMethod(
         small(sign="all", teacher="greedy", imitation_steps=100, shared_steps=300, steps=50)
-    )
+    ).stages()
     assert [stage.size for stage in stages] == [100, 300, 600]
     assert [clock_progress(stages, stage, 0.25) for stage in stages] == [2.5, 0.5, 0]
-    assert stages[1].rate(taken=30, clock=0.5) == pytest.approx(0.55 * 1.5e-3)
+    assert stages[1].rate(0.5) == pytest.approx(0.55 * 1.5e-3)
 
 
-def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(tmp_path, monkeypatch):
+@pytest.mark.parametrize("task", [4, 5], ids=["in mid-round", "between rounds"])
+def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(tmp_path, monkeypatch, task):
     settings = {"sign": "all", "options": {"signs": ["leo", "virgo"]}, "steps": 768}
     run(tmp_path / "whole", **settings)
     calls, real = [], ppo_round.run_round
 
-    def interrupted(task):
-        calls.append(task)
-        if len(calls) == 5:
+    def interrupted(given):
+        calls.append(given)
+        if len(calls) == task:
             raise KeyboardInterrupt
-        return real(task)
+        return real(given)
 
     monkeypatch.setattr(ppo_round, "run_round", interrupted)
     with pytest.raises(KeyboardInterrupt):
@@ -168,8 +155,7 @@ def test_a_killed_run_resumes(tmp_path):
 
 
 def test_a_new_run_never_overwrites_an_old_one(tmp_path):
-    with new_run(tmp_path, small(seed=7)):
-        pass
+    (tmp_path / "config.toml").write_text(small(seed=7).to_toml())
     with pytest.raises(ZodiacError, match="not empty"):
         run(tmp_path)
     with pytest.raises(ZodiacError, match="has seed = 7, not 8"):
@@ -209,7 +195,7 @@ def test_a_league_on_ray_survives_a_killed_worker(tmp_path, private_ray, monkeyp
     def dies_once(task):
         from zodiac_env.training.ppo.round import run_round
 
-        if task.weights and task.sign == "leo" and not marker.exists():
+        if task.learner.weights and task.learner.sign == "leo" and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return run_round(task)

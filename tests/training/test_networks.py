@@ -4,7 +4,9 @@ import torch
 
 import zodiac_env
 from zodiac_env.agents.network import Network
-from zodiac_env.training.networks import LeanPolicy, make_network
+from zodiac_env.training.networks import make_network
+from zodiac_env.training.ppo.policy import LeanPolicy
+from zodiac_env.training.sparse import sparse_linear
 
 
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
@@ -47,3 +49,12 @@ def test_sampling_follows_the_masked_softmax():
     masks[:, [0, 2]] = True
     counts = np.bincount(policy(torch.zeros(8000, 496), action_masks=masks)[0])
     np.testing.assert_allclose(counts / 8000, [0.25, 0, 0.75], atol=0.02)
+
+
+def test_the_sparse_layer_has_the_gradients_of_a_dense_one():
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(30, 5), torch.randn(8, 30) * (torch.rand(8, 30) < 0.2)
+    found = []
+    for outputs in (layer(inputs), sparse_linear(layer, inputs)):
+        found.append([outputs, *torch.autograd.grad(outputs.square().sum(), [*layer.parameters()])])
+    torch.testing.assert_close(*found)

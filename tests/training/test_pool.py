@@ -6,7 +6,7 @@ import pytest
 from zodiac_env import SIGNS, load_agent
 from zodiac_env.agents.policy import Policy
 from zodiac_env.registry import make_game
-from zodiac_env.training.ppo.pool import draw_opponents, note_results, sign_of
+from zodiac_env.training.ppo.pool import draw_opponents, noted_results, sign_of
 
 MEMBERS = [f"{sign}@current" for sign in SIGNS]
 
@@ -39,6 +39,5 @@ def test_a_team_rival_brings_three_other_signs():
 
 
 def test_a_truncation_counts_as_not_winning():
-    failures = {"greedy": 1.0}
-    note_results(failures, ["greedy", "random", "unmet"], np.array([[4, 0, 0], [2, 1, 1], [0] * 3]))
-    assert failures == {"greedy": 0.5, "random": 0.5}
+    ends = {"greedy": np.array([4, 0, 0]), "random": np.array([2, 1, 1]), "unmet": np.zeros(3)}
+    assert noted_results({"greedy": 1.0}, ends) == {"greedy": 0.5, "random": 0.5}

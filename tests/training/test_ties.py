@@ -10,7 +10,7 @@ from zodiac_env.training.ppo.sparring import SparringEnv
 def test_a_two_player_tie_pays_the_learner_nothing(reward):
     worthless = dict.fromkeys(["white", "blue", "red", "yellow"], 0)
     config = small(game="astrocards", options={"players": 2, "reward": reward, "values": worthless})
-    env = SparringEnv(Seats(config.make_game(), 4, None, "random"), 1, config)
+    env = SparringEnv(Seats(config.make_game(), 4, None, "random"), config)
     env.reset()
     ended = 0
     for _ in range(100):

@@ -1,15 +1,19 @@
 """The types of a config's fields, which pydantic checks, and its refusals in our words."""
 
 import functools
+import os
 from collections.abc import Mapping
 from typing import Annotated, Any, get_type_hints
 
 from annotated_types import Interval
-from pydantic import BeforeValidator, StrictStr, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, StrictStr, TypeAdapter, ValidationError, ValidationInfo
 
+from zodiac_env.agents.base import Agent
 from zodiac_env.support import checks
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import exists
 
+DEFAULT: Any = None  # stands for the value in the method's `defaults.toml`
 UNBOUNDED = 10**30
 
 
@@ -17,10 +21,29 @@ def between(low: float, high: float) -> Interval:
     return Interval(ge=low, le=high)
 
 
+def _listed(name: Any, value: Any) -> list[Any]:
+    """A list, or text with commas. A path keeps its own commas."""
+    if not isinstance(value, str):
+        return checks.items(name, value)
+    parts = [value] if value and exists(value) else value.split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
 def _widths(value: Any) -> list[int]:
-    hidden = checks.items("hidden", value)
+    hidden = [value] if isinstance(value, int) else _listed("hidden", value)
     checks.whole_number("the number of hidden layers", len(hidden), 1, 8)
     return [checks.count("a hidden layer's width", width, 1, 2048) for width in hidden]
+
+
+def _text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _name_or_code(value: Any, at: ValidationInfo) -> Any:
+    value = _text(value)
+    if not (isinstance(value, str | Agent) or callable(value) or hasattr(value, "policy")):
+        raise OptionError(f"{at.context} goes by name or as code, not {checks.shown(value)}")
+    return value
 
 
 Count = Annotated[
@@ -28,8 +51,9 @@ Count = Annotated[
 ]
 Number = Annotated[float, BeforeValidator(lambda value: None if isinstance(value, bool) else value)]
 Flag = Annotated[bool, BeforeValidator(lambda value, at: checks.flag(at.context, value))]
-Name = StrictStr
-Names = Annotated[list[Name], BeforeValidator(lambda value, at: checks.items(at.context, value))]
+Name = Annotated[StrictStr, BeforeValidator(_text)]
+NameOrCode = Annotated[Any, BeforeValidator(_name_or_code)]
+Agents = Annotated[list[NameOrCode], BeforeValidator(lambda value, at: _listed(at.context, value))]
 Widths = Annotated[list[int], BeforeValidator(_widths)]
 
 
@@ -40,20 +64,20 @@ def _fields(kind: type) -> dict[str, tuple[Any, TypeAdapter[Any]]]:
 
 
 def validate(config: Any, defaults: Mapping[str, Any]) -> None:
-    """Clean each field of a dataclass. One that is None takes its default, if it has one."""
+    """Clean each field of a dataclass. One that is `DEFAULT` takes its default, if it has one."""
     kind: type = type(config)
     for name, (hint, adapter) in _fields(kind).items():
-        value = defaults.get(name) if (given := getattr(config, name)) is None else given
-        if value is None and getattr(kind, name, True) is None:
+        value = defaults.get(name) if (given := getattr(config, name)) is DEFAULT else given
+        if value is DEFAULT and getattr(kind, name, True) is DEFAULT:
             continue
         try:
             setattr(config, name, adapter.validate_python(value, context=name))
         except ValidationError as refusal:
             error = refusal.errors()[0]
-            if cause := error.get("ctx", {}).get("error"):
+            if isinstance(cause := error.get("ctx", {}).get("error"), OptionError):
                 raise cause from None
-            wanted = "agents and the device go by name"
-            if isinstance(span := hint.__metadata__[-1], Interval):
+            wanted = f"{name}: {error['msg'].lower()}"
+            if isinstance(span := getattr(hint, "__metadata__", [None])[-1], Interval):
                 form = "," if hint.__origin__ is int else "g"
                 wanted = f"{name} must be from {span.ge:{form}} to {span.le:{form}}"
             raise OptionError(f"{wanted}, not {checks.shown(error['input'])}") from None

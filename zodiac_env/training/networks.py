@@ -1,18 +1,24 @@
-"""The torch side of `agents.network`, as a policy for MaskablePPO."""
+"""The torch side of `agents.network`, and moving a module and its optimiser to and from arrays."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import torch
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
 from zodiac_env.agents.network import describe_actions
 from zodiac_env.core.game import Game
+from zodiac_env.search.oracle import HIDDEN as ORACLE_HIDDEN
+from zodiac_env.support.archive import Arrays
+from zodiac_env.support.errors import OptionError, ZodiacError
+from zodiac_env.training.sparse import sparse_linear
 
-ILLEGAL = -1e9  # finite, so that entropy needs no special case for masked actions
 PADDING = 512  # torch prepares bfloat16 products anew for each shape, so rows come in blocks
+MOMENTS = ("exp_avg", "exp_avg_sq", "step")  # Adam's
+
+
+class DivergedError(ZodiacError):
+    """Training has ruined the network."""
 
 
 class FlatNetwork(nn.Module):
@@ -23,7 +29,8 @@ class FlatNetwork(nn.Module):
         self.value = nn.Linear(hidden[-1], 1)
 
     def forward(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        for layer in self.layers:
+        hidden = sparse_linear(self.layers[0], hidden).relu_()
+        for layer in self.layers[1:]:
             hidden = layer(hidden).relu_()
         return self.actions(hidden), self.value(hidden)
 
@@ -40,6 +47,12 @@ class PerActionNetwork(nn.Module):
         self.actions = nn.Linear(hidden[-1], 1)
         self.critic, self.value = nn.Linear(context, 2 * width), nn.Linear(2 * width, 1)
 
+    def start_gently(self) -> None:
+        """Smaller first weights, since noisy play-outs are slow to undo what those say."""
+        for layer in (self.summary, self.critic, *self.layers):
+            layer.get_parameter("weight").data *= 0.4
+        self.context.weight.data *= 0.035
+
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         described = describe_actions(self.game, observations.cpu().numpy())
         contexts, rows, places = (torch.as_tensor(a, device=observations.device) for a in described)
@@ -52,6 +65,21 @@ class PerActionNetwork(nn.Module):
         logits = observations.new_zeros(len(contexts) * self.game.actions)
         logits[places] = self.actions(hidden)[: len(rows), 0].float()
         return logits.view(len(contexts), -1), self.value(self.critic(contexts).relu_())
+
+
+class OracleNetwork(nn.Module):
+    """The torch side of `search.oracle`."""
+
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        sizes = pairwise([features, *ORACLE_HIDDEN])
+        self.layers = nn.ModuleList(nn.Linear(*pair) for pair in sizes)
+        self.value = nn.Linear(ORACLE_HIDDEN[-1], 1)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        for layer in self.layers:
+            hidden = layer(hidden).relu()
+        return self.value(hidden).squeeze(-1)
 
 
 def make_network(game: Game, hidden: list[int]) -> nn.Module:
@@ -68,54 +96,60 @@ def make_network(game: Game, hidden: list[int]) -> nn.Module:
     return network
 
 
-class LeanPolicy(MaskableActorCriticPolicy):
-    """One `log_softmax` serves the mask, the sample and the entropy.
-
-    It also skips torch's distribution objects, whose simplex check fails on extreme logits.
-    """
-
-    def __init__(self, *spaces: Any, network: nn.Module, bfloat16: bool = False) -> None:
-        self._given = [network]  # in a list, since a module cannot hold another before __init__
-        self._half_precision = bfloat16
-        super().__init__(*spaces)
-
-    def _build(self, lr_schedule: Any) -> None:
-        self.network = self._given.pop()
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
-
-    def judge(self, observations: Tensor, masks: Any = None) -> tuple[Tensor, Tensor]:
-        """Log probabilities and values."""
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._half_precision):
-            logits, values = self.network(observations)
-        logits = logits.float()
-        if masks is not None:
-            allowed = torch.as_tensor(masks, device=self.device).reshape(logits.shape).float()
-            logits = logits + (1 - allowed) * ILLEGAL
-        return logits.log_softmax(1), values.float()
-
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        log_probabilities, values = self.judge(obs, action_masks)
-        if deterministic:
-            actions = log_probabilities.argmax(1, keepdim=True)
-        else:
-            totals = _probabilities(log_probabilities).cumsum(1)
-            drawn = (1 - torch.rand_like(values)) * totals[:, -1:]
-            actions = torch.searchsorted(totals, drawn)
-        return actions[:, 0], values, log_probabilities.gather(1, actions)[:, 0]
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        log_probabilities, values = self.judge(obs, action_masks)
-        entropy = -(_probabilities(log_probabilities) * log_probabilities).sum(1)
-        return values, log_probabilities.gather(1, actions[:, None])[:, 0], entropy
-
-    def predict_values(self, obs: Any) -> Tensor:
-        return self.judge(obs)[1]
+def usable_device(name: str) -> torch.device:
+    """In this process. "auto" is the accelerator if there is one, and otherwise the CPU."""
+    name = name.strip().lower()
+    if name == "auto":
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).splitlines()[0]
+        raise OptionError(f"torch cannot use device {name!r}: {reason}") from None
+    return torch.device(name)
 
 
-def _probabilities(log_probabilities: Tensor) -> Tensor:
-    """`exp` of very low numbers takes a slow path, which softmax's own kernel avoids."""
-    return log_probabilities.softmax(1)
+def _array(tensor: Tensor) -> np.ndarray:
+    """A copy, of a type that an archive holds."""
+    kind = torch.float32 if tensor.is_floating_point() else torch.int64
+    return tensor.detach().to("cpu", kind, copy=True).numpy()
+
+
+def weights_of(network: nn.Module) -> Arrays:
+    return {name: _array(value) for name, value in network.state_dict().items()}
+
+
+def load_weights(network: nn.Module, weights: Arrays) -> nn.Module:
+    """A new learner has none, and keeps the network's own."""
+    if weights:
+        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    return network
+
+
+def misfit(network: nn.Module, weights: Arrays) -> str | None:
+    """How these weights differ from the network's in their names or shapes."""
+    wanted = {name: tuple(value.shape) for name, value in network.state_dict().items()}
+    for name in wanted | weights:
+        if name not in weights or name not in wanted:
+            return f"{name} is {'missing' if name in wanted else 'not in the network'}"
+        if weights[name].shape != wanted[name]:
+            return f"{name} has shape {weights[name].shape}, not {wanted[name]}"
+    return None
+
+
+def moments_of(optimiser: torch.optim.Optimizer, network: nn.Module) -> Arrays:
+    return {
+        f"{name}/{moment}": _array(optimiser.state[parameter][moment])
+        for name, parameter in network.named_parameters()
+        if optimiser.state.get(parameter)  # one that has had no gradient has none
+        for moment in MOMENTS
+    }
+
+
+def load_moments(optimiser: torch.optim.Optimizer, network: nn.Module, moments: Arrays) -> None:
+    for name, parameter in network.named_parameters():
+        if f"{name}/step" in moments:
+            optimiser.state[parameter] = {
+                moment: torch.tensor(moments[f"{name}/{moment}"], device=parameter.device)
+                for moment in MOMENTS
+            }

@@ -1,73 +1,65 @@
 """What a run shows as it goes: a progress bar, TensorBoard logs and a picture of its curves."""
 
 import contextlib
-import math
+import sys
 import time
 from collections.abc import Mapping
-from typing import Any
 
-from matplotlib import colormaps
-from matplotlib.figure import Figure
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 from tqdm import tqdm
 
-from zodiac_env.support.files import atomic_writer
-from zodiac_env.training.config import ANY
+from zodiac_env.training.curves import draw_curves
+from zodiac_env.training.history import history_rows
 from zodiac_env.training.learner import Learner
 from zodiac_env.training.run import Run
 
-
-def rating(score: float, sides: int) -> float:
-    """Elo points above greedy, where an equal player would win one game in `sides`."""
-    return 400 * math.log10(score / (1 - score) * (sides - 1))
+BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
 class Reporter(contextlib.AbstractContextManager["Reporter"]):
-    def __init__(self, run: Run, total: int, done: int, quiet: bool) -> None:
-        self._run = run
-        self._bar = tqdm(total=total, initial=done, unit="step", unit_scale=True, disable=quiet)
+    def __init__(self, run: Run, share_done: float, quiet: bool) -> None:
+        self._run, self._quiet, self._scores = run, quiet, ""
         logs = run.folder / "tensorboard"
         logs.mkdir(exist_ok=True)
         # Written here and not by TensorBoard's thread, which hangs when the disk is full.
-        name = f"events.out.tfevents.{len(list(logs.iterdir())):06}"
+        name = f"events.out.tfevents.{len(list(logs.glob('events.*'))):06}"
         self._events = RecordWriter((logs / name).open("ab", buffering=0))
         self._events.write(Event(file_version="brain.Event:2").SerializeToString())
+        self._bar = tqdm(total=1, initial=share_done, bar_format=BAR, smoothing=0, disable=quiet)
 
-    def round_done(self, learner: Learner, steps: int, figures: Mapping[str, float]) -> None:
-        last = learner.history[-1]
-        self._bar.set_postfix_str(f"{learner.sign} scores {last['score']:.0%} v greedy", False)
-        self._bar.update(steps)
-        values = [
-            Summary.Value(tag=f"{learner.sign}/{name}", simple_value=value)
-            for name, value in {**figures, **last}.items()
-        ]
-        event = Event(
-            wall_time=time.time(),
-            step=learner.steps + learner.imitated,
-            summary=Summary(value=values),
-        )
-        self._events.write(event.SerializeToString())
+    def say(self, text: str) -> None:
+        if not self._quiet:
+            tqdm.write(text, sys.stderr)
+
+    def round_done(self, learner: Learner, figures: Mapping[str, float], share_done: float) -> None:
+        self._log(learner, figures)
+        self._describe()
+        self._bar.update(share_done - self._bar.n)
+
+    def probed(self, learner: Learner) -> None:
+        row = learner.history[-1]
+        self._log(learner, {key: value for key, value in row.items() if key != "milestone"})
+        scores = [f"{row[key]:.0%} v {key[6:][-20:]}" for key in row if key.startswith("score/")]
+        self._scores = f", {learner.sign} scores {', '.join(scores)}" if scores else ""
+        self._describe()
 
     def draw_curves(self) -> None:
-        figure = Figure(figsize=(9, 5), layout="constrained")
-        axes = figure.subplots()
-        for index, (sign, learner) in enumerate(self._run.learners.items()):
-            minutes = [row["seconds"] / 60 for row in learner.history]
-            ratings = [row["rating"] for row in learner.history]
-            style: dict[str, Any] = {
-                "color": colormaps["tab10"](index % 10),
-                "linestyle": "-" if index < 10 else "--",
-            }
-            axes.plot(
-                minutes, ratings, marker=".", label="any sign" if sign == ANY else sign, **style
-            )
-        axes.set(xlabel="minutes of training", ylabel="rating (Elo points above greedy)")
-        axes.grid(alpha=0.3)
-        figure.legend(loc="outside right center", frameon=False)
-        with atomic_writer(self._run.folder / "curves.png") as file:
-            figure.savefig(file, format="png", dpi=100)
+        run = self._run
+        draw_curves(history_rows(run.state, run.model.game), run.folder / "curves.png")
+
+    def _describe(self) -> None:
+        steps = sum(learner.all_steps for learner in self._run.state.learners.values())
+        self._bar.set_postfix_str(f"{tqdm.format_sizeof(steps)} steps{self._scores}", False)
+
+    def _log(self, learner: Learner, figures: Mapping[str, float]) -> None:
+        values = [
+            Summary.Value(tag=f"{learner.sign}/{name}", simple_value=value)
+            for name, value in figures.items()
+        ]
+        event = Event(wall_time=time.time(), step=learner.all_steps, summary=Summary(value=values))
+        self._events.write(event.SerializeToString())
 
     def __exit__(self, *error: object) -> None:
         self._bar.close()

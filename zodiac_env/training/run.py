@@ -1,108 +1,100 @@
-"""A run's folder: its config, checkpoint, pool and policies, always left fit to resume."""
+"""A run's folder: its config, checkpoint and policies, always left fit to resume."""
 
-import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from zodiac_env.agents.policy import POLICIES_FOLDER, Policy, load_policy
-from zodiac_env.support.archive import Arrays, load_archive, save_archive
-from zodiac_env.support.checks import shown
-from zodiac_env.support.errors import OptionError, ParseError, ZodiacError, import_extra
-from zodiac_env.support.files import write_text
-from zodiac_env.training.config import ANY, TrainConfig, read_settings
-from zodiac_env.training.learner import ARRAY_FIELDS, Learner
+from zodiac_env.agents.policy import Policy
+from zodiac_env.agents.stored import POLICIES_FOLDER, load_policy_agent
+from zodiac_env.support.errors import ZodiacError, import_extra
+from zodiac_env.support.files import PathLike, own_files
+from zodiac_env.training.checkpoint import Checkpoint
+from zodiac_env.training.config import ANY, TrainConfig, plain_settings, read_settings
+from zodiac_env.training.learner import Learner
+from zodiac_env.training.references import CODE_SETTINGS
 
-FORMAT_VERSION = 1
-CHANGEABLE = ("steps", "minutes", "workers", "device", "bfloat16")
-CONFIG, CHECKPOINT, POOL, LOCK = "config.toml", "checkpoint.npz", "pool", ".lock"
+if TYPE_CHECKING:
+    from zodiac_env.training.model import Model
+
+CONFIG, CHECKPOINT, LOCK = "config.toml", "checkpoint.npz", ".lock"
+POOL, MILESTONES = "pool", "milestones"
 
 
 @dataclass
 class Run:
     folder: Path
-    config: TrainConfig
-    learners: dict[str, Learner] = field(default_factory=dict)
-    seconds: float = 0
+    model: "Model"
+    state: Checkpoint = field(default_factory=Checkpoint)
+
+    @property
+    def config(self) -> TrainConfig:
+        return self.model.config
 
     def policy(self, learner: Learner) -> Policy:
-        config, last = self.config, learner.history[-1] if learner.history else {}
-        shared = self.learners.get(ANY, learner)
+        config, state = self.config, self.state
+        shared = state.learners.get(ANY, learner)
+        last = learner.history[-1] if learner.history else {}
         notes = {
+            "method": config.method,
             "steps": learner.steps,
-            "shared_steps": 0 if shared is learner else shared.steps,
+            "shared_steps": 0 if learner.sign == shared.sign else shared.steps,
             "seed": config.seed,
             "trained_against": learner.met,
-            "evaluation": {"greedy": {"games": config.probe_games, "score": last.get("score")}},
-            "config": dataclasses.asdict(config),
+            "met": {name: known for name in learner.met if (known := state.fingerprints.get(name))},
+            "lineage": state.lineage,
+            "evaluation": {
+                key.removeprefix("score/"): {"games": config.probe_games, "score": score}
+                for key, score in last.items()
+                if key.startswith("score/")
+            },
+            "config": plain_settings(config),
         }
-        return Policy(
-            config.game, None if learner.sign == ANY else learner.sign, learner.weights, notes
-        )
+        return self.model.policy(learner, notes)
 
-    def pool_members(self, signs: list[str]) -> list[str]:
-        trained = [self.learners[sign] for sign in signs if self.learners[sign].weights]
-        return [f"{one.sign}@{age}" for one in trained for age in ("current", *one.past)]
+    def file(self, subfolder: str, name: str) -> Path:
+        return self.folder / subfolder / f"{name}.{'onnx' if self.config.network else 'npz'}"
 
-    def pool_member(self, name: str) -> Policy:
-        sign, _, age = name.partition("@")
-        if age == "current":
-            return dataclasses.replace(self.policy(self.learners[sign]), notes={})
-        return load_policy(self.folder / POOL / f"{name}.npz")
-
-    def add_to_pool(self, learner: Learner) -> None:
-        """When the pool is full, the policy closest in age to its elder leaves it."""
-        self.policy(learner).save(self.folder / POOL / f"{learner.sign}@{learner.steps}.npz")
-        past = learner.past
-        past.append(learner.steps)
-        if len(past) > self.config.pool_size:
-            gaps = {age: age - elder for elder, age in zip([0, *past], past[:-1], strict=False)}
-            past.remove(min(gaps, key=gaps.__getitem__, default=past[0]))
+    def stored_policy(self, subfolder: str, name: str) -> Policy:
+        return load_policy_agent(self.file(subfolder, name)).policies[0]
 
     def save(self) -> None:
         """The checkpoint is one file, written after the pool files it names and before all else."""
-        arrays: Arrays = {}
-        records = []
-        for sign, learner in self.learners.items():
-            records.append({k: v for k, v in vars(learner).items() if k not in ARRAY_FIELDS})
-            for part in ARRAY_FIELDS:
-                arrays |= {f"{sign}/{part}/{k}": v for k, v in getattr(learner, part).items()}
-        game = self.config.make_game()
-        metadata = {"env": f"{game.name}_v{game.version}", "seconds": self.seconds}
-        path = self.folder / CHECKPOINT
-        save_archive(path, "checkpoint", FORMAT_VERSION, metadata | {"learners": records}, arrays)
-        needed = set(self.pool_members(list(self.learners)))
-        for file in (self.folder / POOL).glob("*.npz"):
+        state = self.state
+        state.save(self.folder / CHECKPOINT, self.model.game)
+        everyone = [*state.learners.values(), *state.before.values()]
+        needed = {f"{learner.sign}@{age}" for learner in everyone for age in learner.past}
+        for file in (self.folder / POOL).glob(self.file(POOL, "[!.]*@*").name):
             if file.stem not in needed:
                 file.unlink()
-        self.export()
-
-    def export(self) -> None:
-        for learner in self.learners.values():
+        for learner in state.learners.values():
             if learner.weights:
-                self.policy(learner).save(self.folder / POLICIES_FOLDER / f"{learner.sign}.npz")
+                self.policy(learner).save(self.file(POLICIES_FOLDER, learner.sign))
 
-    def load_checkpoint(self) -> None:
-        path, game = self.folder / CHECKPOINT, self.config.make_game()
-        metadata, arrays = load_archive(path, "checkpoint", FORMAT_VERSION)
-        if metadata.get("env") != f"{game.name}_v{game.version}":
-            raise ParseError(
-                f"{path} is for {metadata.get('env')}, not {game.name}_v{game.version}"
-            )
-        try:
-            self.seconds = float(metadata["seconds"])
-            self.learners = {record["sign"]: Learner(**record) for record in metadata["learners"]}
-            for key, array in arrays.items():
-                sign, part, name = key.split("/", 2)
-                getattr(self.learners[sign], part)[name] = array
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise ParseError(f"{path} is damaged: {error!r}") from None
+
+def read_run(folder: Path) -> tuple[TrainConfig, Checkpoint]:
+    """To look at, and not to go on with: the code that its config names is never loaded."""
+    require_run(folder, "no run")
+    config = TrainConfig.from_settings(read_settings(folder / CONFIG, CODE_SETTINGS))
+    if not (folder / CHECKPOINT).exists():
+        return config, Checkpoint()
+    return config, Checkpoint.load(folder / CHECKPOINT, config.make_game())
+
+
+def require_run(folder: Path, problem: str) -> None:
+    if not (folder / CONFIG).is_file():
+        raise ZodiacError(f"there is {problem} in {folder}: it has no {CONFIG}")
+
+
+def require_unused(folder: PathLike) -> None:
+    place = Path(folder)
+    if place.is_file() or own_files(place):
+        raise ZodiacError(f"{folder} is not empty: choose another folder, or go on with --resume")
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """The system frees the lock when its holder dies, however that happens."""
     filelock = import_extra("filelock", "train")
     lock = filelock.FileLock(folder / LOCK)
@@ -116,38 +108,3 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _require_unused(folder: Path) -> None:
-    if any(not file.name.startswith(".") for file in folder.iterdir()):
-        raise ZodiacError(f"{folder} is not empty: choose another folder, or go on with --resume")
-
-
-@contextmanager
-def new_run(folder: Path, config: TrainConfig) -> Iterator[Run]:
-    folder.mkdir(parents=True, exist_ok=True)
-    _require_unused(folder)
-    with _locked(folder):
-        _require_unused(folder)
-        write_text(folder / CONFIG, config.to_toml())
-        yield Run(folder, config)
-
-
-@contextmanager
-def old_run(folder: Path, changes: dict[str, Any]) -> Iterator[Run]:
-    if not (folder / CONFIG).is_file():
-        raise ZodiacError(f"there is no run to resume in {folder}: it has no {CONFIG}")
-    with _locked(folder):
-        saved = read_settings(folder / CONFIG, changes)
-        run = Run(folder, TrainConfig.from_settings(saved | changes))
-        for key, value in vars(TrainConfig.from_settings(saved)).items():
-            if key not in CHANGEABLE and (wanted := getattr(run.config, key)) != value:
-                raise OptionError(
-                    f"the run in {folder} has {key} = {shown(value)}, not {shown(wanted)}; "
-                    f"a resumed run can change only {', '.join(CHANGEABLE)}"
-                )
-        if (folder / CHECKPOINT).exists():
-            run.load_checkpoint()
-        elif (folder / POLICIES_FOLDER).exists():
-            raise ZodiacError(f"{folder} has policies but no {CHECKPOINT}, so it cannot be resumed")
-        yield run

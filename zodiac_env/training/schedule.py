@@ -7,7 +7,6 @@ from zodiac_env.training.config import ALL, ANY, TrainConfig
 from zodiac_env.training.learner import Learner
 
 FINAL_RATE = 0.1  # of a stage's first learning rate
-FINAL_PLAYOUT_RATE = 0.01  # play-outs are noisy, and only a low rate averages that away
 FINE_TUNING_RATE = 0.4  # of the shared stage's, so that a sign keeps what all have learned
 
 
@@ -26,10 +25,17 @@ class Stage:
     def taken(self, learner: Learner) -> int:
         return learner.imitated if self.imitating else learner.steps
 
-    def rate(self, taken: int, clock: float) -> float:
-        """It falls by the steps taken or by the clock, whichever is further on."""
-        progress = min(1, max(clock, taken / self.steps))
+    def rate(self, progress: float) -> float:
         return self.first_rate * (1 - (1 - self.final_share) * progress)
+
+    def progress(self, learner: Learner, steps: int, clock: float) -> tuple[float, float]:
+        """Before and after so many more steps, by steps or by the clock, whichever is further on.
+
+        It goes on from where it was, so that a run which is made longer never raises its rate.
+        """
+        taken = self.taken(learner)
+        first = min(1.0, max(clock, (learner.progress or 0.0) if taken else 0.0))
+        return first, first + (1 - first) * steps / (self.steps - taken)
 
 
 def learning_signs(config: TrainConfig) -> list[str]:
@@ -37,16 +43,13 @@ def learning_signs(config: TrainConfig) -> list[str]:
     return list(dict.fromkeys(signs))
 
 
-def plan(config: TrainConfig) -> list[Stage]:
+def self_play_stages(config: TrainConfig) -> list[Stage]:
+    """One policy for any sign, if `shared_steps` asks for it, and then each sign's own."""
     signs, rate = learning_signs(config), config.learning_rate
-    stages = [Stage(signs, config.steps, rate)]
     if config.shared_steps and config.sign != ANY:
         shared = Stage([ANY], config.shared_steps, rate)
-        stages = [shared, Stage(signs, config.steps, rate * FINE_TUNING_RATE)]
-    if config.teacher:
-        share, pupils = FINAL_PLAYOUT_RATE if config.playouts else 1, stages[0].signs
-        stages.insert(0, Stage(pupils, config.imitation_steps, config.imitation_rate, share, True))
-    return stages
+        return [shared, Stage(signs, config.steps, rate * FINE_TUNING_RATE)]
+    return [Stage(signs, config.steps, rate)]
 
 
 def clock_progress(stages: list[Stage], stage: Stage, share_of_time: float) -> float:

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.training.networks import LeanPolicy
+from zodiac_env.training.ppo.policy import LeanPolicy
 from zodiac_env.training.ppo.sparring import SparringEnv
 
 # From the games and the learner's log probabilities: a loss, and the actions to play.

@@ -14,8 +14,8 @@ from torch import Tensor
 
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.batch import Batch
+from zodiac_env.core.episode import forced_action
 from zodiac_env.core.game import Game, leads
-from zodiac_env.core.rule import Int, State, count_bits, lowest_bit, rule
 from zodiac_env.training.ppo.imitation import Lesson
 
 Array = np.ndarray
@@ -64,16 +64,6 @@ def _shortlist(
     return games[tried], actions[tried]
 
 
-@rule
-def _forced_action(g: State) -> Int:
-    """The only legal action, or -1."""
-    count = action = 0
-    for word in range(len(g.legal)):
-        count += count_bits(g.legal[word])
-        action = 64 * word + lowest_bit(g.legal[word]) if g.legal[word] else action
-    return action if count == 1 else -1
-
-
 @functools.cache
 def _player(game: type[Game], choose: Callable[..., int]) -> Any:
     from zodiac_env.core.compiled.jit import kernel
@@ -89,7 +79,7 @@ def _player(game: type[Game], choose: Callable[..., int]) -> Any:
             g, key, first_round = state[i], keys[i], state[i].round
             play(g, setups[0], actions[i])
             while not g.done and g.round == first_round:
-                action, key = _forced_action(g), key + 1
+                action, key = forced_action(g), key + 1
                 if action < 0:
                     spare[0] = g
                     action = choose(spare[0], setups[0], level, key, scratch)

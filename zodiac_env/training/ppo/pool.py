@@ -1,15 +1,19 @@
 """Whom a learner plays in a round: most often those that it still loses to."""
 
+import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.identity import SELF_PLAY
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.agents.policy import Policy, PolicyAgent
 from zodiac_env.core.game import Game
 from zodiac_env.training.config import ANY
+from zodiac_env.training.learner import Learner
+from zodiac_env.training.run import POOL, Run
 
 RIVALS = 3  # from the pool in one round; each costs a network call for every step
 FLOOR = 0.03  # keeps beaten opponents in the mix, so that they stay beaten
@@ -27,6 +31,42 @@ class Draw:
 def sign_of(member: str) -> str:
     """Pool members are named `leo@current` or, by the steps they had, `leo@1048576`."""
     return member.partition("@")[0]
+
+
+class Pool:
+    """The current and past policies of a stage's learners, as they were when this round began."""
+
+    def __init__(self, run: Run, signs: list[str], rounds: int) -> None:
+        state = run.state
+        ahead = {sign: one for sign, one in state.before.items() if one.rounds == rounds}
+        self._run, self._learners = run, state.learners | ahead
+        trained = [self._learners[sign] for sign in signs if self._learners[sign].weights]
+        self.members = [f"{one.sign}@{age}" for one in trained for age in ("current", *one.past)]
+        self.load = functools.cache(self._load)
+
+    def _load(self, member: str) -> Policy:
+        if member.endswith("@current"):
+            return self._run.model.policy(self._learners[sign_of(member)], {})
+        return self._run.stored_policy(POOL, member)
+
+    def rival(self, member: str) -> Agent:
+        """To finish an earlier round's game. One that has left the pool gives way to its heir."""
+        if sign_of(member) not in self._learners:  # an agent whose file has moved
+            return load_agent("random")
+        own = member if member in self.members else f"{sign_of(member)}@current"
+        team = self._run.model.game.distinct_signs
+        others = [m for m in self.members if team and m.endswith("@current")]
+        return PolicyAgent(own, [self.load(m) for m in (own, *others)], sample=True)
+
+
+def with_snapshot(run: Run, learner: Learner) -> Learner:
+    """When the pool is full, the policy closest in age to its elder leaves it."""
+    run.policy(learner).save(run.file(POOL, f"{learner.sign}@{learner.steps}"))
+    past = [*learner.past, learner.steps]
+    if len(past) > run.config.pool_size:
+        gaps = {age: age - elder for elder, age in zip([0, *past], past[:-1], strict=False)}
+        past.remove(min(gaps, key=gaps.__getitem__, default=past[0]))
+    return replace(learner, past=past)
 
 
 def draw_opponents(
@@ -69,12 +109,17 @@ def draw_opponents(
         *(shares([agent.name for agent in scripted]) * (1 - pool_share)).tolist(),
         *(shares([agent.name for agent in rivals]) * pool_share).tolist(),
     ]
-    met = [agent.name for agent in scripted] + ["self-play"] * bool(rivals)
+    met = [agent.name for agent in scripted] + [SELF_PLAY] * bool(rivals or partner)
     return Draw(scripted + rivals, weights, partner, met)
 
 
-def note_results(failures: dict[str, float], names: list[str], results: np.ndarray) -> None:
-    for name, (wins, *others) in zip(names, results.tolist(), strict=True):
-        if games := wins + sum(others):
-            rate = 1 - wins / games
-            failures[name] = MEMORY * failures.get(name, rate) + (1 - MEMORY) * rate
+def noted_results(
+    failures: Mapping[str, float], results: Mapping[str, np.ndarray]
+) -> dict[str, float]:
+    """`results` has, by opponent, the wins and then the other ends."""
+    noted = dict(failures)
+    for name, ends in results.items():
+        if ends.any():
+            rate = float(1 - ends[0] / ends.sum())
+            noted[name] = MEMORY * failures.get(name, rate) + (1 - MEMORY) * rate
+    return noted

@@ -1,0 +1,114 @@
+"""Measures learners as they train: against the probes, and against their own earlier policies."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from zodiac_env.agents.base import Agent
+from zodiac_env.agents.policy import Policy, PolicyAgent
+from zodiac_env.core.game import Game
+from zodiac_env.envs.seats import Seats
+from zodiac_env.evaluation import evaluate
+from zodiac_env.evaluation.seating import side_count
+from zodiac_env.executors.base import Executor, InProcess
+from zodiac_env.training.config import ANY
+from zodiac_env.training.learner import Learner
+from zodiac_env.training.references import load_agents
+from zodiac_env.training.run import MILESTONES, Run
+from zodiac_env.training.schedule import Stage, learning_signs
+
+ELDERS = 2  # the earlier milestones that a new one plays
+WIDENING = 0.2  # the least gap between milestones, of the steps so far, so that they stay few
+
+
+class _Task(NamedTuple):
+    game: Game
+    policy: Policy
+    probes: dict[str, Agent]
+    elders: dict[int, Policy] | None  # by their steps; None unless this policy is a milestone
+    games: int
+    seed: int
+
+
+class Probes:
+    """What is due follows from the learners alone, so an interruption skips nothing."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.config, self.game = run, run.config, run.model.game
+        self.agents = load_agents(self.config.probes)
+        for agent in self.agents.values():  # refuses one that cannot take the other seats
+            for sign in learning_signs(self.config):
+                Seats(self.game, 1, None if sign == ANY else sign, agent, backend="numpy")
+
+    def take_due(self, stage: Stage | None, executor: Executor) -> list[Learner]:
+        """Add a row to the history of each learner that is due one, and return those."""
+        state = self.run.state
+        learning = stage.signs if stage else []
+        due = [one for one in state.learners.values() if self._is_due(one, one.sign in learning)]
+        tasks = [self._task(learner, learner.sign in learning) for learner in due]
+        for index, found in (executor if len(tasks) > 1 else InProcess()).map(_measure, tasks):
+            learner = due[index]
+            when = {"steps": learner.steps, "imitated": learner.imitated}
+            row = when | {"seconds": round(state.seconds, 2)} | found
+            learner = replace(learner, history=[*learner.history, row])
+            if "milestone" in row:
+                name = f"{learner.sign}@{learner.all_steps}"
+                self.run.policy(learner).save(self.run.file(MILESTONES, name))
+            due[index] = state.learners[learner.sign] = learner
+        return due
+
+    def _is_due(self, learner: Learner, goes_on: bool) -> bool:
+        last = learner.steps_at(learner.history[-1]) if learner.history else 0
+        every = self.config.probe_steps if goes_on else 1
+        return learner.all_steps // every > last // every
+
+    def _task(self, learner: Learner, goes_on: bool) -> _Task:
+        config, run, elders = self.config, self.run, None
+        kept = [learner.steps_at(row) for row in learner.history if "milestone" in row]
+        gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else 0
+        if config.milestone_steps and learner.all_steps >= max(kept, default=0) + gap:
+            names = {steps: f"{learner.sign}@{steps}" for steps in kept[-ELDERS:]}
+            elders = {steps: run.stored_policy(MILESTONES, name) for steps, name in names.items()}
+        seed = int(np.random.default_rng([config.seed, learner.all_steps]).integers(2**31))
+        return _Task(self.game, run.policy(learner), self.agents, elders, config.probe_games, seed)
+
+
+def _measure(task: _Task) -> dict[str, Any]:
+    game, sides = task.game, side_count(task.game)
+
+    def play(policy: Policy, opponent: Agent) -> Any:
+        agent = PolicyAgent("learner", [policy])
+        return evaluate(
+            game.name, agent, opponent, task.games, task.seed, reference=False, workers=1,
+            **game.options,
+        )  # fmt: skip
+
+    row: dict[str, Any] = {}
+    for name, probe in task.probes.items():
+        result = play(task.policy, probe)
+        if not row:
+            row = {"score": result.score, "rating": _rating(result.score, result.games, sides)}
+        row[f"score/{name}"], row[f"wins/{name}"] = result.score, result.win_rate
+        row[f"truncated/{name}"] = result.truncations / result.games
+    row = {key: round(value, 4) for key, value in row.items()}
+
+    if task.elders is not None:
+        row["milestone"] = {}
+        for steps, elder in task.elders.items():
+            newer, older = (_fit_to_meet_itself(game, policy) for policy in (task.policy, elder))
+            scores = play(newer, PolicyAgent("elder", [older])).matches[0].played["score"]
+            row["milestone"][str(steps)] = scores.reshape(-1, sides).mean(axis=1).round(3).tolist()
+    return row
+
+
+def _fit_to_meet_itself(game: Game, policy: Policy) -> Policy:
+    """Where a sign cannot hold every seat, both policies play all signs alike."""
+    return replace(policy, sign=None) if game.distinct_signs or game.signs else policy
+
+
+def _rating(score: float, games: int, sides: int) -> float:
+    """Elo points above the probe. One imagined even game keeps a sweep finite."""
+    score = (score * games + 0.5) / (games + 1)
+    return 400 * math.log10(score / (1 - score) * (sides - 1))

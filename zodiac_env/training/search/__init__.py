@@ -1,0 +1,1 @@
+"""Training on the games of a search that the network guides."""

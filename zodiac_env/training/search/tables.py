@@ -1,0 +1,83 @@
+"""A table is a few games that go on from round to round. One task plays one table for a while."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from zodiac_env.agents.policy import Policy
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.game import Game
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.evaluation.seating import seat_agents
+from zodiac_env.support.archive import Arrays
+
+OLDEST_AT_FIRST = 80  # random steps, so that a run's first games do not all move in step
+SIGNED_SHARE = 0.25  # of the games of a policy for any sign, where signs are optional
+
+
+class Task(NamedTuple):
+    game: Game
+    policy: Policy  # which plays every seat; its sign holds one of them
+    oracle: Arrays  # its weights, in a game that has one
+    states: np.ndarray | None  # of the games in progress
+    games: int
+    steps: int  # in each game
+    simulations: int
+    playout_steps: int
+    random_actions: float
+    td_lambda: float
+    seed: int
+
+
+class Played(NamedTuple):
+    examples: Arrays  # each with a row for each position
+    states: np.ndarray
+    finished: int  # games
+    truncated: int
+
+
+class Table:
+    def __init__(self, task: Task) -> None:
+        self.task, self.rng = task, np.random.default_rng(task.seed)
+        self.finished = self.truncated = 0
+        if task.states is not None:
+            self.batch = Batch(task.game, task.states.copy(), "numba", 1)
+        else:
+            self.batch = Batch.create(task.game, task.games, task.seed)
+            self._start(np.ones(task.games, bool))
+            ages = self.rng.integers(OLDEST_AT_FIRST, size=task.games)
+            for age in range(OLDEST_AT_FIRST):
+                self.batch.step(self.batch.random_actions(), ages > age)
+                self._start(self.batch.done)
+
+    def keys(self) -> np.ndarray:
+        return self.rng.integers(2**62, size=len(self.batch))
+
+    def step(self, actions: np.ndarray) -> np.ndarray:
+        """Play these, but for a few random ones, which show the networks what mistakes lead to.
+
+        Returns the games in which another action was played.
+        """
+        drawn = self.rng.random(len(actions)) < self.task.random_actions
+        played = np.where(drawn, self.batch.random_actions(), actions)
+        self.batch.step(played)
+        return played != actions
+
+    def replace_finished(self) -> None:
+        self.finished += int(self.batch.live.done.sum())
+        self.truncated += int(self.batch.truncated.sum())
+        self._start(self.batch.done)
+
+    def played(self, examples: Arrays) -> Played:
+        return Played(examples, self.batch.raw, self.finished, self.truncated)
+
+    def _start(self, which: np.ndarray) -> None:
+        if not which.any():
+            return
+        game, sign, rng, signs = self.task.game, self.task.policy.sign, self.rng, None
+        if not (sign or game.needs_signs or game.signs) and rng.random() < SIGNED_SHARE:
+            sign = SIGNS[rng.integers(len(SIGNS))]
+        if sign:
+            by_side = seat_agents(game, (sign,), SIGNS, len(which), int(rng.integers(2**31))).signs
+            signs = by_side[rng.integers(len(by_side), size=len(which)), np.arange(len(which))]
+        self.batch.reset_from(which, None, None, signs)
