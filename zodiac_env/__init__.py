@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from zodiac_env.agents.loading import load_agent
     from zodiac_env.envs.sb3 import make_sb3_env
     from zodiac_env.evaluation import evaluate
+    from zodiac_env.evaluation.balance import balance
+    from zodiac_env.experiments.datasets import write_dataset
+    from zodiac_env.experiments.export import export_onnx
     from zodiac_env.records import load_record
 
 __version__ = "0.1.0"
@@ -20,11 +23,14 @@ __all__ = [
     "IllegalActionError",
     "ParseError",
     "ZodiacError",
+    "balance",
     "evaluate",
+    "export_onnx",
     "load_agent",
     "load_record",
     "make_batch",
     "make_sb3_env",
+    "write_dataset",
 ]
 
 # Loaded at first use, so that importing the package stays quick.
@@ -33,6 +39,9 @@ _LAZY = {
     "load_agent": "agents.loading",
     "make_sb3_env": "envs.sb3",
     "evaluate": "evaluation",
+    "balance": "evaluation",
+    "export_onnx": "experiments.export",
+    "write_dataset": "experiments.datasets",
 }
 
 register_all()

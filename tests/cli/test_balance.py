@@ -21,7 +21,7 @@ def test_astrocards_has_a_matrix_too(zodiac):
     report = json.loads(
         zodiac("balance", "astrocards", "--agent=random", "--games=2", "--json")[1].out
     )
-    assert report.keys() == json.loads(SAMPLE.read_text()).keys()
+    assert report.keys() >= json.loads(SAMPLE.read_text()).keys()
     assert len(report["matrix"]) == 12 and report["presets"] == {}
     assert sum(report["equilibrium"].values()) == pytest.approx(1)
 

@@ -32,9 +32,12 @@ def shape(data):
 def test_the_formats_keep_the_fields_of_their_samples(zodiac):
     _, output = zodiac(*SAMPLE_RUN.split(), "--json", "--csv", "games.csv")
     sample = json.loads((SAMPLES / "evaluation-v1.json").read_text())
-    assert shape(json.loads(output.out)) == shape(sample)
+    report = json.loads(output.out)
+    assert report.pop("partial") is False
+    assert report.pop("options").items() >= sample.pop("options").items()
+    assert shape(report) == shape(sample)
     files = (Path("games.csv"), SAMPLES / "evaluation-v1.csv")
-    assert len({file.read_text().splitlines()[0] for file in files}) == 1
+    assert len({file.read_text("utf-8-sig").splitlines()[0] for file in files}) == 1
 
 
 def test_the_ladder_is_the_games_own(zodiac, monkeypatch):

@@ -1,5 +1,6 @@
 """`zodiac balance`: which sign is best, and how the rulebook's matchups play out."""
 
+import functools
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,12 +9,9 @@ import typer
 from zodiac_env.cli import options as shared
 from zodiac_env.cli.game_flags import with_game_flags
 from zodiac_env.cli.options import comma_separated, read_count, read_seed
-from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
-from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class
-from zodiac_env.support.checks import one_of
+from zodiac_env.cli.output import check_outputs, print_json, report
+from zodiac_env.registry import DEFAULT_GAME, make_game
 from zodiac_env.support.errors import OptionError
-
-PICTURES = (".png", ".svg", ".pdf")
 
 
 @with_game_flags(without=("players", "signs"))
@@ -46,49 +44,43 @@ def balance(
     address: shared.Address = None,
 ) -> None:
     """Play every sign against every other, to see which is best."""
-    from zodiac_env.evaluation.balance import measure_balance
-    from zodiac_env.evaluation.reports import plots, sheets, signs
+    from zodiac_env import evaluation
+    from zodiac_env.evaluation.reports.plots import check_picture_name
 
-    game = one_of("game", game, GAMES)
     if plot and preset:
         raise OptionError("--plot draws the whole matrix, so it cannot go with --preset")
-    if plot and plot.suffix.lower() not in PICTURES:
-        raise OptionError(f"--plot needs a name that ends in {', '.join(PICTURES)}, not {plot}")
+    if plot:
+        check_picture_name("--plot", plot)
+    make_game(game, options)  # so that no --option is taken for one of balance's own keywords
     check_outputs({"--csv": csv, "--html": html, "--plot": plot}, force)
-    with stdout_kept_for_results():
-        result = measure_balance(
-            game,
-            agent,
-            read_count("--games", games),
-            read_seed(seed),
-            options,
-            presets=_chosen_presets(game, preset),
-            matrix=not preset,
-            opening=opening,
-            progress=True,
-            workers=workers,
-            executor=executor,
-            address=address,
-        )
-    try:
-        if as_json:
-            print_json(result.to_dict())
-        else:
-            signs.print_balance(result)
-    finally:  # a closed pipe must not cost the files, nor a full disk the table
+    work = functools.partial(
+        evaluation.balance,
+        game,
+        agent,
+        read_count("--games", games),
+        read_seed(seed),
+        presets=comma_separated(preset) or preset,
+        opening=opening,
+        progress=True,
+        workers=workers,
+        executor=executor,
+        address=address,
+        **options,
+    )
+
+    def show(result: evaluation.Balance) -> None:
+        if not as_json:
+            return result.show()
+        for warning in result.warnings:
+            typer.echo(f"zodiac: {warning}", err=True)
+        return print_json(result.to_dict())
+
+    def save(result: evaluation.Balance) -> None:
         if csv:
-            sheets.write_csv(csv, signs.matchup_rows(result))
+            result.save_csv(csv, force)
         if html:
-            signs.write_balance_html(result, html)
-        if plot:
-            plots.save_picture(signs.heat_map(result), plot)
+            result.save_html(html, force)
+        if plot and result.has_matrix:
+            result.save_plot(plot, force)
 
-
-def _chosen_presets(game: str, typed: list[str] | None) -> dict[str, tuple[str, ...]]:
-    known = dict(game_class(game).matchups)
-    if not typed:
-        return known
-    if not known:
-        raise OptionError(f"{game} has no presets")
-    names = [one_of("preset", n, ["all", *known]) for n in comma_separated(typed) or typed]
-    return known if "all" in names else {name: known[name] for name in names}
+    report(work, show, save)

@@ -1,5 +1,6 @@
 """`zodiac evaluate`: one agent against opponents, or a round robin."""
 
+import functools
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 from zodiac_env.cli import options as shared
 from zodiac_env.cli.game_flags import with_game_flags
 from zodiac_env.cli.options import comma_separated, read_count, read_seed
-from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
+from zodiac_env.cli.output import check_outputs, print_json, report
 from zodiac_env.registry import make_game
 
 
@@ -61,30 +62,28 @@ def evaluate(
 
     make_game(game, options)  # so that no --option is taken for one of evaluate's own keywords
     check_outputs({"--csv": csv, "--html": html}, force)
-    with stdout_kept_for_results():
-        result = evaluation.evaluate(
-            game,
-            comma_separated(agents),
-            None if against is None else comma_separated(against),
-            read_count("--games", games),
-            read_seed(seed),
-            sign=sign,
-            opening=opening,
-            reference=reference,
-            save_games=save_games,
-            progress=True,
-            workers=workers,
-            executor=executor,
-            address=address,
-            **options,
-        )
-    try:
-        if as_json:
-            print_json(result.to_dict())
-        else:
-            result.show(details)
-    finally:  # a closed pipe must not cost the files, nor a full disk the table
+    work = functools.partial(
+        evaluation.evaluate,
+        game,
+        comma_separated(agents),
+        None if against is None else comma_separated(against),
+        read_count("--games", games),
+        read_seed(seed),
+        sign=sign,
+        opening=opening,
+        reference=reference,
+        save_games=save_games,
+        progress=True,
+        workers=workers,
+        executor=executor,
+        address=address,
+        **options,
+    )
+
+    def save(result: evaluation.Evaluation) -> None:
         if csv:
             result.save_csv(csv, force)
         if html:
             result.save_html(html, force)
+
+    report(work, lambda r: print_json(r.to_dict()) if as_json else r.show(details), save)

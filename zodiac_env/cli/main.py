@@ -1,15 +1,21 @@
 """The `zodiac` command: gathers the subcommands and turns bad input into one line."""
 
+import functools
 import io
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import typer
 
+from zodiac_env.agents.blame import BLAME
 from zodiac_env.cli.balance import balance
 from zodiac_env.cli.bench import bench
+from zodiac_env.cli.dataset import dataset
 from zodiac_env.cli.deck import deck
 from zodiac_env.cli.evaluate import evaluate
+from zodiac_env.cli.export import export
 from zodiac_env.cli.play import play
 from zodiac_env.cli.replay import replay
 from zodiac_env.cli.signs import signs
@@ -22,14 +28,25 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(train)
-app.command()(evaluate)
-app.command()(balance)
-app.command()(play)
-app.command()(replay)
-app.command()(signs)
-app.command()(deck)
-app.command()(bench)
+
+
+def _blaming(command: Callable[..., None]) -> Callable[..., None]:
+    """Before Typer takes an agent's `EOFError` for the user's wish to stop."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        try:
+            command(**given)
+        except Exception as error:
+            if hasattr(error, BLAME):
+                raise ZodiacError(getattr(error, BLAME)) from error
+            raise
+
+    return run
+
+
+for each in (train, evaluate, balance, play, replay, export, dataset, signs, deck, bench):
+    app.command()(_blaming(each))
 
 
 def _forgive_encoding() -> None:

@@ -4,14 +4,16 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, TypeVar
 
 import typer
 
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path
+
+Result = TypeVar("Result")
 
 
 def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
@@ -33,9 +35,50 @@ def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
             raise OptionError(f"cannot write {given}: {folder} is not a writable folder")
 
 
-def stdout_kept_for_results() -> contextlib.AbstractContextManager[Any]:
-    """What a user's agent prints goes to stderr, where it cannot spoil JSON."""
-    return contextlib.redirect_stdout(sys.stderr)
+class _Unbreakable:
+    """A stream that nobody need be reading."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        return len(text)
+
+
+@contextlib.contextmanager
+def stdout_kept_for_results() -> Iterator[None]:
+    """What a user's agent prints goes to stderr, where it cannot spoil JSON or stop the work."""
+    stream: Any = _Unbreakable(sys.stderr)
+    with contextlib.redirect_stdout(stream), contextlib.redirect_stderr(stream):
+        yield
+
+
+def report(
+    work: Callable[[], Result], show: Callable[[Result], None], save: Callable[[Result], None]
+) -> None:
+    """Show and save what the work found, even if it was stopped on the way."""
+    stopped_by = None
+    try:
+        with stdout_kept_for_results():
+            result = work()
+    except BaseException as error:
+        if not hasattr(error, "partial"):
+            raise
+        result, stopped_by = error.partial, error
+    try:
+        show(result)
+    finally:  # a closed pipe must not cost the files, nor a full disk the table
+        save(result)
+    if stopped_by:
+        raise stopped_by
 
 
 def print_json(report: Any) -> None:

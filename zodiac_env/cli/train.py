@@ -31,6 +31,7 @@ def train(
     sign: Annotated[
         str | None, _text("--sign", "SIGN", "A sign, all for a league, or any (the default).")
     ] = None,
+    method: Annotated[str | None, _text("--method", "NAME", "ppo (the default) or search.")] = None,
     steps: Annotated[str | None, _text("--steps", "N", "For each sign, such as 3e6.")] = None,
     minutes: Annotated[float | None, _text("--minutes", "M", "Finish by then.")] = None,
     out: Annotated[Path | None, _text("--out", "FOLDER", "Default: a new one in runs/.")] = None,
@@ -43,18 +44,20 @@ def train(
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")] = False,
     seed: Annotated[str | None, _text("--seed", "N", "Default: 0.")] = None,
-    device: Annotated[str | None, _text("--device", "NAME", "For torch, such as cuda.")] = None,
+    device: Annotated[
+        str | None, _text("--device", "NAME", "For torch: cuda, auto, and so on.")
+    ] = None,
     workers: Workers = None,
     executor: ExecutorKind = "local",
     address: Address = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train policies by self-play with MaskablePPO."""
+    """Train policies by self-play, with MaskablePPO or with search."""
     from zodiac_env import training
     from zodiac_env.training.config import read_settings
 
     flags = {"game": game, "sign": sign, "steps": steps, "minutes": minutes, "seed": seed}
-    flags |= {"device": device, "workers": workers}
+    flags |= {"method": method, "device": device, "workers": workers}
     given = read_assignments("--set", settings)
     given |= {key: value for key, value in flags.items() if value is not None}
     if opponents is not None:

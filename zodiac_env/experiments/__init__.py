@@ -1,0 +1,1 @@
+"""Studies and exports that are built on training and evaluation."""
