@@ -22,6 +22,8 @@ from zodiac_env.support.errors import OptionError
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 64, 100_000
 LONGEST_LINE = 12
+# Without a little noise, a game between two steady players goes round in circles.
+TRUSTED = {"exploration": 0.5, "restlessness": 0.5}
 # Policy gradients leave a network too sure of itself to search with, and blind to tactics.
 UNTRUSTED = {"exploration": 1.5, "sharpness": 0.5, "prove_leaves": True}
 DEPTH, FOREIGN_DEPTH = 5.0, 1.5  # a one-sign network would overlook another sign's powers
@@ -117,7 +119,7 @@ class GuidedAgent(Agent):
 
     def _plan(self, game: Game) -> np.ndarray:
         if self._guides[type(game)].search_trained:
-            return make_plan(game, self.level(game))
+            return make_plan(game, self.level(game), **TRUSTED)
         known = self.guide.signs(game)
         depths = [DEPTH if sign in known else FOREIGN_DEPTH for sign in SIGNS]
         return make_plan(game, self.level(game), depths=[*depths, DEPTH], **UNTRUSTED)

@@ -20,11 +20,20 @@ PRIOR_KEPT = 0.6  # of a logit in the target: below 1, so that early certainties
 OUT_OF_TURN = 1e4  # more than any score
 
 
+@uncounted_inlined_rule
+def _exponential(key: Int, index: Int) -> float:
+    return -math.log((below(key, -index, 2**24) + 0.5) / 2**24)
+
+
+@uncounted_inlined_rule
+def gumbel(key: Int, index: Int) -> float:
+    return -math.log(_exponential(key, index))
+
+
 @uncounted_rule
 def draw_noise(nodes: Array, progress: State, key: Int) -> None:
     for index in children_of(nodes[ROOT]):
-        uniform = (below(key, -index, 2**24) + 0.5) / 2**24
-        progress.draws[index - 1] = math.log(nodes[index].prior / -math.log(uniform))
+        progress.draws[index - 1] = math.log(nodes[index].prior / _exponential(key, index))
 
 
 @uncounted_inlined_rule

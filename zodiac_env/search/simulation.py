@@ -124,6 +124,9 @@ def next_leaf(rules: Rules, search: Search) -> bool:
 def grow(search: Search, logits: Array, value: float) -> None:
     """Take the guide's judgement of `reached`."""
     plan, nodes, progress, g = search.plan, search.nodes, search.progress, search.reached[0]
+    if progress.leaf == ROOT and plan.restlessness:
+        for index in tree.children_of(nodes[ROOT]):
+            logits[nodes[index].action] += plan.restlessness * halving.gumbel(search.key, index)
     tree.expand(nodes, progress, g, plan, logits)
     tree.share_out(progress.values, plan, g.seat, value)
     tree.back_up(nodes, progress.leaf, progress.values)

@@ -54,6 +54,7 @@ def plan_dtype(game: type[Game]) -> np.dtype:
         ("exploration", np.float32),
         ("rivals_share", np.float32),  # of a seat's value, for each seat of another side
         ("sharpness", np.float32),  # multiplies the guide's logits
+        ("restlessness", np.float32),  # the scale of the Gumbel noise on the root's logits
         ("depths", np.float32, (len(SIGNS) + 1,)),  # by sign: how far below the best a logit counts
         ("hidden", np.bool_),  # each simulation samples what the seat cannot see
         ("provable", np.bool_),  # two sides, and nothing hidden
