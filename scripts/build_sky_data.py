@@ -16,7 +16,7 @@ import re
 import sqlite3
 import tarfile
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from importlib import metadata
 from pathlib import Path
@@ -57,6 +57,7 @@ KINDS = {
 }
 # OpenNGC gives IC 434 a name that d3-celestial gives NGC 2024, and NGC 4990 that of NGC 4490.
 DISPUTED_NAMES = ("IC 434", "NGC 4990")
+LOOKS = ("catalogue_id", "size", "squash", "angle", "morphology", "colour_index")
 SAME_PLACE_DEGREES = 0.02  # closer objects of a colour are parts of one, or one listed twice
 
 
@@ -111,20 +112,39 @@ def bayer_name(entry: dict[str, str]) -> str:
     return f"{letter}{match[2]} {entry.get('c')}"
 
 
-def deep_sky_objects(celestial: Celestial, database: Path) -> Iterator[SkyObject]:
-    other_names = {key: entry["name"] for key, entry in celestial.table("dsonames").items()}
-    other_magnitudes = {
-        it["id"]: float(it["properties"]["mag"]) for it in celestial.table("dsos.6")
-    }
+def ngc_rows(database: Path) -> Iterator[tuple[str, str, sqlite3.Row]]:
+    """Each object's designation, its catalogue id (Messier's if it has one), and its entry."""
     with closing(sqlite3.connect(database)) as connection:
         connection.row_factory = sqlite3.Row
         rows = connection.execute("SELECT * FROM objects ORDER BY name").fetchall()
     for row in rows:
         designation = re.fullmatch(r"([A-Za-z]+)0*(\d[\d-]*)", row["name"])
-        if row["type"] not in KINDS or not designation:
-            continue
-        listed = f"{designation[1]} {designation[2]}"
-        number = f"M {int(row['messier'])}" if row["messier"] else listed
+        if row["type"] in KINDS and designation:
+            listed = f"{designation[1]} {designation[2]}"
+            yield listed, f"M {int(row['messier'])}" if row["messier"] else listed, row
+
+
+def looks(celestial: Celestial, database: Path) -> Iterator[tuple[Any, ...]]:
+    """What a card's drawing of an object goes by, as rows of `LOOKS`."""
+    for star in celestial.table("stars.8"):
+        yield f"HIP {star['id']}", None, None, None, None, star["properties"]["bv"]
+    for _, number, row in ngc_rows(database):
+        squash = round(row["minax"] / row["majax"], 2) if row["minax"] and row["majax"] else None
+        yield number, row["majax"] or None, squash, row["pa"], row["hubble"], None
+
+
+def write_table(name: str, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    table = io.StringIO()
+    csv.writer(table, lineterminator="\n").writerows([header, *rows])
+    write_text(sky.DATA / name, table.getvalue())
+
+
+def deep_sky_objects(celestial: Celestial, database: Path) -> Iterator[SkyObject]:
+    other_names = {key: entry["name"] for key, entry in celestial.table("dsonames").items()}
+    other_magnitudes = {
+        it["id"]: float(it["properties"]["mag"]) for it in celestial.table("dsos.6")
+    }
+    for listed, number, row in ngc_rows(database):
         name = common_name(row["commonnames"], other_names.get(listed, ""))
         name = "" if listed in DISPUTED_NAMES else name
         magnitudes = (row["vmag"], other_magnitudes.get(listed), row["bmag"])
@@ -228,11 +248,11 @@ def main() -> None:
     everything = [*stars(celestial), *deep_sky_objects(celestial, pyongc["ongc.db"])]
     playable = filter(natural_group, sky.abbreviations())
     objects = {short: candidates(short, everything) for short in playable}
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(SkyObject._fields)
-    writer.writerows(it for listed in objects.values() for it in listed)
-    write_text(sky.DATA / "objects.csv", table.getvalue())
+    chosen = [it for listed in objects.values() for it in listed]
+    write_table("objects.csv", SkyObject._fields, chosen)
+    ids = {it.catalogue_id for it in chosen}
+    rows = (row for row in looks(celestial, pyongc["ongc.db"]) if row[0] in ids)
+    write_table("looks.csv", LOOKS, rows)
     standard_edition(objects).save(sky.DATA / "standard.csv", overwrite=True)
 
     write_text(sky.DATA / "LICENSE-OpenNGC.txt", pyongc["CC-BY-SA-4.0.txt"].read_text("utf-8"))

@@ -37,7 +37,7 @@ def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game
             raise OptionError(f"{key} sets up one game, so it goes to reset(options=...)")
     allowed = [*kind.option_names(), *callers_options]
     # In Python's own words too, which TorchRL looks for when it probes with a keyword of its own.
-    known_keys(f"{kind.name} option", options, allowed, " (unexpected keyword argument)")
+    known_keys(f"{kind.name} option", options, allowed, " (unexpected keyword argument {})")
     return kind(**options)
 
 
@@ -55,6 +55,12 @@ def changed_options(game: Game) -> dict[str, Any]:
     """Those that differ from the defaults."""
     defaults = type(game)().options
     return {key: value for key, value in game.options.items() if value != defaults[key]}
+
+
+def with_own_files(game: Game, files: dict[str, Any]) -> Game | None:
+    """The same game made from these files, for the pictures that its options leave out."""
+    made = make_game(game.name, game.options | files)
+    return made if made.edition == game.edition else None
 
 
 def make_batch(

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -69,6 +69,50 @@ class Power(NamedTuple):
     action: str  # how it is typed
 
 
+class Draws(ABC):
+    """What chance does as a round starts, one small draw at a time, for those who enumerate it.
+
+    `g` is a state at that round's start, and `drawn` has the round's outcomes so far.
+    """
+
+    most_outcomes: int  # of one draw
+    most_draws: int  # in one game, as are the actions
+    most_actions: int
+
+    @abstractmethod
+    def count(self, g: np.void) -> int: ...
+
+    @abstractmethod
+    def weights(self, g: np.void, drawn: Sequence[int]) -> Sequence[int]:
+        """Of the next draw, by outcome."""
+
+    @abstractmethod
+    def to_string(self, g: np.void, drawn: Sequence[int], outcome: int) -> str: ...
+
+    @abstractmethod
+    def arrange(self, g: np.void, drawn: Sequence[int]) -> None:
+        """Write them all into `g`, ready for `Rules.begin`."""
+
+    def leading_to(self, drawn: Sequence[int], now: np.void, sampled: np.void) -> Sequence[int]:
+        """Those after which the same actions reach `sampled`, a determinization of `now`."""
+        return drawn
+
+
+class Event(NamedTuple):
+    """Something that followed from an action without a step of its own, in everyone's sight."""
+
+    seat: int
+    text: str  # such as "claims Taurus"
+    points: float = 0
+
+
+class Setting(NamedTuple):
+    """An option that a start page offers."""
+
+    label: str
+    values: tuple[Any, ...] = (False, True)  # the default first
+
+
 class Game(ABC):
     """One game with its options. It holds no position: `g` is a record of `dtype`."""
 
@@ -88,6 +132,13 @@ class Game(ABC):
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
     has_points: ClassVar[bool] = False
     needs_signs: ClassVar[bool] = False  # whether a game without `signs` draws them
+    file_options: ClassVar[tuple[str, ...]] = ()  # those that may name a file
+
+    # For people who play it.
+    goal: ClassVar[str] = ""
+    player_counts: ClassVar[tuple[int, ...]] = (2,)
+    settings: ClassVar[Mapping[str, Setting]] = {}  # by option
+    strengths: ClassVar[Mapping[str, str]] = {}  # agents by what they are called, weakest first
     powers: ClassVar[Mapping[str, Power]] = {}  # by sign
     matchups: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # suggested signs by seat, by name
     drawing: ClassVar[str]  # the module with the functions of `rendering.scene.Drawing`
@@ -163,6 +214,25 @@ class Game(ABC):
     def scores(self, state: np.ndarray) -> np.ndarray:
         """(n, players) points so far; zero in a game without points."""
         return np.zeros((len(state), self.players))
+
+    def draws(self) -> Draws | None:
+        """Without them, a game is not offered to OpenSpiel."""
+        return None
+
+    def brief_rules(self) -> list[str]:
+        """Enough to begin with, under this game's options."""
+        return []
+
+    def events(self, before: np.void, action: int, after: np.void) -> list[Event]:
+        return []
+
+    def cautions(self, g: np.void) -> list[str]:
+        """What the seat on turn could easily overlook."""
+        return []
+
+    def after_pass(self, g: np.void) -> np.ndarray | None:
+        """A state array of one, as if the turn ended now. None if that would tell a secret."""
+        return None
 
 
 def legal_actions(g: np.void) -> list[int]:

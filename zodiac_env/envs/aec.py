@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from zodiac_env.core.batch import INT8, Batch
 from zodiac_env.core.seeding import OwnSeed
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
-from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture
+from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture, notebook_svg
 from zodiac_env.records import Record
 from zodiac_env.records.recording import record_since
 from zodiac_env.registry import make_game
@@ -163,6 +163,10 @@ class TurnEnv(OwnSeed, AECEnv):
     def _repr_png_(self) -> bytes | None:
         """The spectator's picture, which a notebook shows for the environment."""
         return notebook_picture(self.batch, self._viewer) if self._started else None
+
+    def _repr_svg_(self) -> str | None:
+        """The same, which needs no extra."""
+        return notebook_svg(self.batch, self._viewer) if self._started else None
 
     def close(self) -> None:
         if self._viewer:

@@ -9,6 +9,7 @@ from zodiac_env import rendering
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import legal_actions
 from zodiac_env.rendering.animation import png_bytes
+from zodiac_env.rendering.scene import is_drawn
 from zodiac_env.rendering.window import Window
 from zodiac_env.support.checks import unknown
 from zodiac_env.support.errors import MissingExtraError, OptionError, import_extra
@@ -94,9 +95,16 @@ def make_viewer(render_mode: str | None) -> Viewer | None:
 
 
 def notebook_picture(batch: Batch, viewer: Viewer | None) -> bytes | None:
-    """A PNG, or None without the render extra, so that a notebook falls back on text."""
-    scene = viewer.scene(batch, None) if viewer else rendering.scene_of(batch)
+    """A PNG, or None without the render extra, so that a notebook falls back on SVG."""
     try:
-        return png_bytes(rendering.picture(scene))
+        return png_bytes(rendering.picture(_spectators(batch, viewer)))
     except MissingExtraError:
         return None
+
+
+def notebook_svg(batch: Batch, viewer: Viewer | None) -> str | None:
+    return rendering.svg(_spectators(batch, viewer)) if is_drawn(batch.game) else None
+
+
+def _spectators(batch: Batch, viewer: Viewer | None) -> rendering.Scene:
+    return viewer.scene(batch, None) if viewer else rendering.scene_of(batch)

@@ -24,10 +24,11 @@ def load_record(path: PathLike) -> Record:
     return parse_record(read_text(path, "the record", limit), str(path))
 
 
-def parse_record(text: str, source: str = "the record") -> Record:
+def parse_record(text: str, source: str = "the record", reads_files: bool = True) -> Record:
+    """Without `reads_files`, a record whose options name a file is refused."""
     lines = _Lines(text)
     try:
-        return _read(lines)
+        return _read(lines, reads_files)
     except ZodiacError as error:
         raise ParseError(f"{source}, line {lines.number}: {error}") from None
 
@@ -54,8 +55,8 @@ class _Lines:
         return value
 
 
-def _read(lines: _Lines) -> Record:
-    game = _read_game(lines)
+def _read(lines: _Lines, reads_files: bool) -> Record:
+    game = _read_game(lines, reads_files)
     names = [lines.value(f"player {seat}") for seat in range(game.players)]
     entries = [Entry(None, lines.value("position"))]
     replay = Replay(game, entries[0].text, len(lines.rest))
@@ -78,7 +79,7 @@ def _read(lines: _Lines) -> Record:
     return Record(game, clean_names(names, game.players), tuple(entries), result)
 
 
-def _read_game(lines: _Lines) -> Game:
+def _read_game(lines: _Lines, reads_files: bool) -> Game:
     heading = lines.rest and re.fullmatch("zodiac record ([0-9]{1,9})", lines.next()[0])
     if not heading:
         raise ParseError(f"this is not a game record, which begins 'zodiac record {FORMAT}'")
@@ -97,4 +98,8 @@ def _read_game(lines: _Lines) -> Game:
         options = None
     if not isinstance(options, dict):
         raise ParseError(f"options must be a JSON object, not {shown(text)}")
-    return make_game(kind.name, typed_options(options))
+    options = typed_options(options)
+    for key in () if reads_files else kind.file_options:
+        if isinstance(options.get(key), str):
+            raise ParseError(f"its {key} names a file, and here a record must hold all it needs")
+    return make_game(kind.name, options)

@@ -23,6 +23,9 @@ from zodiac_env.core.game import Game
 from zodiac_env.records.entries import Entry, Result
 from zodiac_env.records.replay import Replay
 from zodiac_env.registry import changed_options
+from zodiac_env.rendering.film import notebook_html
+from zodiac_env.rendering.history import History
+from zodiac_env.rendering.words import told_apart
 from zodiac_env.support.files import PathLike, check_unused, write_text
 
 FORMAT = 1
@@ -65,6 +68,16 @@ class Record:
             replay.follow(entry)
             if not replay.needs_position:
                 yield Step(before, replay.action, text, replay.batch.take(0))
+
+    def history(self) -> History:
+        """As the drawings take it."""
+        steps = list(self.steps())
+        states = [batch.raw[0] for batch in (self.start(), *(step.after for step in steps))]
+        names = tuple(told_apart(self.players))
+        return History(self.game, names, states, [step.action for step in steps])
+
+    def _repr_html_(self) -> str | None:
+        return notebook_html(self.history())
 
     def replay(self) -> Batch:
         """Play every action, check the result, and return a batch of one at the last position."""

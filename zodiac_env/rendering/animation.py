@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.rendering import theme
-from zodiac_env.rendering.canvas import mixed
-from zodiac_env.rendering.lettering import pillow
+from zodiac_env.rendering.geometry import mixed
+from zodiac_env.rendering.pixels import pillow
 from zodiac_env.support.checks import shown, whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, atomic_writer, check_unused

@@ -3,8 +3,8 @@
 import math
 
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.rendering.canvas import Canvas, Colour, Point, between, polar
-from zodiac_env.rendering.scene import Box
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, Colour, Point, between, polar
 from zodiac_env.rendering.theme import NIGHT
 
 SIGN_GLYPHS = {sign: chr(0x2648 + number) for number, sign in enumerate(SIGNS)}

@@ -1,15 +1,17 @@
-"""Text in DejaVu Sans, which comes with matplotlib, so that no system font is needed."""
+"""Measuring text in DejaVu Sans, which comes with matplotlib, so that no system font is needed."""
 
-import importlib.util
 import math
+import threading
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zodiac_env.support.errors import import_extra
+import numpy as np
 
-FINE = 3  # shapes and letters are drawn this many times too large, then shrunk
 MAX_LETTERS = 400  # more than any line of a picture can hold
+HALF_CAPITAL = 0.36  # of the size
+EM = 1024  # the size at which glyphs are read
+_reading = threading.Lock()  # a font holds one glyph at a time
 
 
 class Style(NamedTuple):
@@ -18,28 +20,46 @@ class Style(NamedTuple):
     bold: bool = False
 
 
-@cache
-def pillow(module: str) -> Any:
-    return import_extra(f"PIL.{module}", "render")
+class Glyph(NamedTuple):
+    """At size 1, with y upwards."""
+
+    advance: float
+    points: np.ndarray  # (n, 2) of its outline
+    codes: np.ndarray  # (n,) as in a matplotlib path
 
 
-@cache
-def _font(size: int, bold: bool) -> Any:
-    spec = importlib.util.find_spec("matplotlib")  # found, not imported, which would take a second
-    assert spec and spec.origin
+def font_file(bold: bool) -> str:
+    from matplotlib import get_data_path
+
     name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    path = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / name
-    fonts = pillow("ImageFont")
-    return fonts.truetype(str(path), size * FINE, layout_engine=fonts.Layout.BASIC)
+    return str(Path(get_data_path(), "fonts", "ttf", name))
+
+
+@cache
+def _font(bold: bool) -> Any:
+    from matplotlib.ft2font import FT2Font
+
+    font = FT2Font(font_file(bold))
+    font.set_size(EM, 72)
+    return font
+
+
+@lru_cache(maxsize=4096)
+def glyph(character: str, bold: bool) -> Glyph:
+    with _reading:
+        font = _font(bold)
+        advance = font.load_glyph(font.get_char_index(ord(character))).linearHoriAdvance / 65536
+        points, codes = font.get_path()
+    return Glyph(advance / EM, points / EM, codes)
 
 
 @lru_cache(maxsize=8192)
-def _length(words: str, size: int, bold: bool) -> float:
-    return _font(size, bold).getlength(words) / FINE
+def _length(words: str, bold: bool) -> float:
+    return sum(glyph(character, bold).advance for character in words)
 
 
 def length(words: str, style: Style) -> float:
-    return _length(words, style.size, style.bold)
+    return style.size * _length(words, style.bold)
 
 
 def shortened(words: str, style: Style, width: float) -> str:
@@ -74,13 +94,3 @@ def wrapped(words: str, style: Style, width: float, most_lines: int) -> list[str
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [" ".join(lines[most_lines - 1 :])]
     return [shortened(line, style, width) for line in lines]
-
-
-@lru_cache(maxsize=2048)
-def stencil(words: str, size: int, bold: bool) -> Any:
-    """A mask two sizes high, with half a size of margin before the words, centred on capitals."""
-    width = math.ceil(_length(words, size, bold)) + size
-    mask = pillow("Image").new("L", (width * FINE, 2 * size * FINE))
-    baseline = (size // 2 * FINE, (size + round(0.36 * size)) * FINE)
-    pillow("ImageDraw").Draw(mask).text(baseline, words, 255, _font(size, bold), anchor="ls")
-    return mask.reduce(FINE)

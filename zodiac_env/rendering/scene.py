@@ -9,37 +9,15 @@ import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
+from zodiac_env.rendering.board import Board, Offer, Summary
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box
+from zodiac_env.rendering.pixels import pillow, pixels
+from zodiac_env.rendering.vectors import document
 from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
 
 NOBODY = -1  # the "seat" that sees only what is public
-
-
-class Box(NamedTuple):
-    """Pixels from the top left corner of the picture."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def width(self) -> int:
-        return self.right - self.left
-
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
-
-    @property
-    def centre(self) -> tuple[int, int]:
-        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
-
-    def contains(self, x: float, y: float) -> bool:
-        return self.left <= x < self.right and self.top <= y < self.bottom
-
-    def grown(self, margin: int) -> "Box":
-        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +39,9 @@ class Scene:
             return ""
         return self.game.action_to_string(self.before, self.action)
 
+    def _repr_svg_(self) -> str | None:
+        return svg(self) if is_drawn(self.game) else None
+
 
 class Marks(NamedTuple):
     """What a front end adds to a picture. The words are keys of `targets`."""
@@ -71,14 +52,23 @@ class Marks(NamedTuple):
 
 
 class Drawing(Protocol):
+    """The module that a game names as its `drawing`. With `text` alone it plays in a terminal."""
+
     def text(self, scene: Scene) -> str: ...
 
-    def picture(self, scene: Scene, marks: Marks) -> np.ndarray: ...
+    def picture(self, scene: Scene, marks: Marks) -> Canvas: ...
 
-    def motion(self, scene: Scene, marks: Marks) -> list[np.ndarray]:
+    def motion(self, scene: Scene, marks: Marks) -> list[Canvas]:
         """The pictures between `scene.before` and the still."""
 
     def targets(self, scene: Scene) -> dict[str, Box]: ...
+
+    def board(self, scene: Scene, narrow: bool) -> Board:
+        """The picture's parts without its words, arranged for a page or for a phone."""
+
+    def summary(self, scene: Scene) -> Summary: ...
+
+    def offer(self, scene: Scene, action: str) -> Offer: ...
 
 
 def scene_of(
@@ -109,33 +99,51 @@ def scene_of(
 
 def text(scene: Scene) -> str:
     """Plain text, without escape codes."""
-    return _drawing(scene).text(scene)
+    return drawing_of(scene, pictures=False).text(scene)
 
 
 def picture(
     scene: Scene, caption: str = "", *, highlights: Iterable[str] = (), selected: Iterable[str] = ()
 ) -> np.ndarray:
     """(height, width, 3) uint8, of one size for each game. Marks are words from `targets`."""
-    return _drawing(scene).picture(scene, Marks(frozenset(highlights), tuple(selected), caption))
+    pillow("Image")  # so that a missing extra is named before anything is drawn
+    marks = Marks(frozenset(highlights), tuple(selected), caption)
+    return pixels(drawing_of(scene).picture(scene, marks))
+
+
+def svg(scene: Scene, caption: str = "") -> str:
+    """The same picture as an SVG document, which needs no extra."""
+    return document(drawing_of(scene).picture(scene, Marks(caption=caption)))
 
 
 def frames(scene: Scene, caption: str = "") -> list[np.ndarray]:
     """The last action in motion, `FRAME_MS` a picture. The last picture is the still."""
-    drawing, marks = _drawing(scene), Marks(caption=caption)
+    drawing, marks = drawing_of(scene), Marks(caption=caption)
     moving = [] if scene.before is None else drawing.motion(scene, marks)
-    return [*moving, drawing.picture(scene, marks)]
+    return [pixels(canvas) for canvas in (*moving, drawing.picture(scene, marks))]
 
 
 def targets(scene: Scene) -> dict[str, Box]:
     """Where each thing that can be clicked is, by the word that actions call it. None overlap."""
-    return _drawing(scene).targets(scene)
+    return drawing_of(scene).targets(scene)
 
 
 def target_at(scene: Scene, x: float, y: float) -> str | None:
     return next((word for word, box in targets(scene).items() if box.contains(x, y)), None)
 
 
-def _drawing(scene: Scene) -> Drawing:
+def is_drawn(game: Game | type[Game]) -> bool:
+    return hasattr(importlib.import_module(game.drawing), "picture")
+
+
+def check_drawn(game: Game | type[Game]) -> None:
+    if not is_drawn(game):
+        raise OptionError(f"{game.title} is drawn only as text, so it needs a terminal")
+
+
+def drawing_of(scene: Scene, pictures: bool = True) -> Drawing:
     if not isinstance(scene, Scene):
         raise OptionError(f"only a scene from scene_of can be drawn, not {shown(scene)}")
+    if pictures:
+        check_drawn(scene.game)
     return cast(Drawing, importlib.import_module(scene.game.drawing))

@@ -3,7 +3,7 @@
 import random
 
 from zodiac_env.rendering.canvas import Canvas
-from zodiac_env.rendering.scene import Box
+from zodiac_env.rendering.geometry import Box
 
 NIGHT = (9, 12, 32)
 PANEL = (21, 27, 58)
@@ -19,7 +19,7 @@ PIXELS_A_STAR = 2400
 
 def night_sky(width: int, height: int, *starless: Box) -> Canvas:
     """`starless` is where text will stand, in which a star would pass for punctuation."""
-    sky = Canvas.blank(width, height, NIGHT)
+    sky = Canvas(width, height, NIGHT)
     sky.glow((0.33 * width, 0.5 * height), height * 3 // 4, (44, 40, 116), 0.7)
     draw = random.Random(0).random
     for _ in range(width * height // PIXELS_A_STAR):

@@ -1,5 +1,12 @@
 """Small pieces of wording."""
 
+from collections.abc import Sequence
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Players who share a name get their seat's number too."""
+    return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
@@ -8,3 +15,7 @@ def counted(number: int, noun: str) -> str:
 def points(value: float) -> str:
     """A score without needless decimals."""
     return f"{value + 0.0:.3f}".rstrip("0").rstrip(".")
+
+
+def signed(value: float) -> str:
+    return "+" * (value >= 0) + points(value)

@@ -58,7 +58,7 @@ def known_keys(
     choices = list(allowed)
     for key in given:
         if key not in choices:
-            raise OptionError(unknown(what, key, choices) + remark)
+            raise OptionError(unknown(what, key, choices) + remark.format(shown(key)))
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

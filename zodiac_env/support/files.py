@@ -79,13 +79,16 @@ def read_bytes(path: PathLike, what: str, limit: int) -> bytes:
 
 
 def read_text(path: PathLike, what: str, limit: int = MAX_TEXT_BYTES) -> str:
+    return decoded(read_bytes(path, what, limit), f"{what} {path}")
+
+
+def decoded(data: bytes, what: str) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, without its BOM and with plain line ends."""
-    data = read_bytes(path, what, limit)
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
     # By our order, since the library's own favourite for a short UTF-8 text can be Windows-1252.
     reading = min(readings, key=lambda found: ENCODINGS.index(found.encoding), default=None)
     if reading is None or "\0" in (text := str(reading)):
-        raise ParseError(f"cannot read {what} {path}: it is not a text file")
+        raise ParseError(f"cannot read {what}: it is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

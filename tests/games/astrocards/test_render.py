@@ -1,4 +1,5 @@
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pygame
@@ -10,6 +11,7 @@ from zodiac_env.games.astrocards.edition import CORNERS, load_edition, sky
 from zodiac_env.games.astrocards.render import cards as render_cards
 from zodiac_env.games.astrocards.render import layout as render_layout
 from zodiac_env.games.astrocards.render.view import View
+from zodiac_env.rendering.pixels import pixels
 from zodiac_env.rendering.scene import NOBODY, targets
 
 ALDEBARAN = load_edition().sets["Tau"][3]
@@ -36,9 +38,10 @@ def test_the_text_of_a_seats_view():
         "Unopened: Vir",
         "",
         "Hand of player_1:",
-        "  can play:   Vir1=5 Vir2=25",
+        "  can play:",
+        "    ecliptic   Vir1=5 Sombrero Galaxy, Vir2=25 Spica",
         "",
-        "Last action, player_0: add Tau4; player_1 claims Taurus",
+        "Last action, player_0: add Tau4; player_1 claims Taurus, ecliptic",
         "player_1 to open a set",
     ]
 
@@ -47,7 +50,9 @@ def test_skips_and_the_end_are_told():
     skipped = scene(ENDGAME, "add Tau4", "open Vir1", "add Vir2")
     assert "the round ends\nplayer_1 wins with 90" in rendering.text(skipped)
     position = "hands=Tau3,Tau4,ecliptic/Vir1,Vir2/Leo1,Vir3,Vir4,ecliptic,ecliptic"
-    assert "add Tau3; player_1 cannot play" in rendering.text(scene(position, "add Tau3"))
+    assert "add Tau3; player_1 is skipped: no card to add" in rendering.text(
+        scene(position, "add Tau3")
+    )
 
 
 def test_a_new_round_begins_with_an_empty_table():
@@ -132,7 +137,7 @@ def test_a_table_with_every_set_open_can_be_drawn():
 def test_corners_differ_in_shape():
     def mark(corner):
         face = render_cards.card_face(replace(ALDEBARAN, corner=corner), 5, 90, 130)
-        return grey(face.array()[3:19, 3:19]) < 90
+        return grey(pixels(face)[3:19, 3:19]) < 90
 
     marks = [mark(corner) for corner in CORNERS]
     assert min((a != b).sum() for a in marks for b in marks if a is not b) > 30
@@ -148,11 +153,11 @@ def test_a_chart_shows_the_sky_as_seen_from_the_ground():
 
 def test_a_card_marks_its_objects_place():
     def ring_at(card):
-        chart = render_cards.card_face(card, 25, 192, 322).array()[60:230]
+        chart = pixels(render_cards.card_face(card, 25, 192, 322))[60:260]
         return np.argwhere((chart == render_cards.CORNER_COLOURS["red"]).all(axis=2))
 
     red = replace(ALDEBARAN, corner="red")
-    assert (ring_at(replace(red, ra=75.0, dec=22.0)).mean(0) < ring_at(red).mean(0) - 20).all()
+    assert (ring_at(replace(red, ra=75.0, dec=22.0)).mean(0) < ring_at(red).mean(0) - 5).all()
     assert len(ring_at(replace(red, ra=None, dec=None, magnitude=None))) == 0
 
 
@@ -161,3 +166,19 @@ def test_the_standard_names_are_never_cut_short(size):
     for card in load_edition().cards:
         words = " ".join(line for line, _ in render_cards._legend(card, *size))
         assert words.replace("- ", "").startswith(card.name)
+
+
+def test_each_card_draws_an_object_of_its_own_and_the_same_every_time():
+    def art(card):
+        render_cards.card_face.cache_clear()
+        return pixels(render_cards.card_face(card, 5, 90, 130))[45:85].tobytes()
+
+    cards = load_edition().cards
+    assert len({art(card) for card in cards}) == len(cards) and art(ALDEBARAN) == art(ALDEBARAN)
+
+
+def test_the_svg_is_well_formed_and_keeps_a_name_as_text():
+    shown = rendering.scene_of(make_batch("astrocards", 1, players=2), names=["<b>&", "Bo"])
+    assert "<b>&" in [
+        element.text for element in ElementTree.fromstring(rendering.svg(shown)).iter()
+    ]

@@ -5,8 +5,8 @@ import pytest
 
 from tests.rendering.scenes import assert_apart_and_within, grey, inside, scene_after
 from zodiac_env import SIGNS, rendering
-from zodiac_env.games.clash.render.board import CENTRE
 from zodiac_env.games.clash.render.pictures import _trips
+from zodiac_env.games.clash.render.rings import CENTRE
 from zodiac_env.games.clash.render.view import View
 from zodiac_env.rendering.scene import targets
 
@@ -30,18 +30,18 @@ def test_the_text_of_a_position():
     assert rendering.text(shown).splitlines() == [
         "Zodiac Clash: rings 0,1,0, 199 turns left",
         "",
-        "         taurus      cancer       virgo      scorpio    capricorn    pisces",
-        "   --<0>---(X)---( )---( )---( )---( )---( )---( )---( )---( )---( )---( )-",
-        "    aries      gemini        leo        libra    sagittarius  aquarius",
-        "      |           |           |           |           |           |",
-        "   --<0>---------(X)---------( )---------( )---------( )---------( )---- outer",
-        "   jupiter     saturn      chiron       pluto      neptune     uranus",
-        "      |           |           |           |           |           |",
-        "   --( )---------( )---------( )---------( )---------<1>---------[O]---- INNER!",
-        "    moon        venus      mercury      ceres       mars        earth",
-        "      |           |           |           |           |           |",
-        "   --( )---------( )---------( )---------( )---------( )---------(O)---- sun",
-        "    sun5        sun0        sun1        sun2        sun3        sun4",
+        "      taurus      cancer       virgo      scorpio    capricorn    pisces",
+        " aries      gemini        leo        libra    sagittarius  aquarius",
+        "--<0>---(X)---( )---( )---( )---( )---( )---( )---( )---( )---( )---( )- fixed",
+        "   |           |           |           |           |           |",
+        "--<0>---------(X)---------( )---------( )---------( )---------( )------- outer",
+        "jupiter     saturn      chiron       pluto      neptune     uranus",
+        "   |           |           |           |           |           |",
+        "--( )---------( )---------( )---------( )---------<1>---------[O]------- INNER!",
+        " moon        venus      mercury      ceres       mars        earth",
+        "   |           |           |           |           |           |",
+        "--( )---------( )---------( )---------( )---------( )---------(O)------- sun",
+        " sun5        sun0        sun1        sun2        sun3        sun4",
         "",
         "> <0> player_0, Gemini, on aries and jupiter; (X) 8 in supply",
         "  <1> player_1, Libra, on mars; (O) 8 in supply",
@@ -162,3 +162,9 @@ def test_other_endings_are_told():
     won = scene(f"{teams} stars=aries,jupiter,venus/-", "place sun0", players=4)
     assert "Leo and Aries win" in rendering.text(won)
     assert rendering.picture(won).shape == rendering.picture(lost).shape == (720, 1024, 3)
+
+
+def test_a_spin_leaves_the_fixed_ring_where_it_was():
+    position = "signs=gemini,libra rings=0,0,0 movers=aries/mars"
+    before, after = (rendering.text(scene(position, *a)).splitlines() for a in ([], ["spin outer"]))
+    assert before[2:5] == after[2:5] and ">>>" in after[6] and after[6].endswith("outer")

@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zodiac_env.core.game import Baseline, Game, Rules
+from zodiac_env.core.game import Baseline, Event, Game, Rules, Setting
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.baselines.heuristics import greedy, heuristic
 from zodiac_env.games.astrocards.baselines.search import MAX_DEALS, appraise, search, standing
+from zodiac_env.games.astrocards.draws import DealDraws
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
 from zodiac_env.games.astrocards.features.oracle import ORACLE_FEATURES
 from zodiac_env.games.astrocards.features.policy import ACTION_FEATURES
@@ -36,7 +37,8 @@ from zodiac_env.games.astrocards.state import (
     STATE,
     VALUE_WORDS,
 )
-from zodiac_env.games.astrocards.text import notation, position
+from zodiac_env.games.astrocards.text import notation, position, primer
+from zodiac_env.games.astrocards.text.events import events
 from zodiac_env.games.astrocards.text.hands import Cards, Hands
 from zodiac_env.search.uct import uct_baseline
 from zodiac_env.support import checks
@@ -60,6 +62,21 @@ class Astrocards(Game):
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     action_features, oracle_features = ACTION_FEATURES, ORACLE_FEATURES
     hides_information = has_points = True
+    file_options = ("edition",)
+    goal, player_counts = primer.GOAL, (2, 3, 4, 5, 6)
+    settings: ClassVar = {
+        "rounds": Setting("Rounds", (1, 2, 3, 4, 5)),
+        "score_openings": Setting("Opening cards score"),
+        "subtract_leftovers": Setting("Cards left in hand cost their points"),
+        "ophiuchus": Setting("With Ophiuchus"),
+    }
+    strengths: ClassVar = {
+        "Beginner": "random",
+        "Easy": "greedy",
+        "Medium": "heuristic",
+        "Hard": "pretrained",
+        "Champion": "champion",
+    }
     drawing = "zodiac_env.games.astrocards.render"
     edition: Edition
 
@@ -112,7 +129,9 @@ class Astrocards(Game):
             "ophiuchus": bool(ophiuchus),
             "reward": checks.one_of("reward", reward, ("outcome", "score")),
             "signs": self.signs and list(self.signs),
-            "edition": None if whole == load_edition(None) else {"csv": whole.to_csv()},
+            "edition": None
+            if whole == load_edition(None)
+            else {"csv": whole.without_pictures().to_csv()},
             "first_player": _first_player(first_player, self.players),
         }
         self.setup = np.zeros(1, SETUP)
@@ -182,6 +201,15 @@ class Astrocards(Game):
 
     def scores(self, state: np.ndarray) -> np.ndarray:
         return state["scores"][:, : self.players] / POINT
+
+    def draws(self) -> DealDraws:
+        return DealDraws(self.cards, constants(self.setup))
+
+    def brief_rules(self) -> list[str]:
+        return primer.brief_rules(self.options)
+
+    def events(self, before: np.void, action: int, after: np.void) -> list[Event]:
+        return list(events(self.edition, constants(self.setup), before, action, after))
 
 
 def _first_player(given: object, players: int) -> int | str:

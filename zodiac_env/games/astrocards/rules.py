@@ -82,7 +82,7 @@ def play(g: State, setup: Setup, action: Int) -> None:
     _gain(g, setup, seat, points(g, setup, seat, chosen_set, scoring))
 
     completed = shown | cards == WHOLE_SET
-    _pass_on(g, setup)
+    pass_on(g, setup)
     when(completed, _claim, g, setup, seat, chosen_set)
     # After a claim, the seat on turn is the one that played its indicator.
     when((g.sizes[seat] == 0) | (g.sizes[g.seat] == 0), _end_round, g, setup)
@@ -90,7 +90,7 @@ def play(g: State, setup: Setup, action: Int) -> None:
 
 
 @rule
-def _pass_on(g: State, setup: Setup) -> None:
+def pass_on(g: State, setup: Setup) -> None:
     openings = g.openings
     g.seat = where(openings == 1, g.resume, seat_after(setup, g.seat, 1))
     g.openings = openings - (openings > 0)
@@ -159,7 +159,7 @@ def _skip(g: State, setup: Setup, unopened: Int, open_sets: Int) -> None:
 @rule
 def _skip_one(g: State, setup: Setup, offered: Int) -> None:
     g.voids[g.seat] |= offered
-    _pass_on(g, setup)
+    pass_on(g, setup)
 
 
 @rule

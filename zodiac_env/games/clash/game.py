@@ -5,18 +5,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zodiac_env.core.game import Baseline, Game, Power, Rules
+from zodiac_env.core.game import Baseline, Game, Power, Rules, Setting
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
-from zodiac_env.core.vectorised.columns import constants
+from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.games.clash.actions import ACTIONS
 from zodiac_env.games.clash.baselines.search import MAX_DEPTH, appraise, best_action
 from zodiac_env.games.clash.board import RING_SIZES
+from zodiac_env.games.clash.draws import StartDraws
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
 from zodiac_env.games.clash.powers import LANDMARKS
-from zodiac_env.games.clash.rules import outcome, play
+from zodiac_env.games.clash.rules import find_legal, next_turn, outcome, play
 from zodiac_env.games.clash.start import begin, draw
 from zodiac_env.games.clash.state import SEATS, SETUP, STATE
-from zodiac_env.games.clash.text import lore, notation, position
+from zodiac_env.games.clash.text import lore, notation, position, primer
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.search.uct import uct_baseline
 from zodiac_env.support.checks import flag, items, whole_number
@@ -43,6 +44,15 @@ class Clash(Game):
     start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
     needs_signs = True
     hides_information = False
+    goal, player_counts = primer.GOAL, (2, 4)
+    settings: ClassVar = {"strategic": Setting("Strategic: each turn ends by placing a star")}
+    strengths: ClassVar = {
+        "Beginner": "random",
+        "Easy": "greedy",
+        "Medium": "search:2",
+        "Hard": "search:3",
+        "Champion": "champion",
+    }
     powers: ClassVar = {sign: Power(card.power, card.action) for sign, card in lore.LORE.items()}
     matchups = lore.MATCHUPS
     drawing = "zodiac_env.games.clash.render"
@@ -111,6 +121,21 @@ class Clash(Game):
 
     def clock(self, state: np.ndarray) -> np.ndarray:
         return state["taken"] - 4 * state["turns_left"].astype(np.int64)
+
+    def draws(self) -> StartDraws:
+        return StartDraws(self)
+
+    def brief_rules(self) -> list[str]:
+        return primer.brief_rules(self.options)
+
+    def cautions(self, g: np.void) -> list[str]:
+        return primer.cautions(g)
+
+    def after_pass(self, g: np.void) -> np.ndarray:
+        row = np.array([g])
+        next_turn(Columns(row))
+        find_legal(Columns(row), constants(self.setup))
+        return row
 
 
 def _players(signs: tuple[str, ...] | None, players: int | None) -> int:

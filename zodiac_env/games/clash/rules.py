@@ -46,7 +46,7 @@ def act(g: State, setup: Setup, action: Int) -> None:
     g.taken = taken
     won = has_line(g.stars[seat & 1])
     when(won, _finish, g, seat & 1)
-    when(~won & (taken == ACTIONS_A_TURN + g.strategic), _next_turn, g)
+    when(~won & (taken == ACTIONS_A_TURN + g.strategic), next_turn, g)
 
 
 @rule
@@ -92,7 +92,7 @@ def _spin(g: State, action: Int) -> None:
 
 
 @rule
-def _next_turn(g: State) -> None:
+def next_turn(g: State) -> None:
     seat = g.after[g.seat]
     g.seat = seat
     g.protected, g.fresh = g.fresh, 0

@@ -1,17 +1,19 @@
 """Editions of Astrocards: which constellations are in the deck, and which objects they show."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from zodiac_env.games.astrocards.edition.cards import CORNERS, GROUPS, Card, plain_text
 from zodiac_env.games.astrocards.edition.csv_file import read_csv, write_csv
+from zodiac_env.games.astrocards.edition.pictures import Picture, copy_pictures, read_pictures
 from zodiac_env.games.astrocards.edition.sky import DATA
 from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, SET_SIZE, arrange
 from zodiac_env.support.checks import flag, items, shown
 from zodiac_env.support.errors import OptionError, ParseError
-from zodiac_env.support.files import PathLike, check_unused, read_text, write_text
+from zodiac_env.support.files import PathLike, check_unused, read_text, real_path, write_text
 
 __all__ = ["CORNERS", "GROUPS", "Card", "Edition", "load_edition"]
 
@@ -29,6 +31,7 @@ class Edition:
 
     name: str = field(compare=False)
     cards: tuple[Card, ...]
+    pictures: Mapping[str, Picture] | None = field(default=None, compare=False)  # by card id
 
     def __post_init__(self) -> None:
         cards = items("an edition's cards", self.cards)
@@ -61,19 +64,28 @@ class Edition:
                 )
             return self
         last_set = self.cards[-SET_SIZE:] if wanted else self.cards[-2 * SET_SIZE : -SET_SIZE]
-        return Edition(self.name, self.cards[: CARDS_IN_PLAY - SET_SIZE] + last_set)
+        return replace(self, cards=self.cards[: CARDS_IN_PLAY - SET_SIZE] + last_set)
+
+    def picture(self, card: Card) -> bytes | None:
+        found = (self.pictures or {}).get(card.id)
+        return found.content if found else None
+
+    def without_pictures(self) -> "Edition":
+        return replace(self, pictures=None)
 
     def to_csv(self) -> str:
-        return write_csv(self.name, self.cards)
+        files = {card: picture.file for card, picture in (self.pictures or {}).items()}
+        return write_csv(self.name, self.cards, files)
 
     @classmethod
     def from_csv(cls, text: str) -> "Edition":
         if not isinstance(text, str):
             raise OptionError(f"from_csv takes a file's text, not {shown(text)}")
-        return cls(*read_csv(text))
+        return cls(*read_csv(text)[:2])
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         check_unused(path, overwrite)
+        copy_pictures(real_path(path).parent, self.pictures or {})
         text = self.to_csv()
         # Without the byte order mark, Excel reads accented letters in the local code page.
         write_text(path, text if text.isascii() else "\ufeff" + text)
@@ -91,9 +103,10 @@ def load_edition(source: PathLike | Edition | None = None) -> Edition:
         )
     text = read_text(source, "edition")
     try:
-        return Edition.from_csv(text)
+        name, cards, images = read_csv(text)
     except ParseError as error:
         raise ParseError(f"edition {Path(source)}: {error}") from None
+    return Edition(name, cards, read_pictures(real_path(source).parent, images))
 
 
 @cache

@@ -5,7 +5,7 @@ import datetime
 import difflib
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, fields
 from typing import Any
 
@@ -20,7 +20,8 @@ CARD_COLUMNS = tuple(field.name for field in fields(Card))
 # The name and the version are columns, so that the header is the first row and rows can be sorted.
 COLUMNS = (*CARD_COLUMNS, "edition", "format")
 REQUIRED = ("id", "name", "constellation", "group", "corner")
-COLUMN_OF_HEADING = {column.replace("_", ""): column for column in COLUMNS} | {
+IMAGE = "image"  # written only if a card has one
+COLUMN_OF_HEADING = {column.replace("_", ""): column for column in (*COLUMNS, IMAGE)} | {
     "catalogid": "catalogue_id",
     "rightascension": "ra",
     "radeg": "ra",
@@ -39,23 +40,24 @@ SPREADSHEET_EPOCH, OCTOBER = datetime.date(1899, 12, 30), 10
 Row = tuple[int, list[str]]  # the number that a spreadsheet shows, and the cells
 
 
-def write_csv(name: str, cards: Iterable[Card]) -> str:
+def write_csv(name: str, cards: Iterable[Card], images: Mapping[str, str]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
+    writer.writerow([*COLUMNS, *[IMAGE] * bool(images)])
     for card in cards:
-        cells = (*astuple(card), name, FORMAT)
+        cells = (*astuple(card), name, FORMAT, *[images.get(card.id, "")] * bool(images))
         writer.writerow(_guarded(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 
 
-def read_csv(text: str) -> tuple[str, tuple[Card, ...]]:
-    """The edition's name, which may be empty, and its cards in canonical order."""
+def read_csv(text: str) -> tuple[str, tuple[Card, ...], dict[str, str]]:
+    """The edition's name, which may be empty, its cards in canonical order, and images by id."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     columns, body = _table(text)
     name = ""
     cards: list[Card] = []
     rows: list[int] = []
+    images = {}
     for row, cells in body:
         if _is_filler(cells, columns):
             continue
@@ -64,6 +66,8 @@ def read_csv(text: str) -> tuple[str, tuple[Card, ...]]:
                 raise ParseError(f"over {MAX_CARD_ROWS:,} cards, but an edition has 100 or 104")
             record = _record(cells, columns)
             cards.append(_card(record))
+            if record.get(IMAGE):
+                images[cards[-1].id] = _unguarded(record[IMAGE])
             name = name or plain_text("edition", _unguarded(record.get("edition", "")))
         except ZodiacError as error:
             raise ParseError(f"row {row}: {error}") from None
@@ -71,7 +75,7 @@ def read_csv(text: str) -> tuple[str, tuple[Card, ...]]:
     if not cards:
         raise ParseError("there are no cards under the header row")
     try:
-        return name, arrange(cards, rows)
+        return name, arrange(cards, rows), images
     except ZodiacError as error:
         raise ParseError(str(error)) from None
 

@@ -6,15 +6,23 @@ import numpy as np
 
 from zodiac_env.games.astrocards.edition import sky
 from zodiac_env.games.astrocards.edition.cards import Card
+from zodiac_env.games.astrocards.render.objects import draw_object
 from zodiac_env.rendering import glyphs, lettering
-from zodiac_env.rendering.canvas import Canvas, Colour, Point, mixed, polar
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, Colour, Point, mixed, polar
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Box
 from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, NIGHT, SOFT, WHITE
 from zodiac_env.rendering.words import points
 
 RADIUS = 6
-FACE = (26, 34, 78)
+CLOSE_UP_WIDTH = 150  # a wider card has room for all its data
+FACE = (13, 17, 44)
+GROUP_COLOURS = {
+    "ecliptic": (112, 70, 168),
+    "northern": (36, 98, 168),
+    "southern": (22, 116, 104),
+    "equatorial": (156, 80, 44),
+}
 CORNER_COLOURS = {
     "blue": (88, 164, 255),
     "red": (255, 106, 106),
@@ -48,52 +56,81 @@ def corner_mark(canvas: Canvas, centre: Point, radius: float, corner: str, ink: 
 
 
 @lru_cache(maxsize=512)
-def card_face(card: Card, value: float, width: int, height: int) -> Canvas:
-    face, colour = Canvas.blank(width, height, FACE), CORNER_COLOURS[card.corner]
-    corner = min(0.56 * width, 0.52 * height, 20 + 0.2 * width)
-    face.polygon([(0, 0), (corner, 0), (0, corner)], colour)
+def card_face(
+    card: Card, value: float, width: int, height: int, photo: bytes | None = None
+) -> Canvas:
+    """`photo` is the edition's own picture for it."""
+    face, band = Canvas(width, height, FACE, RADIUS), _band_height(width, height)
+    legend = _legend(card, width, height)
+    bottom = height - band - 2 - sum(round(1.2 * style.size) for _, style in legend)
+    corner = min(0.5 * width, 0.46 * height, 16 + 0.2 * width)
+    _artwork(face, Box(2, 2, width - 2, bottom), corner, card, photo)
+
+    rounding = [polar((RADIUS, RADIUS), RADIUS, -30 * k) for k in range(4)]
+    face.polygon([(corner, 0), *rounding, (0, corner)], CORNER_COLOURS[card.corner])
     corner_mark(face, (0.3 * corner, 0.3 * corner), 0.175 * corner, card.corner, NIGHT)
-    size = 22 if width > 150 else 14 if min(width, height) > 70 else 11
+    size = 22 if width > CLOSE_UP_WIDTH else 14 if min(width, height) > 70 else 11
     room = width - 0.6 * corner - 2
     style = lettering.shrunk(points(value), Style(size, WHITE, bold=True), room, 7)
     face.text((width - 0.3 * size, 0.85 * size), points(value), style, "right", room)
 
-    bottom = height - 3 - height // 50
-    for words, style in reversed(_legend(card, width, height)):
+    for words, style in legend:
         fitted = lettering.shrunk(words, style, width - 5, max(8, style.size - 3))
-        face.text((width / 2, bottom - 0.62 * style.size), words, fitted, "centre", width - 4)
-        bottom -= round(1.25 * style.size)
-    margin = 4 + width // 14
-    chart = Box(margin, round(0.72 * corner) + 5, width - margin, bottom - margin // 2 - 2)
-    if min(chart.width, chart.height) >= 18:
-        _chart(face, chart, card)
+        face.text((width / 2, bottom + 0.6 * style.size), words, fitted, "centre", width - 4)
+        bottom += round(1.2 * style.size)
+    _group_band(face, card.group, band, f"{card.id} {card.group}" if width >= 76 else card.id)
     face.panel(Box(0, 0, width, height), RADIUS, mixed(EDGE, SOFT, 0.2), outline=1)
     return face
 
 
+def _band_height(width: int, height: int) -> int:
+    return 22 if width > CLOSE_UP_WIDTH else 15 if height >= 84 else 13
+
+
+def _group_band(face: Canvas, group: str, height: int, words: str) -> None:
+    """Along the foot, in the colour that the group's cards and indicators share."""
+    box = Box(0, face.height - height, face.width, face.height)
+    face.panel(box, RADIUS, GROUP_COLOURS[group])
+    face.panel(box._replace(bottom=box.top + RADIUS), 0, GROUP_COLOURS[group])
+    style = lettering.shrunk(words, Style(2 * height // 3 + 1, WHITE), face.width - 4, 8)
+    face.text((face.width / 2, box.top + height / 2 - 0.5), words, style, "centre", face.width - 2)
+
+
+def _artwork(face: Canvas, box: Box, corner: float, card: Card, photo: bytes | None) -> None:
+    """The object, and on a larger card its place in the constellation."""
+    close_up = face.width > CLOSE_UP_WIDTH
+    if close_up:
+        _chart(face, Box(40, box.bottom - 62, box.right - 38, box.bottom - 8), card)
+        box = box._replace(bottom=box.bottom - 68)
+    if photo is not None:
+        face.photo(box._replace(top=round(0.62 * corner), bottom=box.bottom - 1), photo)
+        return
+    box = box._replace(top=round(0.35 * corner))
+    if (radius := min(0.43 * box.width, 0.48 * box.height)) >= 8:
+        draw_object(face, box.centre, radius, card)
+
+
 def _legend(card: Card, width: int, height: int) -> list[tuple[str, Style]]:
-    """The lines under the chart."""
+    """The lines under the object."""
     if height < 84 or width < 48:
-        return [(card.id, Style(11, WHITE))]
+        return []
     magnitude = "" if card.magnitude is None else f"mag {card.magnitude:.1f}".replace("-", "−")
-    if width > 150:
-        title, plain = Style(16, WHITE, bold=True), Style(12, SOFT)
+    if width > CLOSE_UP_WIDTH:
+        title, plain = Style(16, WHITE, bold=True), Style(11, SOFT)
         data = (
-            card.kind,
+            " in ".join(filter(None, (card.kind, card.constellation_name))),
             " · ".join(filter(None, (card.catalogue_id, magnitude))),
             _position(card),
         )
         return [
             *((line, title) for line in lettering.wrapped(card.name, title, width - 12, 2)),
-            (f"{card.id} · {card.constellation_name} · {card.group}", Style(12, GOLD)),
             *((line, plain) for line in data if line),
         ]
     lines = _name_lines(card.name, Style(11 if width > 72 else 10, WHITE), width - 5)
-    if height >= 124:
+    if height >= 140:
         kind = card.kind if lettering.length(card.kind, Style(8, SOFT)) < width - 5 else ""
-        facts = [line for line in (kind or card.catalogue_id, magnitude) if line]
-        lines += [(line, Style(9, SOFT)) for line in (facts if height >= 140 else facts[-1:])]
-    return [*lines, (card.id, Style(11, GOLD, bold=True))]
+        lines += [(line, Style(9, SOFT)) for line in (kind or card.catalogue_id, magnitude) if line]
+    return lines
 
 
 def _name_lines(name: str, style: Style, width: int) -> list[tuple[str, Style]]:
@@ -145,7 +182,7 @@ def _chart(face: Canvas, box: Box, card: Card) -> None:
     weight = 0.7 + min(box.width, box.height) / 150
     for line in lines:
         face.line([at[star] for star in line], weight, FAINT)
-    face.dots({at[star] for star in stars}, round(1.15 * weight, 1), WHITE)
+    face.dots(sorted({at[star] for star in stars}), round(1.15 * weight, 1), WHITE)
     for place in marked:
         colour = CORNER_COLOURS[card.corner]
         face.glow(at[place], round(12 * weight), colour, 0.8)
@@ -155,19 +192,19 @@ def _chart(face: Canvas, box: Box, card: Card) -> None:
 @lru_cache(maxsize=128)
 def indicator_face(group: str, count: int, width: int, height: int) -> Canvas:
     """One card for all of a group's indicators in a hand: a globe with the group's band."""
-    face = Canvas.blank(width, height, (58, 40, 96))
+    face = Canvas(width, height, mixed(FACE, GROUP_COLOURS[group], 0.45), RADIUS)
     large = min(width, height) > 70
-    words = group if width >= 48 else f"{group[:3]}."
-    style = lettering.shrunk(words, Style(12 if large else 10, WHITE), width - 4, 8)
-    face.text((width / 2, height - style.size), words, style, "centre", width - 2)
+    _group_band(face, group, _band_height(width, height), group if width >= 48 else f"{group[:3]}.")
+    if height >= 100:
+        face.text((width / 2, height - 24), "indicator", Style(10, SOFT), "centre")
     count_style = Style(14 if large else 11, WHITE, bold=True)
     face.text((width - 3, 0.85 * count_style.size), f"×{count}", count_style, "right")
     radius = round(min(0.3 * width, 0.21 * height))
-    x, y = (width // 2, height // 2) if height >= 56 else (radius + 5, radius + 6)
+    x, y = (width // 2, height // 2 - 6) if height >= 56 else (radius + 5, radius + 6)
     tilt, lift = GROUP_BANDS[group]
     rise = float(np.degrees(np.arcsin(lift)))
     face.ring((x, y), radius, 1.2, SOFT)
     ends = [polar((x, y), radius + 1, side * (90 - rise) - tilt) for side in (-1, 1)]
     face.line(ends, 2 + radius / 10, GOLD)
-    face.panel(Box(0, 0, width, height), RADIUS, (132, 104, 190), outline=1)
+    face.panel(Box(0, 0, width, height), RADIUS, mixed(GROUP_COLOURS[group], WHITE, 0.2), outline=1)
     return face

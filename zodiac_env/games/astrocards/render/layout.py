@@ -4,7 +4,7 @@ import math
 
 from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.render.view import View
-from zodiac_env.rendering.scene import Box
+from zodiac_env.rendering.geometry import Box
 
 WIDTH, HEIGHT = 1280, 800
 SEATS = Box(16, 54, 212, 376)
@@ -52,14 +52,14 @@ def seat_boxes(view: View) -> list[Box]:
     return grid(SEATS, max(4, view.game.players), 1, 6)[: view.game.players]
 
 
-def set_boxes(view: View) -> dict[str, Box]:
+def sets_in_view(view: View) -> list[str]:
     """The open sets, and one that has just been completed."""
-    latest = view.latest_cards()
-    names = [
-        name
-        for name in view.sets
-        if name in view.open_sets or (latest and name == latest[0].constellation)
-    ]
+    latest = {card.constellation for card in view.latest_cards()}
+    return [name for name in view.sets if name in view.open_sets or name in latest]
+
+
+def set_boxes(view: View) -> dict[str, Box]:
+    names = sets_in_view(view)
     places = max(len(names), view.game.players)
     columns = 2 if places <= 4 else 3 if places <= 9 else 5
     return dict(zip(names, grid(TABLE, math.ceil(places / columns), columns, 6), strict=False))

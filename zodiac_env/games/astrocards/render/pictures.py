@@ -1,47 +1,46 @@
 """Astrocards in pictures: the table, the hands that the viewer may see, and one card close up."""
 
-import numpy as np
-
 from zodiac_env.games.astrocards.render import layout
-from zodiac_env.games.astrocards.render.cards import RADIUS, card_face, indicator_face
+from zodiac_env.games.astrocards.render.cards import RADIUS, indicator_face
 from zodiac_env.games.astrocards.render.table import empty_table
 from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.rendering import glyphs, lettering
 from zodiac_env.rendering.animation import eased
-from zodiac_env.rendering.canvas import Canvas, between, polar
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, between, polar
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Box, Marks, Scene
+from zodiac_env.rendering.scene import Marks, Scene
 from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, HIGHLIGHT, NIGHT, PANEL, SOFT, WHITE
 
 FLIGHT_FRAMES = 5
 
 
-def picture(scene: Scene, marks: Marks) -> np.ndarray:
+def picture(scene: Scene, marks: Marks) -> Canvas:
     view = View(scene)
     canvas, slots = _without_latest_cards(view, marks), layout.slots(view)
     for card in view.latest_cards():
         _card(canvas, view, card.id, slots[card.id])
         canvas.panel(slots[card.id].grown(1), RADIUS, WHITE, outline=2)
-    return canvas.array()
+    return canvas
 
 
-def motion(scene: Scene, marks: Marks) -> list[np.ndarray]:
+def motion(scene: Scene, marks: Marks) -> list[Canvas]:
     """The cards fly to their set from the hand, or from the seat if the hand is hidden."""
     view = View(scene)
-    if scene.before is None or view.play is None or not view.latest_cards():
+    if scene.before is None or not view.latest_cards():
         return []
     earlier = View(Scene(scene.game, scene.before, scene.seat))
-    held = layout.hand_boxes(earlier).get(view.play.seat, {})
+    held = layout.hand_boxes(earlier).get(earlier.seat, {})
     backdrop, slots = _without_latest_cards(view, marks), layout.slots(view)
     pictures = []
     for share in eased(FLIGHT_FRAMES):
         canvas = backdrop.copy()
         for card in view.latest_cards():
-            start, slot = held.get(card.id, layout.seat_boxes(view)[view.play.seat]), slots[card.id]
+            start, slot = held.get(card.id, layout.seat_boxes(view)[earlier.seat]), slots[card.id]
             x, y = between(start.centre, slot.centre, share)
-            face = card_face(card, view.values[card.id], slot.width, slot.height)
-            canvas.paste(face, (x - slot.width / 2, y - slot.height / 2), RADIUS)
-        pictures.append(canvas.array())
+            face = view.face(card.id, slot.width, slot.height)
+            canvas.paste(face, (x - slot.width / 2, y - slot.height / 2))
+        pictures.append(canvas)
     return pictures
 
 
@@ -69,9 +68,7 @@ def _without_latest_cards(view: View, marks: Marks) -> Canvas:
 
 
 def _card(canvas: Canvas, view: View, name: str, box: Box) -> None:
-    canvas.paste(
-        card_face(view.cards[name], view.values[name], box.width, box.height), box[:2], RADIUS
-    )
+    canvas.paste(view.face(name, box.width, box.height), box[:2])
 
 
 def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
@@ -96,7 +93,7 @@ def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
                 _card(canvas, view, name, box)
             else:
                 count = view.hands[seat].indicators[name]
-                canvas.paste(indicator_face(name, count, box.width, box.height), box[:2], RADIUS)
+                canvas.paste(indicator_face(name, count, box.width, box.height), box[:2])
             playable = name in view.cards and view.playable(seat, view.cards[name])
             _mark_card(canvas, name, box, playable, marks)
 

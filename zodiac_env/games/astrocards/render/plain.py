@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from zodiac_env.games.astrocards.actions import SET_SIZE
-from zodiac_env.games.astrocards.edition.cards import Card
+from zodiac_env.games.astrocards.edition.cards import GROUPS, Card
 from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.rendering.scene import Scene
 from zodiac_env.rendering.words import counted, points
@@ -53,15 +53,21 @@ def _table(view: View) -> list[str]:
 
 def _hand(view: View, seat: int) -> list[str]:
     cards, indicators = view.hands[seat]
-    playable = [_valued(view, card) for card in cards if view.playable(seat, card)]
-    others = [_valued(view, card) for card in cards if not view.playable(seat, card)]
+    playable = [card for card in cards if view.playable(seat, card)]
+    lines = [f"Hand of {view.name(seat)}:" + " empty" * (not cards and not indicators)]
+    others = [card for card in cards if card not in playable]
+    for heading, listed in (("can play:", playable), ("others:" if playable else "cards:", others)):
+        lines += [f"  {heading}"] * bool(listed)
+        for group in GROUPS:
+            named = [
+                _valued(view, card) + f" {card.name}," * (card in playable)
+                for card in listed
+                if card.group == group
+            ]
+            lines += _flow(f"    {group:11}", named)
+            lines[-1] = lines[-1].removesuffix(",")
     held = ", ".join(f"{count} {group}" for group, count in indicators.items())
-    return [
-        f"Hand of {view.name(seat)}:" + " empty" * (not cards and not indicators),
-        *_flow("  can play:   ", playable),
-        *_flow("  others:     " if playable else "  cards:      ", others),
-        *([f"  indicators: {held}"] if held else []),
-    ]
+    return lines + [f"  indicators: {held}"] * bool(held)
 
 
 def _valued(view: View, card: Card) -> str:

@@ -12,9 +12,9 @@ from zodiac_env.games.astrocards.render.cards import (
 )
 from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.rendering import lettering
-from zodiac_env.rendering.canvas import Canvas, mixed
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, mixed
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Box
 from zodiac_env.rendering.theme import (
     EDGE,
     FAINT,
@@ -42,13 +42,13 @@ def empty_table(view: View) -> Canvas:
     for seat, box in enumerate(layout.seat_boxes(view)):
         _seat(canvas, view, seat, box)
     for name, box in layout.set_boxes(view).items():
-        _set(canvas, view, name, box)
+        set_panel(canvas, view, name, box)
     if not view.table:
         canvas.text(layout.TABLE.centre, "No set is open yet", Style(16, FAINT), "centre")
     for name, box in layout.slots(view).items():
-        _slot(canvas, view, name, box)
+        slot(canvas, view, name, box)
     for name, box in zip(view.sets, layout.grid(layout.SETS, 1, len(view.sets), 2), strict=True):
-        _tally(canvas, view, name, box)
+        tally(canvas, view, name, box)
     news = (layout.HANDS.left, layout.NEWS_Y)
     canvas.text(news, view.last_action(), Style(14, WHITE), width=layout.HANDS.width - 210)
     return canvas
@@ -91,7 +91,7 @@ def _seat(canvas: Canvas, view: View, seat: int, box: Box) -> None:
         )
 
 
-def _set(canvas: Canvas, view: View, name: str, box: Box) -> None:
+def set_panel(canvas: Canvas, view: View, name: str, box: Box) -> None:
     complete, card = view.shown(name) == SET_SIZE, view.sets[name][0]
     canvas.panel(box, 8, PANEL, 0.7)
     canvas.panel(box, 8, GOLD if complete else EDGE, outline=2 if complete else 1)
@@ -103,18 +103,18 @@ def _set(canvas: Canvas, view: View, name: str, box: Box) -> None:
     canvas.text((box.left + 9, y), card.constellation_name, Style(13, WHITE, bold=True), width=room)
 
 
-def _slot(canvas: Canvas, view: View, name: str, box: Box) -> None:
+def slot(canvas: Canvas, view: View, name: str, box: Box) -> None:
     """A card's outline, with what everyone knows of it."""
     corner, (x, y) = view.cards[name].corner, box.centre
     canvas.panel(box, RADIUS, NIGHT, 0.55)
     canvas.panel(box, RADIUS, EDGE, outline=1)
-    if box.height >= 60:
+    if box.height >= 56:
         corner_mark(canvas, (x, y - 19), 7, corner, mixed(NIGHT, CORNER_COLOURS[corner], 0.7))
         canvas.text((x, y + 17), points(view.values[name]), Style(11, FAINT), "centre", box.width)
     canvas.text((x, y), name, Style(min(12, box.width // 3), FAINT), "centre")
 
 
-def _tally(canvas: Canvas, view: View, name: str, box: Box) -> None:
+def tally(canvas: Canvas, view: View, name: str, box: Box) -> None:
     """One of the 25 sets, with a pip for each card: a tick once it is complete."""
     shown, x = view.shown(name), box.centre[0]
     is_open = 0 < shown < SET_SIZE

@@ -1,5 +1,6 @@
 """Cards by name: reading hands into a state, and listing them from one."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -23,6 +24,20 @@ class Cards:
         self.groups = [card.group for card in edition.cards[::SET_SIZE]]
         self._indices = {name: index for index, name in enumerate(self.ids)}
         self._spellings = {name.lower(): name for name in (*self.ids, *GROUPS)}
+        named = Counter(card.name.lower() for card in edition.cards)
+        self._ids_by_name = {
+            name: card.id
+            for card in edition.cards
+            if named[name := card.name.lower()] == 1 and name not in self._spellings
+        }
+
+    def with_ids(self, text: str) -> str:
+        """Ids in place of objects' names, such as Aldebaran, unless two cards share the name."""
+        names = "|".join(map(re.escape, sorted(self._ids_by_name, key=len, reverse=True)))
+        words = " ".join(text.lower().split())
+        return re.sub(
+            rf"(?<![^ ,])(?:{names})(?![^ ,])", lambda it: self._ids_by_name.get(it[0], ""), words
+        )
 
     def name(self, typed: Any) -> str:
         known = self._spellings.get(typed.strip().lower()) if isinstance(typed, str) else None

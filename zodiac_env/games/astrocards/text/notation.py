@@ -33,7 +33,12 @@ def parse_action(cards: Cards, text: str) -> tuple[str, list[str]]:
 
 
 def string_to_action(cards: Cards, g: np.void, text: str) -> int:
-    verb, names = parse_action(cards, text)
+    try:
+        verb, names = parse_action(cards, text)
+    except ParseError:
+        if (by_id := cards.with_ids(text)).split() == text.lower().split():
+            raise
+        verb, names = parse_action(cards, by_id)
     wanted = " ".join([verb, *names])
     for action in legal_actions(g):
         if action_to_string(cards, g, action) == wanted:

@@ -8,8 +8,9 @@ from zodiac_env.games.clash.text.lore import LORE
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering import glyphs, lettering
 from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Box, Marks
+from zodiac_env.rendering.scene import Marks
 from zodiac_env.rendering.theme import EDGE, FAINT, HIGHLIGHT, PANEL, SOFT, WARNING, WHITE
 
 LEFT, RIGHT, BOTTOM = 724, 1008, 708
@@ -24,8 +25,8 @@ def draw_panel(canvas: Canvas, view: View, marks: Marks) -> None:
     for side in (0, 1):
         top = SIDES_TOP + side * (SIDE_HEIGHT + 8)
         _side(canvas, view, side, Box(LEFT, top, RIGHT, top + SIDE_HEIGHT))
-    for step, (ring, box) in zip(SPIN_STEPS, HANDLES.items(), strict=False):
-        _handle(canvas, box, ring, step > 0, ring == view.locked, marks)
+    for ring, box in HANDLES.items():
+        handle(canvas, box, ring, ring == view.locked, marks)
 
     top = 484
     if last := view.last_action():
@@ -75,9 +76,8 @@ def _side(canvas: Canvas, view: View, side: int, box: Box) -> None:
     canvas.text((box.right - 14, y), f"{view.supplies[side]} left", Style(12, SOFT), "right")
 
 
-def _handle(
-    canvas: Canvas, box: Box, ring: str, clockwise: bool, locked: bool, marks: Marks
-) -> None:
+def handle(canvas: Canvas, box: Box, ring: str, locked: bool, marks: Marks) -> None:
+    """The button that spins a ring."""
     canvas.panel(box, 10, PANEL, 0.92)
     if ring in marks.selected:
         canvas.panel(box, 10, WHITE, outline=4)
@@ -85,9 +85,11 @@ def _handle(
         canvas.panel(box, 10, HIGHLIGHT, outline=2.5)
     else:
         canvas.panel(box, 10, EDGE, outline=1)
-    icon = (box.left + 20, box.centre[1])
+    icon, size = (box.left + box.height // 2, box.centre[1]), 3 * box.height // 8
     if locked:
         glyphs.padlock(canvas, icon, WARNING)
     else:
-        canvas.symbol(icon, "↻" if clockwise else "↺", Style(24, SOFT))
-    canvas.text((box.left + 37, box.centre[1]), ring, Style(15, WARNING if locked else WHITE))
+        arrow = "↻" if SPIN_STEPS[RINGS.index(ring)] > 0 else "↺"
+        canvas.symbol(icon, arrow, Style(8 * size // 5, SOFT))
+    at = (box.left + box.height - 3, box.centre[1])
+    canvas.text(at, ring, Style(size, WARNING if locked else WHITE))

@@ -3,19 +3,18 @@
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.render import pieces
-from zodiac_env.games.clash.render.board import SPACE_RADIUS, Rings, board, label, places
 from zodiac_env.games.clash.render.panel import HANDLES, draw_panel
+from zodiac_env.games.clash.render.rings import SPACE_RADIUS, Rings, board, labels, places
 from zodiac_env.games.clash.render.view import View
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering import glyphs
 from zodiac_env.rendering.animation import eased
-from zodiac_env.rendering.canvas import Canvas, Colour, Point, between, mixed, polar
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, Colour, Point, between, mixed, polar
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Box, Marks, Scene
+from zodiac_env.rendering.scene import Marks, Scene
 from zodiac_env.rendering.theme import HIGHLIGHT, NIGHT, WARNING, WHITE
 
 SPIN_FRAMES, MOVE_FRAMES = 8, 5
@@ -30,9 +29,22 @@ class Trip(NamedTuple):
     target: str | None
     twin: int = 0  # -1 or 1 for Gemini's movers
 
+    def key(self, space: str | None) -> str:
+        """Stars and twins are alike, and so are known by where they stand."""
+        known_by = space if self.twin or not self.sign else ""
+        return f"{self.sign or 'star'} {self.side} {self.twin} {known_by}"
 
-def picture(scene: Scene, marks: Marks) -> np.ndarray:
+
+def picture(scene: Scene, marks: Marks) -> Canvas:
     view = View(scene)
+    canvas, at = position(view, marks)
+    labels(canvas, at)
+    draw_panel(canvas, view, marks)
+    return canvas
+
+
+def position(view: View, marks: Marks) -> tuple[Canvas, dict[str, Point]]:
+    """The board with its objects and the traces of the last action, and where its spaces are."""
     canvas, at = _board(view, tuple(view.g["rings"].tolist()))
     trips = _trips(view)
     _winning_lines(canvas, view, at)
@@ -41,13 +53,10 @@ def picture(scene: Scene, marks: Marks) -> np.ndarray:
             glyphs.arrow(canvas, at[trip.source], at[trip.target], SPACE_RADIUS + 3, WHITE)
     _objects(canvas, trips, at, 1)
     _mark_spaces(canvas, view, trips, at, marks)
-    for name, place in at.items():
-        label(canvas, name, place)
-    draw_panel(canvas, view, marks)
-    return canvas.array()
+    return canvas, at
 
 
-def motion(scene: Scene, marks: Marks) -> list[np.ndarray]:
+def motion(scene: Scene, marks: Marks) -> list[Canvas]:
     view = View(scene)
     assert scene.before is not None
     start, trips = scene.before["rings"].astype(int), _trips(view)
@@ -56,10 +65,9 @@ def motion(scene: Scene, marks: Marks) -> list[np.ndarray]:
     for share in eased(SPIN_FRAMES if turn.any() else MOVE_FRAMES):
         canvas, at = _board(view, tuple((start + turn * share).tolist()))
         _objects(canvas, trips, at, share)
-        for name, place in at.items():
-            label(canvas, name, place)
+        labels(canvas, at)
         draw_panel(canvas, view, marks)
-        pictures.append(canvas.array())
+        pictures.append(canvas)
     return pictures
 
 
@@ -90,7 +98,10 @@ def _trips(view: View) -> list[Trip]:
         movers += [Trip(seat % 2, sign, sources[k], ends[k], 2 * k - 1) for k in (0, 1)]
 
     stars, left, arrived = [], dict(earlier.stars), dict(view.stars)
-    for source, target in [*_carried(earlier), *((name, name) for name in view.stars)]:
+    for source, target in [
+        *carried(earlier, view.scene.last_action),
+        *((name, name) for name in view.stars),
+    ]:
         if source in left and left[source] == arrived.get(target):
             stars.append(Trip(left.pop(source), "", source, target))
             del arrived[target]
@@ -99,9 +110,9 @@ def _trips(view: View) -> list[Trip]:
     return stars + movers
 
 
-def _carried(earlier: View) -> list[tuple[str, str]]:
-    """From where to where the last action may have taken stars."""
-    verb, *names = earlier.scene.last_action.split() or [""]
+def carried(earlier: View, action: str) -> list[tuple[str, str]]:
+    """From where to where an action may take stars."""
+    verb, *names = action.split() or [""]
     mover = earlier.movers[earlier.seat][0]
     if verb == "pull":
         return list(zip(names[1:], [mover, *names[1:]], strict=False))
@@ -112,23 +123,31 @@ def _carried(earlier: View) -> list[tuple[str, str]]:
 
 def _objects(canvas: Canvas, trips: list[Trip], at: dict[str, Point], share: float) -> None:
     crowded = Counter(trip.target for trip in trips if trip.sign)
-    for trip in trips:
-        if trip.target and (share == 1 or trip.source == trip.target):
-            colour = pieces.SIDE_COLOURS[trip.side]
-            canvas.glow(at[trip.target], 2 * SPACE_RADIUS, colour, 0.55)
-            canvas.disc(at[trip.target], SPACE_RADIUS, mixed(NIGHT, colour, 0.14))
-            canvas.ring(at[trip.target], SPACE_RADIUS, 1.5, mixed(NIGHT, colour, 0.7))
+    lit = {
+        trip.target: trip.side
+        for trip in trips
+        if trip.target and (share == 1 or trip.source == trip.target)
+    }
+    for name, side in lit.items():
+        colour = pieces.SIDE_COLOURS[side]
+        with canvas.piece(f"light {side} {name}", at[name]):
+            canvas.glow(at[name], 2 * SPACE_RADIUS, colour, 0.55)
+            canvas.disc(at[name], SPACE_RADIUS, mixed(NIGHT, colour, 0.14))
+            canvas.ring(at[name], SPACE_RADIUS, 1.5, mixed(NIGHT, colour, 0.7))
     for trip in trips:
         start, end = at[trip.source or trip.target or ""], at[trip.target or trip.source or ""]
         x, y = between(start, end, share)
         size = share if trip.source is None else 1 - share if trip.target is None else 1
-        if trip.twin:
-            shift = trip.twin * (crowded[trip.target] > 1)
-            pieces.mover(canvas, (x + 11 * shift, y + 4 * shift), trip.side, trip.sign, 17)
-        elif trip.sign:
-            pieces.mover(canvas, (x, y), trip.side, trip.sign, SPACE_RADIUS - 1)
-        elif size:
-            pieces.star(canvas, (x, y), trip.side, size * (SPACE_RADIUS - 3))
+        if not size:
+            continue
+        shift = trip.twin * (crowded[trip.target] > 1)
+        centre = x + 11 * shift, y + 4 * shift
+        with canvas.piece(trip.key(trip.target), centre, was=trip.key(trip.source)):
+            if trip.sign:
+                radius = 17 if trip.twin else SPACE_RADIUS - 1
+                pieces.mover(canvas, centre, trip.side, trip.sign, radius)
+            else:
+                pieces.star(canvas, centre, trip.side, size * (SPACE_RADIUS - 3))
 
 
 def _winning_lines(canvas: Canvas, view: View, at: dict[str, Point]) -> None:
@@ -145,14 +164,16 @@ def _mark_spaces(
 ) -> None:
     for trip in trips:
         if trip.source is None and trip.target:
-            for k in range(12):
-                ray = [polar(at[trip.target], SPACE_RADIUS + d, 30 * k + 15) for d in (4, 9)]
-                canvas.line(ray, 1.7, WHITE)
+            with canvas.piece(f"rays {trip.target}", at[trip.target]):
+                for k in range(12):
+                    ray = [polar(at[trip.target], SPACE_RADIUS + d, 30 * k + 15) for d in (4, 9)]
+                    canvas.line(ray, 1.7, WHITE)
         elif trip.target is None and trip.source:
-            _badge(canvas, at[trip.source], "✖", WARNING)
+            _badge(canvas, trip.source, at[trip.source], "✖", WARNING)
         elif trip.source and trip.source != trip.target:
             vacated = [polar(at[trip.source], SPACE_RADIUS + 4, 18 * k) for k in range(20)]
-            canvas.dots(vacated, 1.6, pieces.SIDE_COLOURS[trip.side])
+            with canvas.piece(f"vacated {trip.key(None)} {trip.source}", at[trip.source]):
+                canvas.dots(vacated, 1.6, pieces.SIDE_COLOURS[trip.side])
     for name, place in at.items():
         if name in marks.selected:
             canvas.ring(place, SPACE_RADIUS + 7, 5, WHITE)
@@ -161,14 +182,16 @@ def _mark_spaces(
             canvas.ring(place, SPACE_RADIUS + 4, 3, HIGHLIGHT)
     if not view.done:
         for name in view.protected:
-            canvas.ring(at[name], SPACE_RADIUS, 2.5, WHITE)
-            glyphs.shield(canvas, polar(at[name], SPACE_RADIUS + 1, 45), 9, WHITE)
+            with canvas.piece(f"shield {name}", at[name]):
+                canvas.ring(at[name], SPACE_RADIUS, 2.5, WHITE)
+                glyphs.shield(canvas, polar(at[name], SPACE_RADIUS + 1, 45), 9, WHITE)
         for name in view.moved_twin:
-            _badge(canvas, at[name], "✔", WHITE)
+            _badge(canvas, name, at[name], "✔", WHITE)
 
 
-def _badge(canvas: Canvas, place: Point, character: str, colour: Colour) -> None:
+def _badge(canvas: Canvas, name: str, place: Point, character: str, colour: Colour) -> None:
     centre = polar(place, SPACE_RADIUS + 1, -45)
-    canvas.disc(centre, 11, NIGHT)
-    canvas.disc(centre, 9, colour)
-    canvas.symbol(centre, character, Style(13, NIGHT, bold=True))
+    with canvas.piece(f"{character} {name}", centre):
+        canvas.disc(centre, 11, NIGHT)
+        canvas.disc(centre, 9, colour)
+        canvas.symbol(centre, character, Style(13, NIGHT, bold=True))

@@ -1,7 +1,8 @@
 """Stars and movers. The sides differ in shape and in lightness as well as in colour."""
 
 from zodiac_env.rendering import glyphs
-from zodiac_env.rendering.canvas import Canvas, Point
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Point
 from zodiac_env.rendering.lettering import Style
 from zodiac_env.rendering.theme import GOLD, NIGHT, WHITE
 

@@ -1,12 +1,14 @@
 """Clash as plain text: the rings cut open and laid flat, so that every line is a column."""
 
-from zodiac_env.games.clash.board import BETWEEN, CONSTELLATION, OUTER
+from collections.abc import Iterator
+
+from zodiac_env.games.clash.board import SPIN_STEPS
 from zodiac_env.games.clash.render.view import View
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering.scene import Scene
 
 SIDE_LETTERS = "XO"
-PITCH = 12  # characters from one line to the next
+FIRST, PITCH, COLUMNS = 3, 6, 12  # in characters: the first space's middle, and each step after it
 
 
 def text(scene: Scene) -> str:
@@ -15,39 +17,58 @@ def text(scene: Scene) -> str:
     lines = [f"{view.game.title}: rings {rings}, {view.variant()}", "", *_board(view), ""]
     lines += [_player(view, seat) for seat in range(view.game.players)]
     if last := view.last_action():
-        lines.append(f"Last action, {last}")
+        lines += [f"Last action, {last}", *_turning(scene)]
     lines += [": ".join(view.status()), *(f"  {note}" for note in view.notes())]
     return "\n".join(line.rstrip() for line in lines)
 
 
 def _board(view: View) -> list[str]:
-    by_cell = sorted(view.cells, key=view.cells.__getitem__)
-    rows = [
-        {
-            PITCH * k + (PITCH if row == BETWEEN else PITCH // 2): by_cell[6 * row + k]
-            for k in range(6)
-        }
-        for row in range(5)
-    ]
-
-    def track(names: dict[int, str]) -> str:
-        return _spread({at: _token(view, name) for at, name in names.items()}, "-")
-
-    lines = [_spread(rows[BETWEEN]), track(rows[BETWEEN] | rows[CONSTELLATION])]
-    lines.append(_spread(rows[CONSTELLATION]))
-    for ring, names in zip(RINGS, rows[OUTER:], strict=True):
+    """The constellations keep their columns, and each other space stands under its line's."""
+    names, turned = view.game.spaces.names, _turned(view.scene)
+    fixed = dict(enumerate(names[:COLUMNS]))
+    lines = [_spread({k: name for k, name in fixed.items() if k % 2 == row}) for row in (1, 0)]
+    lines.append(_track(view, fixed, "fixed", 0))
+    column = {
+        view.cells[name] % 6: k for k, name in fixed.items() if k % 2 == view.g["rings"][0] % 2
+    }
+    for index, ring in enumerate(RINGS):
+        on_ring = names[COLUMNS + 6 * index :][:6]
+        spaces = {column[view.cells[name] % 6]: name for name in on_ring}
         label = ring.upper() + "!" if ring == view.locked else ring
-        spokes = _spread(dict.fromkeys(names, "|"))
-        lines += [spokes, f"{track(names)} {label}", _spread(names)]
+        track = _track(view, spaces, label, turned.get(ring, 0))
+        lines += [_spread(dict.fromkeys(spaces, "|")), track, _spread(spaces)]
     return lines
+
+
+def _turned(scene: Scene) -> dict[str, int]:
+    """The ring that the last action turned, if any: 1 for clockwise, and -1 for the other way."""
+    verb, _, ring = scene.last_action.partition(" ")
+    if ring not in RINGS:
+        return {}
+    return {ring: int(SPIN_STEPS[RINGS.index(ring)]) * (1 if verb == "spin" else -1)}
+
+
+def _turning(scene: Scene) -> Iterator[str]:
+    for ring, step in _turned(scene).items():
+        riders = RINGS[RINGS.index(ring) + 1 :]
+        carrying = f", carrying {' and '.join(riders)}" * bool(riders)
+        yield f"  the {ring} ring turned {'to the right' if step > 0 else 'to the left'}{carrying}"
+
+
+def _track(view: View, spaces: dict[int, str], label: str, step: int) -> str:
+    """A ring's spaces, with arrowheads between them if it has just been turned."""
+    words = {k: _token(view, name) for k, name in spaces.items()}
+    if step:
+        words = dict.fromkeys(range(COLUMNS), ">>>" if step > 0 else "<<<") | words
+    return f"{_spread(words, '-').ljust(PITCH * COLUMNS, '-')} {label}"
 
 
 def _spread(words: dict[int, str], filler: str = " ") -> str:
     """Each word centred on its column."""
-    line = "   "[: min(at - len(word) // 2 for at, word in words.items())]
-    for at, word in sorted(words.items()):
-        line = line.ljust(at - len(word) // 2, filler) + word
-    return line + filler * (1 if 6 * PITCH in words else 4)
+    line = ""
+    for column, word in sorted(words.items()):
+        line = line.ljust(FIRST + PITCH * column - len(word) // 2, filler) + word
+    return line
 
 
 def _token(view: View, name: str) -> str:

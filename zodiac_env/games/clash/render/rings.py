@@ -7,9 +7,9 @@ from itertools import product
 
 from zodiac_env.games.clash.board import CONSTELLATION, SPACES, SPIN_STEPS
 from zodiac_env.rendering import glyphs, lettering
-from zodiac_env.rendering.canvas import Canvas, Point, between, mixed, polar
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, Point, between, mixed, polar
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Box
 from zodiac_env.rendering.theme import EDGE, FAINT, NIGHT, PANEL, SOFT, WARNING, WHITE, night_sky
 
 WIDTH, HEIGHT = 1024, 720
@@ -18,7 +18,6 @@ RADII = (308, 233, 158, 83)  # constellation, outer, inner, sun
 SPACE_RADIUS = 23
 BAND = 68  # the width of a ring
 DOT_PITCH = 8
-LABEL = Style(12, SOFT)
 SUNLIGHT = (255, 176, 84)
 EMBLEMS = {
     "jupiter": ("♃", (226, 178, 140)), "saturn": ("♄", (222, 204, 150)),
@@ -56,26 +55,31 @@ def board(names: tuple[str, ...], rings: Rings, locked: int) -> Canvas:
     canvas, angles = _backdrop().copy(), turnings(rings)
     if locked >= 0:
         canvas.ring(CENTRE, RADII[locked + 1] + BAND / 2, BAND, WARNING, 0.16)
-    canvas.dots(_ring_dots(angles), 1.3, mixed(FAINT, SOFT, 0.4))
-    spokes = list(_spokes(angles))
-    for spoke in spokes:
-        canvas.line(spoke, 11, EDGE)
-    canvas.dots([between(*spoke, share) for spoke in spokes for share in (0.25, 0.75)], 1.8, WHITE)
-    for ring, (radius, angle) in enumerate(zip(RADII[1:], angles[1:], strict=True)):
-        _spin_marks(canvas, radius, angle, int(SPIN_STEPS[ring]), ring == locked)
+    for level, angle in enumerate(angles):
+        with canvas.piece(f"ring {level}", CENTRE, angle):
+            _ring(canvas, level, angle, locked == level - 1)
+    for k in range(6 * (locked >= 0)):
+        place = polar(CENTRE, RADII[locked + 1], angles[locked + 1] + 30 + 60 * k)
+        with canvas.piece(f"lock {locked} {k}", place):
+            canvas.disc(place, 13, NIGHT)
+            glyphs.padlock(canvas, place, WARNING)
     for name, place in places(names, rings).items():
         emblem, tint = EMBLEMS.get(name, SUN_EMBLEM)
-        canvas.disc(place, SPACE_RADIUS, mixed(NIGHT, tint, 0.1))
-        canvas.ring(place, SPACE_RADIUS, 1.5, mixed(NIGHT, tint, 0.6))
-        canvas.symbol(place, emblem, Style(24, mixed(NIGHT, tint, 0.72)))
+        with canvas.piece(f"space {name}", place):
+            canvas.disc(place, SPACE_RADIUS, mixed(NIGHT, tint, 0.1))
+            canvas.ring(place, SPACE_RADIUS, 1.5, mixed(NIGHT, tint, 0.6))
+            canvas.symbol(place, emblem, Style(24, mixed(NIGHT, tint, 0.72)))
     return canvas
 
 
-def label(canvas: Canvas, name: str, place: Point) -> None:
-    x, y = round(place[0]), round(place[1]) + SPACE_RADIUS + 7
-    half = math.ceil(lettering.length(name, LABEL) / 2) + 4
-    canvas.panel(Box(x - half, y - 7, x + half, y + 8), 7, NIGHT, 0.88)
-    canvas.text((x, y - 1), name, LABEL, "centre")
+def labels(canvas: Canvas, at: dict[str, Point], size: int = 12) -> None:
+    style, rise = Style(size, SOFT), size // 2 + 1
+    for name, place in at.items():
+        x, y = round(place[0]), round(place[1]) + SPACE_RADIUS + rise
+        half = math.ceil(lettering.length(name, style) / 2) + 4
+        with canvas.piece(f"label {name}", place):
+            canvas.panel(Box(x - half, y - rise, x + half, y + rise + 1), rise, NIGHT, 0.88)
+            canvas.text((x, y - 1), name, style, "centre")
 
 
 @cache
@@ -92,35 +96,36 @@ def _backdrop() -> Canvas:
     return canvas
 
 
-def _ring_dots(angles: tuple[float, ...]) -> list[Point]:
-    dots = []
-    for level, (radius, angle) in enumerate(zip(RADII, angles, strict=True)):
-        steps = round(math.pi * radius / 6 / DOT_PITCH)  # to 30 degrees
-        # Each spinning ring leaves a gap for its marks, midway between two spaces.
-        kept = [k for k in range(12 * steps) if not level or k % (2 * steps) != steps]
-        dots += [polar(CENTRE, radius, angle + 30 * k / steps) for k in kept]
-    return dots
-
-
-def _spokes(angles: tuple[float, ...]) -> Iterator[tuple[Point, Point]]:
-    """Each ring carries its own half of a spoke, so the halves meet only when they line up."""
-    for level in range(1, len(RADII)):
-        midway = (RADII[level] + RADII[level - 1]) / 2
-        halves = (
-            (RADII[level] + SPACE_RADIUS, angles[level]),
-            (RADII[level - 1] - SPACE_RADIUS, angles[max(1, level - 1)]),
-        )
-        for (start, angle), k in product(halves, range(6)):
-            yield polar(CENTRE, start, angle + 60 * k), polar(CENTRE, midway, angle + 60 * k)
-
-
-def _spin_marks(canvas: Canvas, radius: int, angle: float, step: int, locked: bool) -> None:
-    """Between the spaces: arrowheads the way that the ring spins, or padlocks."""
-    for k in range(6):
+def _ring(canvas: Canvas, level: int, angle: float, locked: bool) -> None:
+    """All that turns with one ring, but for its spaces."""
+    radius = RADII[level]
+    steps = round(math.pi * radius / 6 / DOT_PITCH)  # to 30 degrees
+    # Each spinning ring leaves a gap for its marks, midway between two spaces.
+    kept = [k for k in range(12 * steps) if not level or k % (2 * steps) != steps]
+    dots = [polar(CENTRE, radius, angle + 30 * k / steps) for k in kept]
+    canvas.dots(dots, 1.3, mixed(FAINT, SOFT, 0.4))
+    if not level:
+        return
+    spokes = [
+        (polar(CENTRE, start, angle + 60 * k), polar(CENTRE, end, angle + 60 * k))
+        for (start, end), k in product(_spokes(level), range(6))
+    ]
+    for spoke in spokes:
+        canvas.line(spoke, 11, EDGE)
+    canvas.dots([between(*spoke, share) for spoke in spokes for share in (0.25, 0.7)], 1.8, WHITE)
+    step = int(SPIN_STEPS[level - 1])
+    for k in range(0 if locked else 6):
         midway = angle + 30 + 60 * k
-        if locked:
-            canvas.disc(polar(CENTRE, radius, midway), 13, NIGHT)
-            glyphs.padlock(canvas, polar(CENTRE, radius, midway), WARNING)
-        else:
-            tip = polar(CENTRE, radius, midway + step * math.degrees(3 / radius))
-            glyphs.chevron(canvas, tip, midway + 90 * step, 8, 2, SOFT)
+        tip = polar(CENTRE, radius, midway + step * math.degrees(3 / radius))
+        glyphs.chevron(canvas, tip, midway + 90 * step, 8, 2, SOFT)
+
+
+def _spokes(level: int) -> Iterator[tuple[float, float]]:
+    """Each ring carries its own half of a spoke, so the halves meet only when they line up.
+
+    The outer ring carries the fixed ring's half too.
+    """
+    pairs = [(level, level - 1), (level, level + 1), *[(0, 1)] * (level == 1)]
+    for own, other in pairs:
+        if other < len(RADII):
+            yield RADII[own] + SPACE_RADIUS * (own - other), (RADII[own] + RADII[other]) / 2

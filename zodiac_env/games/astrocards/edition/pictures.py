@@ -1,0 +1,47 @@
+"""An edition's own pictures for its cards: PNG or JPEG files inside its folder."""
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import OptionError, ParseError, ZodiacError
+from zodiac_env.support.files import atomic_writer, read_bytes, real_path
+
+MAX_BYTES = 1_000_000
+SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
+
+
+class Picture(NamedTuple):
+    file: str  # within the edition's folder
+    content: bytes
+
+
+def read_pictures(folder: Path, files: Mapping[str, str]) -> dict[str, Picture]:
+    """By card id. A bad one only warns, since `image` was once free for a user's own column."""
+    pictures = {}
+    for card, file in files.items():
+        try:
+            pictures[card] = _read(folder, file.replace("\\", "/"))
+        except ZodiacError as error:
+            warnings.warn(f"{card} is drawn without its image: {error}", stacklevel=3)
+    return pictures
+
+
+def _read(folder: Path, file: str) -> Picture:
+    path = real_path(folder / file)
+    if not path.is_relative_to(folder):
+        raise ParseError(f"{shown(file)} is outside the edition's folder")
+    if not (content := read_bytes(path, "the picture", MAX_BYTES)).startswith(SIGNATURES):
+        raise ParseError(f"{shown(file)} is not a PNG or JPEG file")
+    return Picture(path.relative_to(folder).as_posix(), content)
+
+
+def copy_pictures(folder: Path, pictures: Mapping[str, Picture]) -> None:
+    for file, content in pictures.values():
+        if not (folder / file).exists():
+            with atomic_writer(folder / file) as copy:
+                copy.write(content)
+        elif read_bytes(folder / file, "the picture", MAX_BYTES) != content:
+            raise OptionError(f"another picture is already at {folder / file}")

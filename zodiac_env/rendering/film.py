@@ -1,0 +1,140 @@
+"""A game as plain data for a web page, and the page that steps through it without a server."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.rendering import vectors
+from zodiac_env.rendering.history import History
+from zodiac_env.rendering.scene import Scene, drawing_of, is_drawn
+
+FILES = Path(__file__).with_name("viewer")
+# Each after those that it imports.
+MODULES = ("dom", "stage", "board", "players", "moves", "verdicts", "viewer", "replay")
+NOTHING_FETCHED = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+Art = dict[str, str]  # SVG by its name, which follows from its content
+
+
+def art_name(markup: str) -> str:
+    return base64.urlsafe_b64encode(
+        hashlib.blake2b(markup.encode(), digest_size=9).digest()
+    ).decode()
+
+
+def board_data(scene: Scene, narrow: bool, art: Art) -> dict[str, Any]:
+    """Layers name their art, which is added to `art`."""
+    canvas, targets = drawing_of(scene).board(scene, narrow)
+    layers = []
+    for markup, key, x, y, degrees, scale, was in vectors.layers(canvas):
+        art[name := art_name(markup)] = markup
+        place = round(x, 1), round(y, 1), round(degrees % 360, 1), round(scale, 3)
+        layers.append((name, key, *place, was if was != key else ""))
+    return {
+        "size": (canvas.width, canvas.height),
+        "layers": layers,
+        "targets": [(word, *it.box, it.round, it.label) for word, it in targets.items()],
+    }
+
+
+def summary_data(scene: Scene, art: Art) -> dict[str, Any]:
+    headline, detail, notes, players = drawing_of(scene).summary(scene)
+    game, state = scene.game, np.array([scene.g])
+    scores, outcomes = game.scores(state)[0].tolist(), game.outcomes(state)[0].tolist()
+    seats = []
+    for seat, (colour, role, stock, emblem) in enumerate(players):
+        markup = vectors.document(emblem) if emblem else ""
+        art[name := art_name(markup)] = markup
+        seats.append(
+            {
+                "name": scene.name(seat),
+                "colour": vectors.hex_colour(colour),
+                "role": role,
+                "stock": stock,
+                "emblem": name,
+                "score": scores[seat] if game.has_points else None,
+                "won": outcomes[seat] > 0,
+            }
+        )
+    on_turn = None if scene.g["done"] else int(scene.g["seat"])
+    return {
+        "headline": headline,
+        "detail": detail,
+        "notes": notes,
+        "players": seats,
+        "seat": on_turn,
+    }
+
+
+def move_data(history: History, index: int) -> dict[str, Any]:
+    told = history.told(index)
+    return {**told._asdict(), "round_end": told.round_end and told.round_end._asdict()}
+
+
+def page(
+    history: History,
+    seat: int | None = None,
+    numbers: range | None = None,
+    analysis: dict[str, Any] | None = None,
+) -> str:
+    """One HTML file. `seat` is whose view to show, and `numbers` which positions."""
+    numbers = numbers or range(len(history.states))
+    art: Art = {}
+    rows: dict[tuple[Any, ...], int] = {}  # most layers and targets recur, so each is written once
+
+    def pooled(scene: Scene, narrow: bool) -> dict[str, Any]:
+        board = board_data(scene, narrow, art)
+        board["targets"] = [target[:-1] for target in board["targets"]]  # nothing reads the label
+        for part in ("layers", "targets"):
+            board[part] = [rows.setdefault(row, len(rows)) for row in board[part]]
+        return board
+
+    positions = [
+        {**summary_data(scene, art), "boards": [pooled(scene, False), pooled(scene, True)]}
+        for scene in (history.scene(number, seat) for number in numbers)
+    ]
+    film = {
+        "title": history.game.title,
+        "first": numbers[0],
+        "moves": [move_data(history, index) for index in numbers[:-1]],
+        "positions": positions,
+        "rows": list(rows),
+        "art": art,
+        "analysis": analysis,
+    }
+    # Within a script, only these two sequences could end it or change how it is read.
+    data = re.sub(
+        r"<(?=!|/?script)", r"\\u003c", json.dumps(film, separators=(",", ":")), flags=re.I
+    )
+    title = html.escape(f"{history.game.title}: {', '.join(history.names)}")
+    script = _script()
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"{NOTHING_FETCHED}; script-src 'sha256-{digest}'"
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f"<title>{title}</title><style>{(FILES / 'viewer.css').read_text('utf-8')}</style></head>"
+        '<body class="alone"><main></main><noscript>This replay needs JavaScript.</noscript>'
+        f'<script type="application/json" id="film">{data}</script>'
+        f'<script type="module">{script}</script></body></html>\n'
+    )
+
+
+def notebook_html(history: History) -> str | None:
+    """In a frame, so that neither the notebook nor the page reaches the other's script or style."""
+    if not is_drawn(history.game):
+        return None
+    frame = 'title="Replay" sandbox="allow-scripts" style="width:100%;height:640px;border:0"'
+    return f'<iframe {frame} srcdoc="{html.escape(page(history))}"></iframe>'
+
+
+def _script() -> str:
+    """The modules as one, since a page that is opened as a file can import nothing."""
+    source = "".join((FILES / f"{name}.js").read_text("utf-8") for name in MODULES)
+    return re.sub(r"^(import .*\n|export )", "", source, flags=re.MULTILINE)

@@ -1,0 +1,185 @@
+"""A canvas as pixels. Each shape is a smooth stencil through which a colour is painted."""
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from zodiac_env.rendering import lettering, shapes
+from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box, Point, turned
+from zodiac_env.support.errors import ParseError, import_extra
+
+FINE = 3  # shapes and letters are drawn this many times too large, then shrunk
+_shared: WeakKeyDictionary[Canvas, Any] = WeakKeyDictionary()  # backdrops and cards, painted once
+
+
+@cache
+def pillow(module: str) -> Any:
+    return import_extra(f"PIL.{module}", "render")
+
+
+def pixels(canvas: Canvas) -> np.ndarray:
+    """(height, width, 3) uint8."""
+    return np.array(_image(canvas))
+
+
+def _image(canvas: Canvas) -> Any:
+    if canvas.base is None:
+        image = pillow("Image").new("RGB", (canvas.width, canvas.height), canvas.colour)
+    else:
+        image = _shared_image(canvas.base).crop((0, 0, canvas.width, canvas.height))
+    _draw(image, canvas.shapes)
+    return image
+
+
+def _shared_image(canvas: Canvas) -> Any:
+    if canvas not in _shared:
+        _shared[canvas] = _image(canvas)
+    return _shared[canvas]
+
+
+def _draw(image: Any, drawn: Iterable[shapes.Shape]) -> None:
+    for shape in drawn:
+        match shape:
+            case shapes.Piece():
+                _draw(image, shape.shapes)
+            case shapes.Circle(centre, radius, width, colour, alpha):
+                _centred(image, _circle(radius, width), centre, colour, alpha)
+            case shapes.Glow(centre, radius, squash, degrees, colour, alpha):
+                _centred(image, _glow(radius, squash, degrees), centre, colour, alpha)
+            case shapes.Panel(box, radius, outline, colour, alpha):
+                mask = _rounded(box.width, box.height, radius, outline)
+                _paint(image, mask, box[:2], colour, alpha)
+            case shapes.Polygon(points, colour, alpha):
+                sheet = _Sheet(points, 1)
+                sheet.pen.polygon(sheet.fine(points), 255)
+                _paint(image, sheet.mask(), sheet.corner, colour, alpha)
+            case shapes.Line(points, width, colour, alpha):
+                sheet = _Sheet(points, width)
+                sheet.pen.line(sheet.fine(points), 255, round(width * FINE), joint="curve")
+                sheet.dots([points[0], points[-1]], width / 2)
+                _paint(image, sheet.mask(), sheet.corner, colour, alpha)
+            case shapes.Dots(points, radius, colour, alpha):
+                for point in points:
+                    (x, across), (y, down) = (divmod(round(at * FINE), FINE) for at in point)
+                    _centred(image, _dot(radius, across, down), (x, y), colour, alpha)
+            case shapes.Text((x, y), words, style, lead):
+                mask = stencil(words, style.size, style.bold)
+                left = round(x - lead * (mask.width - style.size)) - style.size // 2
+                _paint(image, mask, (left, round(y) - style.size), style.colour)
+            case shapes.Symbol(centre, character, style):
+                mask = stencil(character, style.size, style.bold)
+                _centred(image, mask.crop(mask.getbbox()), centre, style.colour)
+            case shapes.Photo(box, content):
+                image.paste(_photo(content, box), box[:2])
+            case shapes.Pasted(other, corner, scale):
+                size = round(other.width * scale), round(other.height * scale)
+                mask = _rounded(*size, other.radius, 0)
+                _paint(image, mask, corner, _shared_image(other).resize(size))
+
+
+def _centred(image: Any, mask: Any, centre: Point, paint: Any, alpha: float = 1) -> None:
+    corner = round(centre[0]) - mask.width // 2, round(centre[1]) - mask.height // 2
+    _paint(image, mask, corner, paint, alpha)
+
+
+def _paint(image: Any, mask: Any, corner: Sequence[float], paint: Any, alpha: float = 1) -> None:
+    if alpha < 1:
+        mask = mask.point(_fading(round(alpha, 2)))
+    image.paste(paint, (round(corner[0]), round(corner[1])), mask)
+
+
+def _photo(content: bytes, box: Box) -> Any:
+    operations = pillow("ImageOps")
+    try:
+        with pillow("Image").open(io.BytesIO(content), formats=["PNG", "JPEG"]) as photo:
+            upright = operations.exif_transpose(photo).convert("RGB")
+    except (OSError, pillow("Image").DecompressionBombError) as error:
+        raise ParseError(f"a card's picture cannot be read: {error}") from None
+    return operations.fit(upright, (box.width, box.height))
+
+
+@cache
+def _font(size: int, bold: bool) -> Any:
+    fonts = pillow("ImageFont")
+    return fonts.truetype(lettering.font_file(bold), size * FINE, layout_engine=fonts.Layout.BASIC)
+
+
+@lru_cache(maxsize=2048)
+def stencil(words: str, size: int, bold: bool) -> Any:
+    """A mask two sizes high, with half a size of margin before the words, centred on capitals."""
+    font = _font(size, bold)
+    width = math.ceil(font.getlength(words) / FINE) + size
+    mask = pillow("Image").new("L", (width * FINE, 2 * size * FINE))
+    baseline = (size // 2 * FINE, (size + round(lettering.HALF_CAPITAL * size)) * FINE)
+    pillow("ImageDraw").Draw(mask).text(baseline, words, 255, font, anchor="ls")
+    return mask.reduce(FINE)
+
+
+class _Sheet:
+    """A large stencil that just covers some points."""
+
+    def __init__(self, points: Sequence[Point], margin: float) -> None:
+        xs, ys = zip(*points, strict=True)
+        self.corner = left, top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
+        width, height = math.ceil(max(xs) + margin) - left, math.ceil(max(ys) + margin) - top
+        self.image = pillow("Image").new("L", (width * FINE, height * FINE))
+        self.pen = pillow("ImageDraw").Draw(self.image)
+
+    def fine(self, points: Sequence[Point]) -> list[Point]:
+        return [((x - self.corner[0]) * FINE, (y - self.corner[1]) * FINE) for x, y in points]
+
+    def dots(self, points: Sequence[Point], radius: float) -> None:
+        reach = max(0, radius * FINE - 0.5)
+        for x, y in self.fine(points):
+            self.pen.ellipse((x - reach, y - reach, x + reach, y + reach), 255)
+
+    def mask(self) -> Any:
+        return self.image.reduce(FINE)
+
+
+def _distances(reach: int, x: float = 0, y: float = 0) -> np.ndarray:
+    """From a point near the middle of a square of 2 * reach pixels, to each pixel's centre."""
+    steps = np.arange(-reach, reach, dtype=np.float32) + 0.5
+    return np.hypot(steps - x, steps[:, None] - y)
+
+
+def _as_mask(cover: np.ndarray) -> Any:
+    return pillow("Image").fromarray((255 * cover.clip(0, 1) + 0.5).astype(np.uint8))
+
+
+@lru_cache(maxsize=256)
+def _circle(radius: float, width: float) -> Any:
+    inside = radius + 0.5 - _distances(math.ceil(radius) + 1)
+    return _as_mask(np.minimum(inside, width + 1 - inside) if width else inside)
+
+
+@lru_cache(maxsize=256)
+def _dot(radius: float, across: int, down: int) -> Any:
+    return _as_mask(radius + 0.5 - _distances(math.ceil(radius) + 2, across / FINE, down / FINE))
+
+
+@lru_cache(maxsize=256)
+def _glow(radius: float, squash: float, degrees: float) -> Any:
+    steps = np.arange(-math.ceil(radius), math.ceil(radius), dtype=np.float32) + 0.5
+    along, across = turned((steps, steps[:, None]), -degrees)
+    return _as_mask((1 - np.hypot(along, across / squash) / radius).clip(0) ** 2)
+
+
+@lru_cache(maxsize=256)
+def _rounded(width: int, height: int, radius: int, outline: float) -> Any:
+    x, y = (
+        abs(np.arange(n, dtype=np.float32) + 0.5 - n / 2) - n / 2 + radius for n in (width, height)
+    )
+    inside = radius + 0.5 - np.hypot(x.clip(0), y.clip(0)[:, None])
+    return _as_mask(np.minimum(inside, outline + 1 - inside) if outline else inside)
+
+
+@lru_cache(maxsize=128)
+def _fading(alpha: float) -> bytes:
+    return bytes(round(level * alpha) for level in range(256))

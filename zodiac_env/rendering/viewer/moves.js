@@ -1,0 +1,38 @@
+// The list of actions, each with what it brought about.
+
+import { el, signed } from "./dom.js";
+
+export const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+export function roundSummary({ number, gains, totals }, players) {
+  const cell = (tag, text) => el(tag, {}, String(text));
+  const row = ({ name }, seat) =>
+    el("tr", {}, cell("th", name), cell("td", signed(gains[seat])), cell("td", totals[seat]));
+  return el(
+    "table",
+    { class: "round" },
+    el("tr", {}, [`Round ${number} ends`, "gained", "total"].map((text) => cell("th", text))),
+    players.map(row),
+  );
+}
+
+export function moveRow(move, number, players, verdict, onclick) {
+  const player = players[move.seat];
+  const row = el(
+    "li",
+    { "data-number": number, onclick },
+    el("span", { class: "number" }, String(number)),
+    el("span", { class: "who" }, player.name),
+    el(
+      "span",
+      { class: verdict?.judgement ?? "" },
+      move.action,
+      MARKS[verdict?.judgement] && ` ${MARKS[verdict.judgement]}`,
+    ),
+    el("span", { class: "gain" }, move.gain ? signed(move.gain) : ""),
+    move.events.map((event) => el("span", { class: "event" }, event)),
+    move.round_end && roundSummary(move.round_end, players),
+  );
+  row.style.setProperty("--colour", player.colour);
+  return row;
+}
