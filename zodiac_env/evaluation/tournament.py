@@ -73,7 +73,7 @@ def evaluate(
     entrants = [entrant for meeting in meetings for entrant in meeting]
     work = work_for(entrants, executor, workers, address, progress)
 
-    fixtures = [_fixture(made, meeting, sign, opening, starts, seed) for meeting in meetings]
+    fixtures = [fixture_for(made, meeting, sign, opening, starts, seed) for meeting in meetings]
     references = {}
     for index, (first, second) in enumerate(meetings):
         if reference and _needs_reference(first, second, sign):
@@ -136,7 +136,7 @@ def _meetings(game: Game, agent: Any, against: Any, sign: str | None) -> list[Me
     return list(choose(field, 2))
 
 
-def _fixture(
+def fixture_for(
     game: Game, meeting: Meeting, sign: str | None, opening: int | None, starts: int, seed: int
 ) -> Fixture:
     first, second = meeting

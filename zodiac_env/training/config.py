@@ -78,8 +78,8 @@ class TrainConfig(PPOSettings, SearchSettings):
         if not isinstance(self.options, Mapping):
             raise OptionError(f"options must be a table, not {checks.shown(self.options)}")
         given = {name for name, value in vars(self).items() if value is not DEFAULT}
-        for name in sorted(given.difference(_settings_of(self.method))):
-            owner = next(method for method in METHODS if name in _settings_of(method))
+        for name in sorted(given.difference(settings_of(self.method))):
+            owner = next(method for method in METHODS if name in settings_of(method))
             raise OptionError(f"{name} is a setting of method {owner}, not of {self.method}")
 
         validate(self, _defaults(self.method, self.game))
@@ -101,7 +101,7 @@ class TrainConfig(PPOSettings, SearchSettings):
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "TrainConfig":
-        names = [name for method in METHODS for name in _settings_of(method)]
+        names = [name for method in METHODS for name in settings_of(method)]
         checks.known_keys("config key", settings, dict.fromkeys(names))
         return cls(**settings)
 
@@ -114,7 +114,7 @@ class TrainConfig(PPOSettings, SearchSettings):
         return import_extra("tomli_w", "train").dumps(settings)
 
 
-def _settings_of(method: str) -> list[str]:
+def settings_of(method: str) -> list[str]:
     shared = [name for name in TrainConfig.__annotations__ if name != "_"]
     return shared + [setting.name for setting in dataclasses.fields(METHODS[method])]
 
@@ -127,7 +127,7 @@ def _defaults(method: str, game: str) -> dict[str, Any]:
 
 def plain_settings(config: TrainConfig) -> dict[str, Any]:
     """Its method's settings, as data that TOML and JSON can hold."""
-    settings = {name: getattr(config, name) for name in _settings_of(config.method)}
+    settings = {name: getattr(config, name) for name in settings_of(config.method)}
     return settings | {key: written(settings[key]) for key in CODE_SETTINGS if key in settings}
 
 

@@ -12,6 +12,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from zodiac_env.evaluation.totals import Totals
 from zodiac_env.support.errors import OptionError
@@ -35,6 +36,22 @@ class Estimate(NamedTuple):
     label: str
     value: float
     interval: tuple[float, float]
+
+
+class Curve(NamedTuple):
+    """Scores from 0 to 1, with a band."""
+
+    label: str
+    x: np.ndarray
+    mean: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+class Chart(NamedTuple):
+    y_label: str
+    x_label: str
+    curves: Sequence[Curve]
 
 
 @contextlib.contextmanager
@@ -85,6 +102,47 @@ def interval_dots(rows: Sequence[Estimate], title: str, par: float) -> Figure:
     _label_rows(axes, [row.label for row in rows])
     axes.set_xlabel(f"{title}, with its 95% interval")
     axes.grid(axis="y", color="#eef0f4")
+    return figure
+
+
+def _draw_chart(axes: Axes, chart: Chart) -> None:
+    for index, (label, x, mean, low, high) in enumerate(chart.curves):
+        axes.fill_between(x, 100 * low, 100 * high, color=f"C{index}", alpha=0.15, linewidth=0)
+        axes.plot(x, 100 * mean, ".-", color=f"C{index}", label=label)
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label[-LONGEST_LABEL:], xlim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.grid(color="#eef0f4")
+    axes.set_axisbelow(True)
+
+
+@_styled()
+def learning_curves(chart: Chart, par: float) -> Figure:
+    figure, axes = _new(3.6)
+    axes.axhline(100 * par, color=GREY)
+    _draw_chart(axes, chart)
+    axes.legend(frameon=False)
+    return figure
+
+
+@_styled()
+def seeds_and_curves(
+    settings: Sequence[tuple[str, Sequence[float], tuple[float, float] | None]],
+    title: str,
+    charts: Sequence[Chart],
+) -> Figure:
+    """Each setting's seeds as dots on its interval, and under them the charts, two to a row."""
+    heights = [1.05 + 0.3 * len(settings), 0.01 + 1.3 * len(charts)]
+    figure = Figure(figsize=(WIDTH, sum(heights)), layout="constrained")
+    upper, lower = figure.subfigures(2, height_ratios=heights, squeeze=False).flat
+    axes = upper.subplots()
+    for row, (_, scores, interval) in enumerate(settings):
+        if interval:
+            axes.plot(100 * np.array(interval), [row, row], color=f"C{row}", alpha=0.3, linewidth=9)
+        axes.plot(100 * np.array(scores), [row] * len(scores), "o", color=f"C{row}")
+    _label_rows(axes, [name for name, *_ in settings])
+    axes.set_xlabel(f"{title[-LONGEST_LABEL:]}\neach seed, and the mean's 95% interval")
+    for place, chart in enumerate(charts, 1):
+        _draw_chart(lower.add_subplot(len(charts) // 2, 2, place), chart)
     return figure
 
 

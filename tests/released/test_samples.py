@@ -1,0 +1,28 @@
+"""What was stored in a format's first version still opens."""
+
+import shutil
+from pathlib import Path
+
+import minari
+
+from zodiac_env import evaluate
+from zodiac_env.training import load_history, resume
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+
+
+def test_a_search_run_resumes(tmp_path):
+    shutil.copytree(SAMPLES / "search-run-v1", tmp_path, dirs_exist_ok=True)
+    assert resume(tmp_path, quiet=True, steps=512) == {"any": 512}
+    assert [row["steps"] for row in load_history(tmp_path)] == [256, 512]
+
+
+def test_an_onnx_policy_plays_its_sign():
+    result = evaluate("clash", SAMPLES / "policy-v1.onnx", "greedy", 2, max_turns=4)
+    assert {row["sign"] for row in result.rows} == {"leo"} and result.matches[0].trained_against
+
+
+def test_a_dataset_opens():
+    dataset = minari.MinariDataset(SAMPLES / "dataset-v1" / "data")
+    assert dataset.storage.metadata["zodiac"]["format_version"] == 1
+    assert [len(episode.actions) for episode in dataset] == [2, 2]
