@@ -14,7 +14,7 @@ demo: .venv/train.installed
 
 test: .venv/dev.installed
 	$(MAKE) --jobs 2 lint wheel
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -rs -n auto --maxprocesses 4
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check
@@ -35,7 +35,7 @@ integrations:
 	$(PYTHON) scripts/integrations.py
 
 .venv/train.installed: EXTRAS = train
-.venv/dev.installed: EXTRAS = train,render,cluster,onnx,data,dev
+.venv/dev.installed: EXTRAS = train,render,cluster,onnx,data,openspiel,web,dev
 .venv/%.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"

@@ -18,6 +18,8 @@ REQUIRED = (
     "zodiac_env/py.typed",
     "zodiac_env/agents/weights/clash/*.npz",
     "zodiac_env/agents/weights/astrocards/*.npz",
+    "zodiac_env/agents/champions/*.npz",
+    "zodiac_env/play/web/page/index.html",
     "zodiac_env/games/astrocards/data/standard.csv",
     "zodiac_env/games/astrocards/data/LICENSE-OpenNGC.txt",
     "zodiac_env/games/astrocards/data/LICENSE-d3-celestial.txt",
@@ -27,7 +29,7 @@ import importlib.util, sys
 import pettingzoo, zodiac_env
 
 assert zodiac_env.__file__.startswith(sys.prefix), f"imported {zodiac_env.__file__}"
-for extra in ("torch", "stable_baselines3", "pygame", "ray"):
+for extra in ("torch", "stable_baselines3", "pygame", "ray", "onnx", "starlette"):
     assert importlib.util.find_spec(extra) is None, f"the base install brought {extra}"
 
 agent = zodiac_env.load_agent("pretrained")
@@ -41,6 +43,8 @@ for game in ("clash", "astrocards"):
     result = zodiac_env.evaluate(game, agent, against="random", games=200, workers=1)
     print(f"{game}: pretrained scores {result.score:.0%} against random")
     assert result.score_interval[0] > result.par, "the weights play no better than chance"
+    champion = zodiac_env.evaluate(game, "champion:0", against="random", games=200, workers=1)
+    assert champion.score_interval[0] > champion.par, "the champion plays no better than chance"
 
 try:
     zodiac_env.make_sb3_env

@@ -15,7 +15,7 @@ ENVIRONMENTS = ROOT / ".venv-integrations"  # kept between runs; delete it to tr
 TRAINERS = {
     "rllib": ("ray[rllib]", "rllib_self_play.py", "--steps 2000 --games 20"),
     "torchrl": ("torchrl", "torchrl_ppo.py", "--steps 4096 --games 20"),
-    "agilerl": ("agilerl", "agilerl_dqn.py", "--steps 4096 --games 20"),
+    "agilerl": ("agilerl peft", "agilerl_dqn.py", "--steps 4096 --games 20"),
     "tianshou": ("tianshou>=2,<3", "tianshou_dqn.py", "--steps 800"),
 }
 VERSIONS = """
@@ -33,7 +33,7 @@ def install(name: str, requirement: str) -> Path:
     if not (folder / "pyvenv.cfg").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
     flags = ["--quiet", "--no-compile", "--constraint", str(ROOT / "constraints.txt")]
-    wanted = ["--editable", str(ROOT), "torch", requirement]
+    wanted = ["--editable", str(ROOT), "torch", *requirement.split()]
     subprocess.run([python, "-m", "pip", "install", *flags, *wanted], check=True)
     return python
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from scripts.integrations import TRAINERS
 from zodiac_env.core.batch import Batch
 
 ROOT = Path(__file__).parent.parent
@@ -14,6 +15,10 @@ ROOT = Path(__file__).parent.parent
 RUNS = {
     "aec_loop.py": r"(?s)returns: .*'player_1': 1\.0.*returns: .*player_2",
     "batch.py": r"pisces +wins +\d+\.\d%",
+    "clone_from_dataset.py --agent greedy --games 60": r"scores (9\d|100)% against random",
+    "conv_network.py --minutes 1e-6 --games 2 --method ppo": r"% against greedy",
+    "openspiel_bots.py clash --simulations 2 --games 2 --against greedy": r"MCTSBot scores 0\.0%",
+    "openspiel_bots.py astrocards --simulations 2 --games 4 --against greedy": r"ISMCTSBot scores",
     "custom_edition.py": r"Taurus: .*Pleiades\nscores: \[\d",
     "maskable_ppo.py --steps 256 --games 4": r"% against greedy",
     "maskable_ppo.py --steps 256 --games 4 --processes 2": r"% against greedy",
@@ -42,6 +47,7 @@ def run(monkeypatch, tmp_path, capsys):
 
 def test_every_example_is_run():
     run = {command.split()[0] for command in RUNS} | {"toy_game.py"}  # in games/test_toy_game.py
+    run |= {example for _, example, _ in TRAINERS.values()}  # by `make integrations`
     assert {path.name for path in ROOT.glob("examples/*.py")} == run
 
 

@@ -183,6 +183,6 @@ def test_nothing_is_played_before_reset():
 
 
 def test_an_unknown_keyword_is_the_error_that_torchrl_probes_for():
-    with pytest.raises(TypeError, match="unexpected keyword argument") as raised:
+    with pytest.raises(TypeError, match="unexpected keyword argument 'frameskip'") as raised:
         gymnasium.make("zodiac/Clash-v0", frameskip=1)
     assert isinstance(raised.value, ZodiacError)
