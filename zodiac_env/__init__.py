@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     from zodiac_env.envs.sb3 import make_sb3_env
     from zodiac_env.evaluation import evaluate
     from zodiac_env.evaluation.balance import balance
+    from zodiac_env.experiments.compare import compare
     from zodiac_env.experiments.datasets import write_dataset
+    from zodiac_env.experiments.exploit import exploit
     from zodiac_env.experiments.export import export_onnx
+    from zodiac_env.experiments.sweep import sweep
+    from zodiac_env.play.review import review
     from zodiac_env.records import load_record
 
 __version__ = "0.1.0"
@@ -24,12 +28,16 @@ __all__ = [
     "ParseError",
     "ZodiacError",
     "balance",
+    "compare",
     "evaluate",
+    "exploit",
     "export_onnx",
     "load_agent",
     "load_record",
     "make_batch",
     "make_sb3_env",
+    "review",
+    "sweep",
     "write_dataset",
 ]
 
@@ -42,6 +50,10 @@ _LAZY = {
     "balance": "evaluation",
     "export_onnx": "experiments.export",
     "write_dataset": "experiments.datasets",
+    "sweep": "experiments.sweep",
+    "compare": "experiments.compare",
+    "exploit": "experiments.exploit",
+    "review": "play.review",
 }
 
 register_all()

@@ -195,3 +195,16 @@ def test_any_typing_leaves_a_game_that_replays(monkeypatch, lines):
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines)))
     play_in_terminal(session)
     assert session.record().replay().position() == batch.position()
+
+
+def test_a_new_player_is_told_the_goal_the_rules_and_what_happened(zodiac, monkeypatch):
+    typed = iter(["rules", "hint", "Aldebaran", *["1"] * 9])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(typed))
+    position = "hands=Tau4,Leo2,ecliptic/Leo1,ecliptic"
+    said = " ".join(
+        zodiac("play", "astrocards", "--players=2", "--position", position)[1].out.split()
+    )
+    for words in ("Score the most points", "An indicator card names only a group", "Its value is"):
+        assert words in said
+    assert "add Tau4 (person +25) person claims Taurus, ecliptic (+65)" in said
+    assert "Round 1 ends: person +" in said

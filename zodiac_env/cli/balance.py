@@ -45,12 +45,9 @@ def balance(
 ) -> None:
     """Play every sign against every other, to see which is best."""
     from zodiac_env import evaluation
-    from zodiac_env.evaluation.reports.plots import check_picture_name
 
     if plot and preset:
         raise OptionError("--plot draws the whole matrix, so it cannot go with --preset")
-    if plot:
-        check_picture_name("--plot", plot)
     make_game(game, options)  # so that no --option is taken for one of balance's own keywords
     check_outputs({"--csv": csv, "--html": html, "--plot": plot}, force)
     work = functools.partial(

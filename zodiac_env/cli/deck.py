@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
+from warnings import catch_warnings
 
 import typer
 from rich import box
@@ -46,7 +47,8 @@ def deck(
         raise OptionError("--max-changes and --keep-constellations need --seed")
     check_outputs({"--out": out}, force)
 
-    result = load_edition(edition)
+    with catch_warnings(record=True, action="always") as of_pictures:
+        result = load_edition(edition)
     if seed is not None:
         result = following_edition(
             read_seed(seed),
@@ -57,11 +59,11 @@ def deck(
             keep_constellations=keep_constellations,
         )
     if name is not None:
-        result = Edition(name, result.cards)
+        result = Edition(name, result.cards, result.pictures)
     if out is not None:
         result.save(out, force)
 
-    warnings = doubts(result.cards)
+    warnings = [*doubts(result.cards), *(str(caught.message) for caught in of_pictures)]
     for warning in warnings:
         typer.echo(f"warning: {warning}", err=True)
     summary = (

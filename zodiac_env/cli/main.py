@@ -10,15 +10,20 @@ from typing import Any
 import typer
 
 from zodiac_env.agents.blame import BLAME
+from zodiac_env.cli.analyse import analyse
 from zodiac_env.cli.balance import balance
 from zodiac_env.cli.bench import bench
+from zodiac_env.cli.compare import compare
 from zodiac_env.cli.dataset import dataset
 from zodiac_env.cli.deck import deck
 from zodiac_env.cli.evaluate import evaluate
+from zodiac_env.cli.exploit import exploit
 from zodiac_env.cli.export import export
 from zodiac_env.cli.play import play
 from zodiac_env.cli.replay import replay
+from zodiac_env.cli.serve import serve
 from zodiac_env.cli.signs import signs
+from zodiac_env.cli.sweep import sweep
 from zodiac_env.cli.train import train
 from zodiac_env.support.errors import ZodiacError
 
@@ -45,7 +50,12 @@ def _blaming(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for each in (train, evaluate, balance, play, replay, export, dataset, signs, deck, bench):
+COMMANDS: list[Callable[..., None]] = [
+    *(train, evaluate, balance, sweep, compare, exploit, analyse),
+    *(serve, play, replay),
+    *(export, dataset, signs, deck, bench),
+]
+for each in COMMANDS:
     app.command()(_blaming(each))
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -32,6 +32,12 @@ Opening = Annotated[
 HtmlFile = Annotated[
     Path | None, typer.Option("--html", metavar="FILE", help="Save a report with plots.")
 ]
+PlotFile = Annotated[
+    Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: .svg, .pdf or .png.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any config key. Repeatable.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 
 _work = functools.partial(typer.Option, rich_help_panel="Where the work runs")
@@ -50,7 +56,9 @@ def read_count(flag: str, text: str | int) -> int:
     return count(flag, text, 1, MAX_COUNT)
 
 
-def read_assignments(flag: str, typed: Iterable[str] | None) -> dict[str, Any]:
+def read_assignments(
+    flag: str, typed: Iterable[str] | None, read: Callable[[str, str], Any] | None = None
+) -> dict[str, Any]:
     """The values of a repeated `flag KEY=VALUE`, by key."""
     values: dict[str, Any] = {}
     for assignment in typed or ():
@@ -60,7 +68,7 @@ def read_assignments(flag: str, typed: Iterable[str] | None) -> dict[str, Any]:
             raise OptionError(f"{flag} takes KEY=VALUE, not {shown(assignment)}")
         if key in values:
             raise OptionError(f"{shown(key)} is given twice")
-        values[key] = read_value(key, text)
+        values[key] = (read or read_value)(key, text)
     return values
 
 

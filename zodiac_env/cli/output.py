@@ -22,6 +22,10 @@ def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
     for flag, given in outputs.items():
         if given is None:
             continue
+        if flag == "--plot":
+            from zodiac_env.evaluation.reports.plots import check_picture_name
+
+            check_picture_name(flag, given)
         path = real_path(given)
         if path in seen:
             raise OptionError(f"{given} is named for two outputs")

@@ -18,12 +18,13 @@ from zodiac_env.core.birthdays import sign_of_birthday
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name
 from zodiac_env.play.commentary import foreign_sign
-from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_baseline
+from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_agent
 from zodiac_env.play.session import Session
 from zodiac_env.play.terminal import WIDTH, play_in_terminal
 from zodiac_env.play.window import open_window, play_in_window
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class, make_game
+from zodiac_env.rendering.scene import check_drawn
 from zodiac_env.support.checks import one_of, whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path, user_path
@@ -55,7 +56,7 @@ def play(
     seat: Annotated[int, typer.Option(help="Your seat, from 0.")] = 0,
     name: Annotated[str, typer.Option(help="Your name.")] = DEFAULT_NAME,
     hints: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: a baseline.")
+        str | None, typer.Option(metavar="AGENT", help="Who gives hints. Default: champion.")
     ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep a record, after every action.")
@@ -87,9 +88,11 @@ def play(
     if len(others) > 1 and "signs" not in options:
         options.setdefault("players", len(others) + 1)
     made = record.game if record else make_game(game or DEFAULT_GAME, options)
+    if window:
+        check_drawn(made)
     chance = np.random.default_rng(None if seed is None else read_seed(seed))
     agents, names = fill_seats(made, _specs(made, seat, name, others), chance)
-    adviser = load_agent(hints or strongest_baseline(made), draw_seed(chance))
+    adviser = load_agent(hints or strongest_agent(made), draw_seed(chance))
     adviser.check(made)
 
     chosen = {} if sign is None else {seat: sign_name(sign)}
@@ -105,10 +108,10 @@ def play(
             batch.reset(options={"position": position})
         session = Session(batch, agents, names, adviser)
         if record:
-            session.take_up(record)
+            session.take_up(record.history())
         if save:
             session.save_as(user_path(save))
-        _introduce(session)
+        _introduce(session, typed=not window)
         again = [word for spec in others or [DEFAULT_OPPONENT] for word in ("--against", spec)]
         again += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != DEFAULT_NAME)
         again += ["--window"] * window + (["--hints", hints] if hints else [])
@@ -140,8 +143,10 @@ def _specs(game: Game, seat: int, name: str, others: list[str]) -> list[str]:
     return specs
 
 
-def _introduce(session: Session) -> None:
-    """Remind people of the signs' powers, in a game that is played with them."""
+def _introduce(session: Session, typed: bool) -> None:
+    """State the goal, and the signs' powers in a game that is played with them."""
+    opening = f"{session.game.title}. {session.game.goal}" + " Type rules for more." * typed
+    print(textwrap.fill(opening, WIDTH))
     if session.game.powers:
         for name, index in zip(session.names, session.batch.signs[0], strict=True):
             power = session.game.powers[SIGNS[index]]

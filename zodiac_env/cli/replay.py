@@ -1,5 +1,6 @@
-"""`zodiac replay`: step through a recorded game, or make a GIF of it."""
+"""`zodiac replay`: step through a recorded game, or make a page or a GIF of it."""
 
+import dataclasses
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -12,11 +13,17 @@ from zodiac_env.cli.options import (
     Force,
 )
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
+from zodiac_env.play.review import review
+from zodiac_env.play.review_text import for_page
 from zodiac_env.play.watching import Viewing, step_in_terminal, step_in_window, write_gif
 from zodiac_env.play.window import open_window
 from zodiac_env.records import load_record
+from zodiac_env.registry import with_own_files
+from zodiac_env.rendering.film import page
+from zodiac_env.rendering.scene import check_drawn
 from zodiac_env.support.checks import whole_number
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import write_text
 
 DEFAULT_PAUSE = 700
 
@@ -39,18 +46,33 @@ def replay(
         int | None,
         typer.Option(help=f"Milliseconds a position in the GIF. Default {DEFAULT_PAUSE}."),
     ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write a page that needs no server, with --agent's review."
+        ),
+    ] = None,
+    edition: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The game's edition, for its pictures.")
+    ] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Step through a recorded game, or write it as a GIF. When piped, it prints every step."""
-    if window + as_json + (gif is not None) > 1:
-        raise OptionError("give only one of --window, --gif and --json")
+    """Step through a recorded game, or write it as a page or a GIF. Piped, it prints all."""
+    if window + as_json + (gif is not None) + (html is not None) > 1:
+        raise OptionError("give only one of --window, --gif, --html and --json")
     if gif is None and (width, pause) != (None, None):
         raise OptionError("--width and --pause need --gif")
     if gif is not None and gif.suffix.lower() != ".gif":
         raise OptionError(f"--gif needs a name that ends in .gif, not {gif}")
-    check_outputs({"--gif": gif}, force)
+    check_outputs({"--gif": gif, "--html": html}, force)
     record = load_record(file)
+    if edition is not None:
+        if not (game := with_own_files(record.game, {"edition": edition})):
+            raise OptionError(f"the game in {file} was not played with the cards of {edition}")
+        record = dataclasses.replace(record, game=game)
+    if window or gif or html:
+        check_drawn(record.game)
     total = len(record.actions)
     first = whole_number("--from", max(0, total + first) if first < 0 else first, 0, total)
     numbers = range(first, 1 + whole_number("--to", total if last is None else last, first, total))
@@ -66,6 +88,12 @@ def replay(
         with stdout_kept_for_results():
             report = viewing.report(numbers)
         print_json(report)
+    elif html is not None:
+        history = record.history()
+        reviewed = review(record, adviser, progress=True) if adviser else None
+        analysis = for_page(reviewed, history, seat) if reviewed else None
+        write_text(html, page(history, seat, numbers, analysis))
+        print(f"Wrote {html}")
     elif gif is not None:
         pause = whole_number("--pause", DEFAULT_PAUSE if pause is None else pause, 20, 60_000)
         write_gif(viewing, numbers, gif, pause, width)

@@ -11,6 +11,7 @@ from zodiac_env.cli.options import (
     Address,
     AsJson,
     ExecutorKind,
+    Settings,
     Workers,
     comma_separated,
     read_assignments,
@@ -36,9 +37,7 @@ def train(
     minutes: Annotated[float | None, _text("--minutes", "M", "Finish by then.")] = None,
     out: Annotated[Path | None, _text("--out", "FOLDER", "Default: a new one in runs/.")] = None,
     config: Annotated[Path | None, _text("--config", "FILE", "TOML; flags override it.")] = None,
-    settings: Annotated[
-        list[str] | None, _text("--set", "KEY=VALUE", "Any config key. Repeatable.")
-    ] = None,
+    settings: Settings = None,
     opponents: Annotated[
         list[str] | None, _text("--opponents", "A,B", "Agents to meet beside the pool.")
     ] = None,

@@ -8,13 +8,14 @@ import signal
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
 import loky
 
 from zodiac_env.executors.base import QUEUED, OnWorkers
-from zodiac_env.executors.messages import answer
+from zodiac_env.executors.messages import answer, packed
 from zodiac_env.support.errors import WorkerError
 
 ENVIRONMENT = {
@@ -54,6 +55,10 @@ class Processes(OnWorkers):
             self.workers, initializer=prepare, initargs=self._lifeline[:1], env=ENVIRONMENT
         )
         sys.warnoptions.pop()
+
+    def submit(self, function: Callable[[Any], Any], task: Any) -> Future[bytes]:
+        """One task, for a caller that must not wait. `messages.unpacked` reads its answer."""
+        return self._submit(packed(function, task))
 
     def _submit(self, request: bytes) -> Future[bytes]:
         if self._pool is not None:

@@ -3,7 +3,20 @@
 from contextlib import suppress
 
 from zodiac_env.play.session import Session
+from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
+
+
+def why_not(session: Session, word: str) -> str:
+    """Why no legal action names this space or card, in the words of the game's own refusal."""
+    for verb in dict.fromkeys(text.split()[0] for text in session.legal()):
+        try:
+            session.batch.string_to_action(f"{verb} {word}")
+        except IllegalActionError as refusal:
+            return str(refusal)
+        except ParseError:
+            continue
+    return f"nothing can be done with {shown(word)} now"
 
 
 class ActionBuilder:

@@ -1,17 +1,12 @@
-"""What is said about a game: each action as it happens, and an agent's opinion of a position."""
+"""What is said of agents: their names, and their opinions of a position."""
 
-from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
-
-import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import legal_actions
 from zodiac_env.core.signs import NO_SIGN, SIGNS
-from zodiac_env.rendering import Scene
-from zodiac_env.rendering.words import points
 
 LISTED = 5  # of an agent's likeliest actions
 
@@ -32,9 +27,7 @@ class Opinion(NamedTuple):
 
 def opinion_of(agent: Agent, batch: Batch) -> Opinion:
     """Of a batch of one unfinished game."""
-    name = short_name(agent)
-    if sign := foreign_sign(agent, batch, int(batch.seat[0])):
-        name += f" (not trained for {sign.title()})"
+    name = name_on_turn(agent, batch)
     if (judged := agent.judge(batch)) is None:
         return Opinion(name, batch.action_to_string(agent.act_batch(batch)[0]), {}, None)
     chances, value = judged[0][0], float(judged[1][0])
@@ -48,25 +41,13 @@ def short_name(agent: Agent) -> str:
     return PurePath(agent.name).name or agent.name
 
 
-def told_apart(names: Sequence[str]) -> list[str]:
-    """Players who share a name get their seat's number too."""
-    return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
+def name_on_turn(agent: Agent, batch: Batch) -> str:
+    """Its name as an adviser to the seat on turn."""
+    sign = foreign_sign(agent, batch, int(batch.seat[0]))
+    return short_name(agent) + (f" (not trained for {sign.title()})" if sign else "")
 
 
 def foreign_sign(agent: Agent, batch: Batch, seat: int) -> str | None:
     """The seat's sign, if the agent was not made to play it."""
     index = batch.signs[0, seat]
     return None if index == NO_SIGN or SIGNS[index] in agent.signs(batch.game) else SIGNS[index]
-
-
-def narration(scene: Scene) -> str:
-    """The scene's last action, with the points that it moved: "Ada: add Tau2 (Ada +10)"."""
-    assert scene.before is not None
-    before, after = scene.game.scores(np.array([scene.before, scene.g]))
-    gains = [
-        f"{scene.name(seat)} {'+' * (gain > 0)}{points(gain)}"
-        for seat, gain in enumerate((after - before).tolist())
-        if gain
-    ]
-    said = f"{scene.name(int(scene.before['seat']))}: {scene.last_action}"
-    return f"{said} ({', '.join(gains)})" if gains else said

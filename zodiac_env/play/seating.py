@@ -1,16 +1,20 @@
 """Who sits where in a new game, under what name and sign."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.loading import load_agent
+from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.play.commentary import short_name, told_apart
-from zodiac_env.support.errors import OptionError
+from zodiac_env.play.commentary import short_name
+from zodiac_env.registry import game_class, make_game
+from zodiac_env.rendering.words import told_apart
+from zodiac_env.support.errors import OptionError, ZodiacError
 
 PEOPLE = ("person", "human")
 
@@ -33,8 +37,25 @@ def fill_seats(
     return agents, told_apart(names)
 
 
-def strongest_baseline(game: Game) -> str:
-    return [name for name in game.ladder if name.partition(":")[0] in game.baselines][-1]
+def strongest_agent(game: Game) -> str:
+    """`champion`, or the best baseline of a game that has none."""
+    return [*game.strengths.values()][-1] if game.strengths else game.ladder[-1]
+
+
+def start_at(name: str, options: dict[str, Any], position: str) -> Batch:
+    """A batch of one at a position, with as many players as that has unless the options say."""
+    kind = game_class(name)
+    settled = "players" not in kind.option_names() or {"players", "signs"} & options.keys()
+    refusals = []
+    for given in [options, *({**options, "players": n} for n in kind.player_counts if not settled)]:
+        batch = Batch.create(make_game(name, given), 1, 0, "numpy")
+        try:
+            batch.reset(options={"position": position})
+        except ZodiacError as refusal:
+            refusals.append(refusal)
+        else:
+            return batch
+    raise refusals[0]
 
 
 def draw_seed(chance: np.random.Generator) -> int:

@@ -8,10 +8,11 @@ import numpy as np
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import legal_actions
-from zodiac_env.play.commentary import Opinion, narration, opinion_of
+from zodiac_env.play.hints import Hint, hint_from
 from zodiac_env.records import Record
 from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
-from zodiac_env.rendering import Scene, scene_of
+from zodiac_env.rendering import Scene
+from zodiac_env.rendering.history import History
 from zodiac_env.rendering.scene import NOBODY
 from zodiac_env.support.errors import ZodiacError
 
@@ -26,29 +27,36 @@ class Session:
         self.names = clean_names(names, batch.players)
         self.people = [seat for seat, agent in enumerate(agents) if agent is None]
         self.saved_as: Path | None = None
-        self.actions: list[int] = []
-        self._states = [batch.raw[0].copy()]  # before each action, and now
+        self.resigned: int | None = None  # the seat that gave up
+        self.history = History(self.game, self.names, [batch.raw[0].copy()])
         self._entries = [[Entry(None, batch.position())]]  # of the start, then of each action
 
-    def take_up(self, record: Record) -> None:
-        """Go on from the end of a record. Deals still to come follow this batch's seed."""
-        steps = list(record.steps())
-        batches = [record.start(), *(step.after for step in steps)]
-        self._states = [batch.raw[0].copy() for batch in batches]
-        for g in self._states:
+    def take_up(self, played: History, actions: int | None = None) -> None:
+        """Go on after so many actions of a game, or all. New deals follow this batch's seed."""
+        taken = played.actions[:actions]
+        states = [g.copy() for g in played.states[: len(taken) + 1]]
+        for g in states:
             g["chance"] = self.batch.raw["chance"][0]
-        self.actions = [step.action for step in steps]
-        self._entries = [[record.entries[0]]]
-        self._entries += [self._written(index) for index in range(len(steps))]
-        self.batch.raw[0] = self._states[-1]
+        self.history = History(self.game, self.names, states, taken)
+        self._entries = [[Entry(None, self.game.write_position(states[0]))]]
+        self._entries += [self._written(index) for index in range(len(taken))]
+        self.batch.raw[0] = self.g
+
+    @property
+    def g(self) -> np.void:
+        return self.history.states[-1]
+
+    @property
+    def actions(self) -> list[int]:
+        return self.history.actions
 
     @property
     def seat(self) -> int:
-        return int(self._states[-1]["seat"])
+        return int(self.g["seat"])
 
     @property
     def done(self) -> bool:
-        return bool(self._states[-1]["done"])
+        return bool(self.g["done"]) or self.resigned is not None
 
     @property
     def awaits_person(self) -> bool:
@@ -68,7 +76,7 @@ class Session:
 
     def legal(self) -> dict[str, int]:
         """Actions by their text: the verbs in the game's order, and alphabetical within each."""
-        g = self._states[-1]
+        g = self.g
         actions = {self.game.action_to_string(g, action): action for action in legal_actions(g)}
         verbs = [text.split()[0] for text in actions]
         texts = sorted(actions, key=lambda text: (verbs.index(text.split()[0]), text))
@@ -76,7 +84,7 @@ class Session:
 
     def play(self, action: int) -> None:
         self.batch.step(np.array([action], np.int64))
-        self._states.append(self.batch.raw[0].copy())
+        self.history.states.append(self.batch.raw[0].copy())
         self.actions.append(action)
         self._entries.append(self._written(len(self.actions) - 1))
         self._keep()
@@ -86,27 +94,26 @@ class Session:
         assert agent is not None
         self.play(int(agent.act_batch(self.batch)[0]))
 
+    def undoable(self) -> int | None:
+        """The index of the latest action that a person played."""
+        seats = [g["seat"] for g in self.history.states[:-1]]
+        return max((at for at, seat in enumerate(seats) if seat in self.people), default=None)
+
     def undo(self) -> str:
         """Take back a person's latest action and all that followed. Returns its text."""
-        own = [index for index, g in enumerate(self._states[:-1]) if g["seat"] in self.people]
-        if not own:
+        if (index := self.undoable()) is None:
             raise ZodiacError("there is no action of yours to take back")
-        index, text = own[-1], self._entries[own[-1] + 1][0].text
-        del self.actions[index:], self._states[index + 1 :], self._entries[index + 1 :]
-        self.batch.raw[0] = self._states[-1]
+        text = self._entries[index + 1][0].text
+        del self.actions[index:], self.history.states[index + 1 :], self._entries[index + 1 :]
+        self.batch.raw[0] = self.g
         self._keep()
         return text
 
-    def hint(self) -> Opinion:
-        return opinion_of(self.adviser, self.batch)
+    def hint(self) -> Hint:
+        return hint_from(self.adviser, self.batch)
 
     def scene(self, seat: int | None) -> Scene:
-        before, action = (self._states[-2], self.actions[-1]) if self.actions else (None, None)
-        return scene_of(self.batch, 0, seat, before, action, self.names)
-
-    def narration(self, index: int) -> str:
-        before, after = self._states[index : index + 2]
-        return narration(Scene(self.game, after, NOBODY, before, self.actions[index], self.names))
+        return self.history.scene(len(self.actions), seat)
 
     def record(self) -> Record:
         entries = tuple(entry for written in self._entries for entry in written)
@@ -122,5 +129,5 @@ class Session:
             self.save_as(self.saved_as)
 
     def _written(self, index: int) -> list[Entry]:
-        before, after = self._states[index : index + 2]
+        before, after = self.history.states[index : index + 2]
         return entries_of(self.game, before, self.actions[index], after)

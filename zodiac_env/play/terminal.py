@@ -3,8 +3,10 @@
 import difflib
 import sys
 import textwrap
+from contextlib import suppress
 
 from zodiac_env import rendering
+from zodiac_env.core.signs import SIGNS
 from zodiac_env.play.session import Session
 from zodiac_env.support.errors import OptionError, ParseError, ZodiacError
 from zodiac_env.support.files import user_path
@@ -15,7 +17,8 @@ CLEAR_WITH_SCROLLBACK = "\033[H\033[2J\033[3J"
 BLANK_PAGE = "\n" * 60
 COMMANDS = {
     "legal": "list every legal action; type its number to play it",
-    "hint": "ask for advice",
+    "rules": "show the goal, the rules in brief and the powers in play",
+    "hint": "ask for advice, with its reason",
     "undo": "take back your last action",
     "board": "show the position again",
     "save": "save FILE: keep this game's record there from now on",
@@ -57,7 +60,8 @@ class _Terminal:
 
     def _narrate(self) -> None:
         for index in range(self.told, len(self.session.actions)):
-            print(self.session.narration(index), flush=True)
+            for place, line in enumerate(self.session.history.narration(index)):
+                _say(line, "  " * bool(place))
         self.told = len(self.session.actions)
 
     def _hand_over(self) -> None:
@@ -101,6 +105,9 @@ class _Terminal:
         try:
             return self.session.batch.string_to_action(typed)
         except ParseError as error:
+            if len(verbs := {text.split()[0] for text in self.session.legal()}) == 1:
+                with suppress(ParseError):  # the only verb may be left out
+                    return self.session.batch.string_to_action(f"{verbs.pop()} {typed}")
             meant = difflib.get_close_matches(first_word[:20], COMMANDS, n=1, cutoff=0.7)
             advice = f"Did you mean the command {meant[0]}?" if meant else "Type help for commands."
             raise ParseError(f"{error}. {advice}") from None
@@ -129,7 +136,16 @@ class _Terminal:
             print("".join(entry.ljust(width) for entry in entries[row::rows]).rstrip())
 
     def _hint(self) -> None:
-        print(self.session.hint().line())
+        _say(self.session.hint().line())
+
+    def _rules(self) -> None:
+        game = self.session.game
+        _say(game.goal)
+        for rule in game.brief_rules():
+            _say(rule, "- ")
+        for sign in dict.fromkeys(SIGNS[index] for index in self.session.batch.signs[0]):
+            if power := game.powers.get(sign):
+                _say(f"{sign.title()}: {power.text} Typed as: {power.action}", "- ")
 
     def _undo(self) -> None:
         print(f"Took back: {self.session.undo()}")
@@ -157,6 +173,10 @@ class _Terminal:
 
     def _quit(self) -> None:
         raise _QuitError
+
+
+def _say(words: str, lead: str = "") -> None:
+    print(textwrap.fill(words, WIDTH, initial_indent=lead, subsequent_indent="  "), flush=True)
 
 
 def _read(prompt: str) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 
 from zodiac_env.rendering import theme
 from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.lettering import Style, length, wrapped
-from zodiac_env.rendering.scene import Box
+from zodiac_env.rendering.pixels import pixels
 from zodiac_env.rendering.window import Event
 
 HEIGHT, MARGIN, GAP, PADDING = 96, 14, 6, 10
@@ -57,7 +58,7 @@ class Toolbar(NamedTuple):
 
     def under(self, picture: np.ndarray) -> np.ndarray:
         width = picture.shape[1]
-        strip = Canvas.blank(width, HEIGHT, theme.PANEL)
+        strip = Canvas(width, HEIGHT, theme.PANEL)
         style = LETTERS._replace(colour=theme.WARNING) if self.warning else LETTERS
         lines = wrapped(self.message, style, width - 2 * MARGIN, most_lines=2)
         for row, line in enumerate(lines):
@@ -68,4 +69,4 @@ class Toolbar(NamedTuple):
             ink = theme.NIGHT if button.chosen else theme.WHITE if button.enabled else theme.FAINT
             strip.panel(box, CORNER, face, outline=0 if button.enabled else 1)
             strip.text(box.centre, button.label, LETTERS._replace(colour=ink), "centre", box.width)
-        return np.concatenate([picture, strip.array()])
+        return np.concatenate([picture, pixels(strip)])

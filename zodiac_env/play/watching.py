@@ -11,12 +11,13 @@ import numpy as np
 from zodiac_env import rendering
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.play.commentary import LISTED, Opinion, opinion_of, told_apart
+from zodiac_env.play.commentary import LISTED, Opinion, opinion_of
 from zodiac_env.play.toolbar import Button, Toolbar
 from zodiac_env.play.window import PATIENCE
 from zodiac_env.records import Record
 from zodiac_env.rendering import FRAME_MS, Scene
 from zodiac_env.rendering.window import Window
+from zodiac_env.rendering.words import told_apart
 
 LAST_PICTURE_MS = 3000
 JSON_FORMAT = 1

@@ -5,6 +5,7 @@ import time
 
 from zodiac_env import rendering
 from zodiac_env.play.choosing import ActionBuilder
+from zodiac_env.play.commentary import short_name
 from zodiac_env.play.session import Session
 from zodiac_env.play.toolbar import Button, Toolbar
 from zodiac_env.rendering import Scene
@@ -64,6 +65,7 @@ class WindowTable:
                 taken = session.undo()
                 self._moved_on(note="" if session.hides_hands else f"Took back: {taken}.")
             case "hint":
+                self._show(f"{short_name(session.adviser)} is thinking...")
                 self._show(session.hint().line())
             case "show my hand":
                 self.at_screen = session.seat
@@ -102,7 +104,7 @@ class WindowTable:
             self.at_screen = None
         self.scene: Scene = session.scene(session.seat if self.choice else session.onlooker)
         if animate and self.window.visible:
-            toolbar = self._toolbar(session.narration(len(session.actions) - 1))
+            toolbar = self._toolbar("; ".join(session.history.narration(len(session.actions) - 1)))
             self.window.play([toolbar.under(frame) for frame in rendering.frames(self.scene)])
             self.window.events()  # clicks made meanwhile were not meant for this position
         self._show(f"{note} {self._instruction()}")

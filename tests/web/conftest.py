@@ -1,0 +1,84 @@
+"""A real `zodiac serve` on a free loopback port, and a real browser."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+
+import pytest
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SLOW_AGENT = "import time\n\ndef act(observations, masks):\n    time.sleep(600)\n"
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.port = folder, 0
+        (folder / "slow.py").write_text(SLOW_AGENT)
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-c", "from zodiac_env.cli.main import main; main()", "serve"]
+        flags = ["--port", str(self.port), "--keep-in", "games", "--agents", "slow.py:act"]
+        self.process = subprocess.Popen([*command, *flags], cwd=self.folder, stdout=subprocess.PIPE)
+        found = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline().decode())
+        self.url, self.port = found[0], int(found[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def ask(self, path, body=None, **headers):
+        """The status and the answer. With a body it is a POST."""
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        request = urllib.request.Request(f"{self.url}api/{path}", data, headers)
+        try:
+            response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            text = response.read().decode()
+        return response.status, json.loads(text) if text.startswith("{") else text
+
+    def start_game(self, game, *agents, **more):
+        seats = [agent if isinstance(agent, dict) else {"agent": agent} for agent in agents]
+        return (
+            "games/" + self.ask("games", {"game": game, "seats": seats, "seed": 0, **more})[1]["id"]
+        )
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("server"))
+    yield running
+    running.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        assert not os.environ.get("ZODIAC_NEEDS_BROWSER"), "chromium is not installed"
+        pytest.skip("the tests in a browser need chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test in which a script fails, or anything is fetched from elsewhere."""
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    context.set_default_timeout(120_000)  # an agent's first action may have to compile
+    opened = context.new_page()
+    own = ("http://127.0.0.1:", "file:", "data:")
+    opened.on("pageerror", faults.append)
+    opened.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    opened.on("dialog", lambda dialog: dialog.accept())
+    yield opened
+    context.close()
+    assert faults == []

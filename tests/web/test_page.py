@@ -1,0 +1,164 @@
+"""Whole games in a real browser."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from zodiac_env import load_record
+
+RECORD = Path(__file__).parents[2] / "docs" / "images" / "clash.txt"
+MARKUP = "<img src=x onerror=alert(1)>"
+# Seat 0 wins by removing the star on sun0 and placing its own there.
+NEARLY_WON = "signs=virgo,cancer rings=0,0,0 movers=sun1/cancer stars=aries,jupiter,venus/sun0"
+PHONE = {"width": 375, "height": 740}
+expect.set_options(timeout=120_000)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def play(page, word, action):
+    page.locator(f'.live[data-word="{word}"]').click()
+    page.locator(f'[data-action="{action}"]').click()
+
+
+def moves(page):
+    return page.locator(".moves > li")
+
+
+def play_to_the_end(page, choose):
+    """`choose` clicks something on the board, and the last offer there is taken."""
+    ended, ready = page.get_by_role("button", name="Rematch"), page.locator(".live, .cover button")
+    while True:
+        ready.or_(ended).first.wait_for()
+        if ended.count():
+            return
+        if (cover := page.locator(".cover button")).count():
+            assert page.locator(".target").count() == 0
+            cover.press("Enter")
+        played = moves(page).count()
+        choose()
+        page.locator(".offer").last.press("Enter")
+        moves(page).nth(played).wait_for()
+
+
+def test_a_game_of_clash_from_the_start_page_to_its_review(server, page, tmp_path):
+    page.goto(server.url)
+    page.get_by_label("By birthday").fill("5 Aug")
+    expect(page.get_by_label("Sign in seat 0")).to_have_value("Leo")
+    page.get_by_label("Name in seat 0").fill(MARKUP)
+    page.get_by_label("Seat 1", exact=True).select_option("Champion")
+    page.get_by_label("Strategic").check()  # in which a side that only spins soon runs out of stars
+    press(page, "Start")
+    expect(page.locator(".players")).to_contain_text(MARKUP)
+    play_to_the_end(page, page.locator(".live").last.click)
+    expect(page.locator(".players .won")).to_contain_text("champion")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert load_record(download.value.path()).players == (MARKUP, "champion")
+    press(page, "Review")
+    page.get_by_role("button", name="lost for good").click()
+    expect(page.locator(".verdict")).to_contain_text(f"{MARKUP} played")
+    assert page.locator(".graph polyline").count() == 1 and page.locator("img").count() == 0
+    press(page, "Play on from here")
+    expect(page.get_by_role("button", name="Resign")).to_be_visible()
+
+
+def test_two_people_play_astrocards_on_a_phone(server, page):
+    page.set_viewport_size(PHONE)
+    game = server.start_game("astrocards", {"name": "Ada"}, {"name": "Bo"})
+    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
+    play_to_the_end(page, lambda: page.locator(".live").first.click(force=True))
+    expect(page.locator(".moves")).to_contain_text("claims")
+    expect(page.locator(".controls")).to_contain_text("Round 1 ends")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_a_pasted_position_is_analysed_and_won_by_keyboard(server, page):
+    page.goto(f"{server.url}#review")
+    page.get_by_label("Position").fill(NEARLY_WON)
+    press(page, "Analyse")
+    expect(page.locator(".advice")).to_contain_text("Remove the star on sun0. It forces a win.")
+    assert page.locator(".marks.hint .ring").count() == 1
+    press(page, "Play on from here")
+    for played, action in enumerate(["remove sun0", "place sun0"], 1):
+        page.locator('.live[data-word="sun0"]').press("Enter")
+        page.locator(f'[data-action="{action}"]').press("Enter")
+        expect(moves(page)).to_have_count(played)
+    expect(page.locator(".status")).to_contain_text("Virgo wins")
+
+
+def test_a_spin_is_previewed_played_kept_and_taken_back(server, page):
+    game = server.start_game("clash", None, None)
+    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
+    page.locator('.live[data-word="outer"]').click()
+    picture = page.locator(".board svg > g").first
+    before = picture.inner_html()
+    press(page, "Preview")
+    page.wait_for_function("() => document.getAnimations().length")
+    previewed = picture.inner_html()
+    assert previewed != before and moves(page).count() == 0
+    page.keyboard.press("Escape")
+    assert picture.inner_html() == before
+
+    play(page, "outer", "spin outer")
+    expect(moves(page)).to_have_count(1)
+    page.reload()
+    expect(moves(page)).to_have_count(1)
+    assert picture.inner_html() == previewed
+    page.keyboard.press("u")
+    expect(moves(page)).to_have_count(0)
+    page.locator('[data-word="sun0"]').click()
+    expect(page.locator("#notice")).to_contain_text("not legal")
+    press(page, "Resign")
+    press(page, "Rematch")
+    expect(page.get_by_role("button", name="Resign")).to_be_visible()
+
+
+def test_two_agents_are_watched_with_pause_and_step(server, page):
+    game = server.start_game("clash", "random", "random")
+    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
+    moves(page).nth(1).wait_for()
+    press(page, "Pause")
+    expect(page.get_by_role("button", name="Step")).to_be_enabled()
+    played = moves(page).count()
+    press(page, "Step")
+    page.wait_for_timeout(1200)
+    expect(moves(page)).to_have_count(played + 1)
+
+
+def test_thinking_shows_and_is_cancelled(server, page):
+    game = server.start_game("clash", "slow.py:act", "slow.py:act")
+    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
+    expect(page.locator(".busy")).to_contain_text("Getting ready")
+    press(page, "Cancel")
+    expect(page.get_by_role("button", name="Go on")).to_be_visible()
+
+
+def test_an_uploaded_record_is_stepped_through(server, page):
+    page.goto(f"{server.url}#review")
+    page.get_by_label("Record").set_input_files(RECORD)
+    page.locator(".graph").wait_for()
+    page.keyboard.press("Home")
+    expect(page.locator(".moves [aria-current]")).to_have_count(0)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".moves [aria-current]")).to_contain_text(load_record(RECORD).actions[0])
+
+
+@pytest.mark.parametrize("in_notebook", [False, True])
+def test_a_replay_needs_no_server(zodiac, page, tmp_path, in_notebook):
+    name = "</script><img src=x>"
+    Path("game.txt").write_text(RECORD.read_text().replace("player 0: ", f"player 0: {name}"))
+    if in_notebook:
+        Path("game.html").write_text(load_record("game.txt")._repr_html_(), "utf-8-sig")
+    else:
+        assert zodiac("replay", "game.txt", "--html", "game.html", "--agent", "search:2")[0] == 0
+    page.goto((tmp_path / "game.html").as_uri())
+    shown = page.frame_locator("iframe") if in_notebook else page
+    expect(shown.locator(".players")).to_contain_text(name)
+    shown.get_by_role("button", name="End (End)").click()
+    expect(shown.locator(".status")).to_contain_text("wins")
+    assert shown.locator(".graph").count() == (not in_notebook)

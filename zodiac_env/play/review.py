@@ -1,0 +1,121 @@
+"""Why a game was lost: an agent's verdict on every action, and what they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from rich.console import Console
+from rich.progress import track
+
+from zodiac_env.agents.analysis import Candidate
+from zodiac_env.agents.loading import load_agent
+from zodiac_env.play.commentary import short_name
+from zodiac_env.play.verdicts import Verdict, is_duel, judge
+from zodiac_env.records import Record, load_record
+from zodiac_env.rendering.history import History
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike
+
+FORMAT = 1
+HOPELESS = 0.8  # a seat stands lost once its value has gone this share of the way to its result
+
+
+class Loss(NamedTuple):
+    """Where a losing side lost for good."""
+
+    seat: int
+    number: int  # of its action, after which it never again stood better than lost
+    action: str
+    proved_from: int | None  # its action from which the loss is proved to the end
+
+
+@dataclass(frozen=True)
+class Review:
+    agent: str
+    game: str
+    players: tuple[str, ...]
+    steps: tuple[Verdict, ...]
+    lost: tuple[Loss, ...]
+
+    @property
+    def mistakes(self) -> list[Verdict]:
+        """Costliest first."""
+        return sorted(
+            (step for step in self.steps if step.judgement), key=lambda it: -(it.cost or 0)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        lists: dict[str, Sequence[Any]] = {
+            "steps": self.steps,
+            "mistakes": self.mistakes,
+            "lost": self.lost,
+        }
+        return {
+            "format": FORMAT,
+            "game": self.game,
+            "agent": self.agent,
+            "players": list(self.players),
+            **{key: [item._asdict() for item in items] for key, items in lists.items()},
+        }
+
+
+def review(
+    record: Record | PathLike, agent: Any = "champion", seed: int | None = 0, progress: bool = False
+) -> Review:
+    """Judge every action of a game, each from what its seat could see.
+
+    Args:
+        record: A record, or the path of one.
+        agent: Anything that `load_agent` takes. Values need one that searches or has a network.
+        seed: Repeats the agent's random choices.
+        progress: Whether to show a bar on stderr.
+    """
+    record = record if isinstance(record, Record) else load_record(record)
+    if not record.actions:
+        raise OptionError("the record has no action to review")
+    judged_by, history = load_agent(agent, seed), record.history()
+    judged_by.check(record.game)
+    steps: list[Verdict] = []
+    known: Sequence[Candidate] = ()
+    console = Console(stderr=True)
+    hidden = not (progress and console.is_terminal)
+    for index in track(
+        range(len(history.actions)), "Reviewing", console=console, transient=True, disable=hidden
+    ):
+        before, action = history.states[index], history.actions[index]
+        verdict, known = judge(judged_by, record.game, before, action, index + 1, known)
+        steps.append(verdict)
+    return summed_up(short_name(judged_by), history, steps)
+
+
+def summed_up(agent: str, history: History, steps: Sequence[Verdict]) -> Review:
+    """`steps` may stop short of the game's end, and then nobody is said to have lost."""
+    game = history.game
+    outcomes = game.outcomes(np.array([history.states[len(steps)]]))[0].tolist()
+    losers = {game.sides[seat]: outcome for seat, outcome in enumerate(outcomes) if outcome < 0}
+    losses = (_loss(history, steps, side, outcome) for side, outcome in losers.items())
+    return Review(agent, game.name, history.names, tuple(steps), tuple(filter(None, losses)))
+
+
+def value_for(history: History, step: Verdict, side: int) -> float | None:
+    """What a step's value says of a side, if anything."""
+    if step.value is None or history.game.sides[step.seat] == side:
+        return step.value
+    return -step.value + 0.0 if is_duel(history.game) else None
+
+
+def _loss(history: History, steps: Sequence[Verdict], side: int, outcome: float) -> Loss | None:
+    """A fall that shows only in the winner's turn goes back to the loser's action before it."""
+    own = [step for step in steps if history.game.sides[step.seat] == side]
+    values = {step.number: value_for(history, step, side) for step in steps}
+    if all(values[step.number] is None for step in own):
+        return None
+    hopeful = [n for n, value in values.items() if value is not None and value > HOPELESS * outcome]
+    fall = max(hopeful, default=0) + 1
+    if not is_duel(history.game):  # only its own actions tell how it stands
+        fall = next((step.number for step in own if step.number >= fall), fall)
+    step = next((step for step in reversed(own) if step.number <= fall), own[0])
+    unproved = max((it.number for it in own if it.proved != "loss"), default=0)
+    proved_from = next((it.number for it in own if it.number > unproved), None)
+    return Loss(step.seat, step.number, step.action, proved_from)

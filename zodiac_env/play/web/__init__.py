@@ -1,0 +1,1 @@
+"""`zodiac serve`. It needs the `[web]` extra."""

@@ -1,0 +1,221 @@
+"""The requests that the page makes. Each answers with JSON, and a refusal with its `error`."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from zodiac_env.core.birthdays import sign_of_birthday
+from zodiac_env.play.choosing import why_not
+from zodiac_env.play.review import summed_up
+from zodiac_env.play.review_text import for_page
+from zodiac_env.play.seating import strongest_agent
+from zodiac_env.play.web import starting, thoughts
+from zodiac_env.play.web.menu import Menu
+from zodiac_env.play.web.requests import Change, Look, Pasted, Setup, body, read
+from zodiac_env.play.web.store import Store
+from zodiac_env.play.web.table import ConflictError, Table
+from zodiac_env.play.web.thinkers import Thinkers, Thought
+from zodiac_env.rendering.film import Art, board_data
+from zodiac_env.support.checks import whole_number
+from zodiac_env.support.errors import ZodiacError
+
+CANDIDATES = 5  # shown with a hint
+
+
+class Api:
+    """Handlers change a table only between `await`s, so none sees another's work half done."""
+
+    def __init__(self, menu: Menu, store: Store, thinkers: Thinkers) -> None:
+        self.menu, self.store, self.thinkers = menu, store, thinkers
+
+    def routes(self) -> list[Route]:
+        reading = (self.position, self.preview, self.why, self.activity, self.record)
+        changing = (self.act, self.undo, self.resign, self.think, self.hint, self.review)
+        return [
+            _route("GET", "/menu", self.start_page),
+            _route("GET", "/birthday", self.birthday),
+            _route("POST", "/games", self.create),
+            _route("POST", "/records", self.upload),
+            _route("POST", "/positions", self.paste),
+            _route("GET", "/games/{id}", self.view),
+            _route("DELETE", "/games/{id}", self.delete),
+            _route("POST", "/games/{id}/cancel", self.cancel),
+            *(_route("GET", "/games/{id}/" + one.__name__, one) for one in reading),
+            *(_route("POST", "/games/{id}/" + one.__name__, one) for one in changing),
+        ]
+
+    async def start_page(self, request: Request) -> Any:
+        return self.menu.data() | {"kept": await run_in_threadpool(self.store.listed)}
+
+    async def birthday(self, request: Request) -> Any:
+        return {"sign": sign_of_birthday((await read(request, Look)).word)}
+
+    async def create(self, request: Request) -> Any:
+        setup = await read(request, Setup)
+        if setup.source is None:
+            return {"id": self.store.add(starting.new_game(self.menu, setup)).id}
+        source = await self.store.get(setup.source)
+        return {"id": self.store.add(starting.played_on(self.menu, setup, source)).id}
+
+    async def upload(self, request: Request) -> Any:
+        table = await run_in_threadpool(starting.from_record, self.menu, await body(request))
+        return {"id": self.store.add(table).id}
+
+    async def paste(self, request: Request) -> Any:
+        given = await read(request, Pasted)
+        return {
+            "id": self.store.add(starting.from_position(self.menu, given.game, given.position)).id
+        }
+
+    async def view(self, request: Request) -> Any:
+        look, table = await read(request, Look), await self._table(request)
+        return table.view(look.seat, look.narrow)
+
+    async def position(self, request: Request) -> Any:
+        look, table = await read(request, Look), await self._table(request)
+        return table.position(_number(table, look), look.seat, look.narrow)
+
+    async def preview(self, request: Request) -> Any:
+        """The board after an action that is not played."""
+        look, table = await read(request, Change), await self._table(request)
+        table.require_turn(look.version, of_person=True)
+        table.require_open("a preview")
+        session, after = table.session, table.session.batch.take(0)
+        after.step([action := after.string_to_action(look.action)])
+        scene = replace(session.scene(None), g=after.raw[0], before=session.g, action=action)
+        art: Art = {}
+        return {"board": board_data(scene, look.narrow, art), "art": art}
+
+    async def why(self, request: Request) -> Any:
+        look, table = await read(request, Change), await self._table(request)
+        _require_choosing(table, look)
+        return {"reason": why_not(table.session, look.word)}
+
+    async def activity(self, request: Request) -> Any:
+        return {"activity": self.thinkers.activity(request.path_params["id"])}
+
+    async def record(self, request: Request) -> Any:
+        table = await self._table(request)
+        table.require_open("the record")
+        saving = f'attachment; filename="{table.session.game.name}-{table.id}.txt"'
+        text = table.session.record().to_text()
+        return PlainTextResponse(text, headers={"Content-Disposition": saving})
+
+    async def act(self, request: Request) -> Any:
+        change, table = await read(request, Change), await self._table(request)
+        _require_choosing(table, change)
+        table.session.play(table.session.batch.string_to_action(change.action))
+        return self._changed(table, change)
+
+    async def undo(self, request: Request) -> Any:
+        change, table = await read(request, Change), await self._table(request)
+        table.require_turn(change.version)
+        table.session.undo()
+        return self._changed(table, change)
+
+    async def resign(self, request: Request) -> Any:
+        change, table = await read(request, Change), await self._table(request)
+        table.require_turn(change.version)
+        if not (session := table.session).people:
+            raise ConflictError("only a person can resign")
+        session.resigned = session.seat if session.awaits_person else session.people[0]
+        return self._changed(table, change)
+
+    async def think(self, request: Request) -> Any:
+        """The agent on turn plays one action."""
+        change, table = await read(request, Change), await self._table(request)
+        table.require_turn(change.version, of_person=False)
+        agent, number = table.agents[table.session.seat], len(table.session.actions)
+        action = await self._ask(table, thoughts.action, agent, number)
+        if table.version != change.version:  # an earlier request waited for the same job
+            return table.view(change.seat, change.narrow)
+        table.session.play(action)
+        return self._changed(table, change)
+
+    async def hint(self, request: Request) -> Any:
+        look, table = await read(request, Change), await self._table(request)
+        if (number := _number(table, look)) < len(table.session.actions):
+            table.require_open("a hint for an earlier position")
+        elif table.keeps_secrets:
+            _require_choosing(table, look)
+        hint = await self._ask(table, thoughts.hint, None, number)
+        if table.version != look.version:
+            raise ConflictError("the game has moved on since then")
+        return {
+            "agent": hint.agent,
+            "reason": hint.reason,
+            "offer": table.offer(number, hint.best),
+            "candidates": [asdict(candidate) for candidate in hint.candidates[:CANDIDATES]],
+        }
+
+    async def review(self, request: Request) -> Any:
+        """Judge some more actions, and give all that is judged so far."""
+        table = await self._table(request)
+        if table.is_playing:
+            raise ConflictError("a review waits for the game's end")
+        session, judged = table.session, len(table.verdicts)
+        if judged < len(session.actions):
+            found = await self._ask(table, thoughts.verdicts, None, judged)
+            table.verdicts[judged : judged + len(found)] = found
+        review = summed_up(strongest_agent(session.game), session.history, table.verdicts)
+        done = len(table.verdicts) == len(session.actions)
+        return for_page(review, session.history) | {"done": done}
+
+    async def cancel(self, request: Request) -> Any:
+        self.thinkers.cancel(request.path_params["id"])
+        return {}
+
+    async def delete(self, request: Request) -> Any:
+        self.store.delete(request.path_params["id"])
+        return await self.cancel(request)
+
+    async def _table(self, request: Request) -> Table:
+        return await self.store.get(request.path_params["id"])
+
+    async def _ask(self, table: Table, thought: Thought, agent: str | None, number: int) -> Any:
+        """Of the position after `number` actions. Without an agent, the strongest is asked."""
+        game, history = table.session.game, table.session.history
+        spec = self.menu.spec(game, agent or strongest_agent(game))
+        played = np.array(history.states[number:]), history.actions[number:]
+        question = thoughts.Question(spec, game, table.seed, number, *played)
+        return await self.thinkers.think(table.id, table.version, thought, question)
+
+    def _changed(self, table: Table, look: Look) -> Any:
+        table.changed()
+        self.thinkers.cancel(table.id)
+        self.store.save(table)
+        return table.view(look.seat, look.narrow)
+
+
+def _number(table: Table, look: Look) -> int:
+    total = len(table.session.actions)
+    return total if look.at is None else whole_number("at", look.at, 0, total)
+
+
+def _require_choosing(table: Table, look: Change) -> None:
+    table.require_turn(look.version, of_person=True)
+    if table.viewer(look.seat) not in (None, table.session.seat):
+        raise ConflictError(f"first pass the screen to {table.session.names[table.session.seat]}")
+
+
+def _route(method: str, path: str, handler: Callable[[Request], Awaitable[Any]]) -> Route:
+    async def answer(request: Request) -> Response:
+        try:
+            found = await handler(request)
+            return found if isinstance(found, Response) else JSONResponse(found)
+        except HTTPException as error:
+            status, reason = error.status_code, error.detail
+        except (ZodiacError, ClientDisconnect) as error:
+            status, reason = 409 if isinstance(error, ConflictError) else 400, str(error)
+        except OSError as error:
+            status, reason = 507, f"the game could not be saved: {error.strerror}"
+        return JSONResponse({"error": reason.encode(errors="replace").decode()}, status)
+
+    return Route(path, answer, methods=[method])

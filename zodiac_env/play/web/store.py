@@ -1,0 +1,102 @@
+"""The games that the server keeps: a file each, written after every change."""
+
+import contextlib
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+
+from zodiac_env.play.seating import strongest_agent
+from zodiac_env.play.web.menu import Menu
+from zodiac_env.play.web.starting import seated
+from zodiac_env.play.web.table import ConflictError, Table
+from zodiac_env.records.reading import parse_record
+from zodiac_env.support.errors import ParseError, ZodiacError
+from zodiac_env.support.files import read_text, write_text
+
+FORMAT, MAX_GAMES = 1, 200
+ID = re.compile("[0-9a-f]{16}")
+
+
+class Store:
+    def __init__(self, folder: Path, menu: Menu) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self._menu = folder, menu
+        self._open: dict[str, Table] = {}
+
+    def add(self, table: Table) -> Table:
+        if len(self._files()) >= MAX_GAMES:
+            raise ConflictError(f"{MAX_GAMES} games are kept, which is the limit: delete one first")
+        self.save(table)
+        return self._open.setdefault(table.id, table)
+
+    def save(self, table: Table) -> None:
+        session = table.session
+        stored = {key: getattr(table, key) for key in ("version", "agents", "seed", "setup")}
+        about = {
+            "title": session.game.title,
+            "players": session.names,
+            "actions": len(session.actions),
+            "playing": table.is_playing,
+        }
+        stored |= {"format": FORMAT, "resigned": session.resigned, "about": about}
+        text = json.dumps(stored | {"record": session.record().to_text()}, indent=1)
+        write_text(self.folder / f"{table.id}.json", text)
+
+    async def get(self, id: str) -> Table:
+        if id not in self._open:
+            self._open.setdefault(id, await run_in_threadpool(self._load, self._file(id)))
+        return self._open[id]
+
+    def delete(self, id: str) -> None:
+        self._file(id).unlink()
+        self._open.pop(id, None)
+
+    def listed(self) -> list[dict[str, Any]]:
+        """The latest first. A damaged one is there too, so that it can be deleted."""
+        found = []
+        for file in sorted(self._files(), key=lambda file: -file.stat().st_mtime):
+            about = {"title": "Damaged", "players": [], "actions": 0, "playing": False}
+            with contextlib.suppress(ZodiacError, KeyError, TypeError):
+                about |= _read(file)["about"]
+            found.append(about | {"id": file.stem, "time": file.stat().st_mtime})
+        return found
+
+    def _files(self) -> list[Path]:
+        return [file for file in self.folder.glob("*.json") if ID.fullmatch(file.stem)]
+
+    def _file(self, id: str) -> Path:
+        if not (ID.fullmatch(id) and (file := self.folder / f"{id}.json").is_file()):
+            raise HTTPException(404, "there is no such game here")
+        return file
+
+    def _load(self, file: Path) -> Table:
+        """An agent that is no longer offered gives its seat to the strongest."""
+        stored, menu = _read(file), self._menu
+        try:
+            history = parse_record(stored["record"], file.name, reads_files=False).history()
+            game, seed = menu.with_pictures(history.game), stored["seed"]
+            agents = [
+                name if name is None or menu.offers(game, name) else strongest_agent(game)
+                for name in stored["agents"]
+            ]
+            session = seated(menu, replace(history, game=game), agents, seed)
+            session.resigned = stored["resigned"]
+            return Table(file.stem, session, agents, seed, stored["setup"], stored["version"])
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ParseError(f"{file.name} is damaged: {error!r}") from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        stored = json.loads(read_text(file, "the game"))
+        version = stored["format"]
+    except (ValueError, KeyError, TypeError):
+        raise ParseError(f"{file.name} is damaged") from None
+    if version != FORMAT:
+        raise ParseError(f"{file.name} has format {version}: upgrade zodiac_env")
+    return stored
