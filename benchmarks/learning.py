@@ -19,8 +19,8 @@ GOAL = 0.75
 STEPS, ROUND_STEPS = 2**20, 2**16
 STOCK_STEPS = 6 * 2048  # whole rollouts
 GAMES = 400
-CURVE_MINUTES, CURVE_PROBES = 2, ["greedy", "search:2"]
-PROBE_STEPS = {"ppo": 2**18, "search": 2**16}  # for about ten points on each curve
+CURVE_MINUTES, CURVE_PROBES = 1, ["greedy", "search:2"]
+PROBE_STEPS = {"ppo": 2**17, "search": 2**15}  # for about ten points on each curve
 
 
 class EverySeat(gymnasium.Env):
