@@ -58,7 +58,6 @@ def _position(
     seat = int(batch.seat[0])
     with stdout_kept_for_results():
         adviser = load_agent(_named(agent, batch.game), seed)
-        adviser.check(batch.game)
         with Console(stderr=True).status("Analysing (the first time, this compiles)"):
             candidates = adviser.analyse(batch)
     if not as_json:

@@ -12,7 +12,7 @@ from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.registry import GAMES
 from zodiac_env.support.checks import count, shown
 from zodiac_env.support.errors import OptionError
-from zodiac_env.support.files import exists
+from zodiac_env.support.files import split_at_commas
 
 MAX_COUNT = 10**15
 WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -91,9 +91,5 @@ def read_value(key: str, text: str) -> Any:
 
 
 def comma_separated(values: Iterable[str] | None) -> list[str]:
-    """The items of an option that may be repeated or hold commas. A path keeps its own commas."""
-    items: list[str] = []
-    for value in values or ():
-        parts = [value] if exists(value) else value.split(",")
-        items += [part.strip() for part in parts if part.strip()]
-    return items
+    """The items of an option that may be repeated or hold commas."""
+    return [item for value in values or () for item in split_at_commas(value)]

@@ -13,9 +13,12 @@ LINE_SHOWN = 4  # actions of the expected line
 
 class Hint(NamedTuple):
     agent: str
-    best: str
     reason: str
     candidates: Sequence[Candidate]
+
+    @property
+    def best(self) -> str:
+        return self.candidates[0].text
 
     def line(self) -> str:
         return f"{self.agent} would play {self.best}. {self.reason}"
@@ -24,8 +27,7 @@ class Hint(NamedTuple):
 def hint_from(agent: Agent, batch: Batch) -> Hint:
     """Of a batch of one unfinished game."""
     candidates = agent.analyse(batch)
-    reason = _reason(batch, candidates)
-    return Hint(name_on_turn(agent, batch), candidates[0].text, reason, candidates)
+    return Hint(name_on_turn(agent, batch), _reason(batch, candidates), candidates)
 
 
 def continuation(candidate: Candidate) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zodiac_env.agents.analysis import Candidate
+from zodiac_env.agents.analysis import PROOFS, Candidate
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
@@ -13,7 +13,6 @@ from zodiac_env.play.hints import continuation
 
 JUDGEMENTS = {"blunder": 0.4, "mistake": 0.2, "inaccuracy": 0.08}  # by the least value given away
 LUCKY_SCALE = 0.25  # of those, where hidden hands leave one action little to decide
-PROOFS = {1: "win", -1: "loss"}
 
 
 class Verdict(NamedTuple):

@@ -47,6 +47,12 @@ def exists(path: PathLike) -> bool:
     return os.path.exists(user_path(path))  # noqa: PTH110
 
 
+def split_at_commas(text: str) -> list[str]:
+    """A typed list's items. A path keeps its own commas."""
+    parts = [text] if exists(text) else text.split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
 def own_files(folder: Path) -> list[Path]:
     """A folder's entries in order, less hidden ones and others that a system drops there."""
     entries = folder.iterdir() if folder.is_dir() else ()

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, StrictStr, TypeAdapter, ValidationError, V
 from zodiac_env.agents.base import Agent
 from zodiac_env.support import checks
 from zodiac_env.support.errors import OptionError
-from zodiac_env.support.files import exists
+from zodiac_env.support.files import split_at_commas
 
 DEFAULT: Any = None  # stands for the value in the method's `defaults.toml`
 UNBOUNDED = 10**30
@@ -22,11 +22,7 @@ def between(low: float, high: float) -> Interval:
 
 
 def _listed(name: Any, value: Any) -> list[Any]:
-    """A list, or text with commas. A path keeps its own commas."""
-    if not isinstance(value, str):
-        return checks.items(name, value)
-    parts = [value] if value and exists(value) else value.split(",")
-    return [part.strip() for part in parts if part.strip()]
+    return split_at_commas(value) if isinstance(value, str) else checks.items(name, value)
 
 
 def _widths(value: Any) -> list[int]:

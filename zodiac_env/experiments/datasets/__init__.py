@@ -10,14 +10,14 @@ from gymnasium.envs.registration import EnvSpec
 
 from zodiac_env import __version__
 from zodiac_env.agents.loading import names_code
-from zodiac_env.core.chance import MAX_SEED, root_key
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
 from zodiac_env.evaluation.entrants import enter, opening_for
+from zodiac_env.evaluation.tournament import checked_seed
 from zodiac_env.executors import checked_choice, open_executor, usable_cores
 from zodiac_env.experiments.datasets.episodes import Episode, Task, play_episodes
 from zodiac_env.registry import changed_options, make_game
-from zodiac_env.support.checks import count, flag, whole_number
+from zodiac_env.support.checks import count, flag
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike
 from zodiac_env.support.progress import progress_bar
@@ -70,7 +70,7 @@ def write_dataset(
     from zodiac_env.experiments.datasets.storage import DatasetWriter  # needs the extra
 
     made, games = make_game(game, options, *KEYWORDS), count("games", games, 1, MAX_GAMES)
-    seed = root_key(None) & MAX_SEED if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    seed = checked_seed(seed)
     decisive, overwrite = flag("decisive", decisive), flag("overwrite", overwrite)
     rival = agent if against is None else against
     entrants = enter(made, [(None, agent), (None, rival)], twins=False)
