@@ -90,6 +90,7 @@ TRAINING_SETTINGS = {
     "window": (1, SEARCH | {"steps": 2048}),
     "reuse": (1, SEARCH),
     "weight_decay": (1, SEARCH),
+    "optimiser": ("soap", SEARCH),
 }
 CHANGE_NO_RESULT = {"workers", "device"}
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import minari
+import pytest
 
 from zodiac_env import evaluate
 from zodiac_env.training import load_history, resume
@@ -11,8 +12,9 @@ from zodiac_env.training import load_history, resume
 SAMPLES = Path(__file__).parent.parent / "samples"
 
 
-def test_a_search_run_resumes(tmp_path):
-    shutil.copytree(SAMPLES / "search-run-v1", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("name", ["search-run-v1", "search-run-v1-astrocards"])
+def test_a_search_run_resumes(tmp_path, name):
+    shutil.copytree(SAMPLES / name, tmp_path, dirs_exist_ok=True)
     assert resume(tmp_path, quiet=True, steps=512) == {"any": 512}
     assert [row["steps"] for row in load_history(tmp_path)] == [256, 512]
 

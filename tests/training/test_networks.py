@@ -1,11 +1,14 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
 
 import zodiac_env
 from zodiac_env.agents.network import Network
-from zodiac_env.training.networks import make_network
+from zodiac_env.training.networks import load_moments, make_network, moments_of
 from zodiac_env.training.ppo.policy import LeanPolicy
+from zodiac_env.training.soap import Soap
 from zodiac_env.training.sparse import sparse_linear
 
 
@@ -58,3 +61,38 @@ def test_the_sparse_layer_has_the_gradients_of_a_dense_one():
     for outputs in (layer(inputs), sparse_linear(layer, inputs)):
         found.append([outputs, *torch.autograd.grad(outputs.square().sum(), [*layer.parameters()])])
     torch.testing.assert_close(*found)
+
+
+def fitted(layer, optimiser, updates):
+    """To a line through inputs that are nearly all alike. Returns the error that is left."""
+    draws = torch.Generator().manual_seed(0)
+    inputs = torch.randn(256, 1, generator=draws) + 0.03 * torch.randn(256, 8, generator=draws)
+    targets = inputs[:, :1] - inputs[:, 1:2]
+    optimiser.param_groups[0]["lr"] = 0.02
+    for _ in range(updates):
+        optimiser.zero_grad()
+        error = (layer(inputs) - targets).square().mean()
+        error.backward()
+        optimiser.step()
+    return error.item()
+
+
+def test_soap_fits_alike_inputs_sooner_than_adam():
+    errors = []
+    for kind in (Soap, torch.optim.AdamW):
+        torch.manual_seed(0)
+        layer = torch.nn.Linear(8, 1)
+        errors.append(
+            fitted(layer, kind(layer.parameters(), betas=(0.9, 0.99), weight_decay=0), 150)
+        )
+    assert errors[0] < errors[1] / 3
+
+
+def test_soap_goes_on_from_its_stored_moments():
+    layer = torch.nn.Linear(8, 1)
+    optimiser = Soap(layer.parameters(), (0.9, 0.99), 0.1)
+    fitted(layer, optimiser, 7)
+    twin = copy.deepcopy(layer)
+    resumed = Soap(twin.parameters(), (0.9, 0.99), 0.1)
+    load_moments(resumed, twin, moments_of(optimiser, layer))
+    assert fitted(layer, optimiser, 20) == fitted(twin, resumed, 20)

@@ -10,7 +10,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.support.checks import count
 
 WEIGHTS = Path(__file__).parent / "champions"
-SIMULATIONS, DEALS = 256, 64  # when the name gives no N
+SIMULATIONS, DEALS = 256, 128  # when the name gives no N
 
 
 @functools.cache

@@ -15,7 +15,6 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.search import tree
 from zodiac_env.search.guided import make_plan, search
-from zodiac_env.search.network import Networks
 from zodiac_env.search.playouts import Players
 from zodiac_env.support.checks import count
 from zodiac_env.support.errors import OptionError
@@ -110,12 +109,7 @@ class GuidedAgent(Agent):
         return self._guides[type(game)]
 
     def _players(self, game: Game) -> Players | None:
-        guide = self._guides[type(game)]
-        if not (oracle := guide.oracle(game)):
-            return None
-        networks = guide.for_tree(game)
-        assert isinstance(networks, Networks)
-        return Players(networks, oracle, lookahead.CHOICES)
+        return self._guides[type(game)].players(game, lookahead.CHOICES, lookahead.TD_LAMBDA)
 
     def _plan(self, game: Game) -> np.ndarray:
         if self._guides[type(game)].search_trained:

@@ -8,9 +8,10 @@ from zodiac_env.agents.base import Agent
 from zodiac_env.agents.policy import Policy, PolicyAgent, indices_by_sign
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.search import oracle
 from zodiac_env.search.guided import Judge
 from zodiac_env.search.network import Networks, pack_networks, with_room
+from zodiac_env.search.oracle import pack_oracle
+from zodiac_env.search.playouts import Players, has_players, make_players
 from zodiac_env.support.errors import OptionError
 
 LEAST_PROBABILITY = 1e-30
@@ -28,16 +29,17 @@ class Guide:
             weights, squashed = zip(*((p.weights, p.search_trained) for p in policies), strict=True)
             self._packed = pack_networks(type(game), weights, squashed, indices_by_sign(policies))
             general = weights[indices_by_sign(policies)[-1]]
-            if game.oracle_features and any(name.startswith(oracle.PREFIX) for name in general):
-                self._oracle = oracle.pack_oracle(general)
+            if has_players(game, general):
+                self._oracle = general, pack_oracle(general)
 
     def for_tree(self, game: Game) -> Networks | Judge:
         if self._packed is None:
             return functools.partial(self.judge, game)
         return with_room(type(game), *self._packed)
 
-    def oracle(self, game: Game) -> oracle.Oracle | None:
-        return self._oracle and oracle.oracle_with_room(game, self._oracle)
+    def players(self, game: Game, choices: int, td_lambda: float) -> Players | None:
+        """For play-outs, if the policy has an oracle and an understudy."""
+        return self._oracle and make_players(game, *self._oracle, choices, td_lambda)
 
     def judge(self, game: Game, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Logits and values, by the agent's own `judge`."""

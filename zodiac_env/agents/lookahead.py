@@ -6,11 +6,11 @@ from scipy.special import softmax
 from zodiac_env.agents.analysis import Opinion, blank_appraisals
 from zodiac_env.core.batch import Batch
 from zodiac_env.search.oracle import value_of_odds
-from zodiac_env.search.playouts import LOGIT, NO_ACTION, Players, likeliest, play_out
+from zodiac_env.search.playouts import NO_ACTION, Players, likeliest, play_out
 
 Array = np.ndarray
 
-CHOICES = 8  # that the network makes before the oracle foretells the rest
+CHOICES, TD_LAMBDA = 32, 0.93  # of a play-out
 TRIED = 4  # actions in a position
 POLICY_DEALS = 40  # the policy's own logits weigh as much as this many deals
 
@@ -40,7 +40,7 @@ def _odds(
 ) -> Array:
     """The deals' verdict on each action beside the likeliest, mixed with the policy's."""
     found = play_out(games.game, players, games.raw, actions, keys, range(deals))
-    expected = LOGIT * np.take_along_axis(logits, actions, axis=1)
+    expected = found.stakes[:, :1] * np.take_along_axis(logits, actions, axis=1)
     edges, hoped = found.merits - found.merits[:, :1], expected - expected[:, :1]
     trust = deals / (deals + POLICY_DEALS)
     odds = found.odds[:, :1] + trust * edges + (1 - trust) * hoped

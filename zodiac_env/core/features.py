@@ -23,3 +23,15 @@ class OracleFeatures(NamedTuple):
     features: int
     points: Callable[..., float]  # (g, setup, seat): so far, in units of about one good play
     later_rounds: Callable[..., int]  # (g, setup): after the one being played
+
+
+class UnderstudyFeatures(NamedTuple):
+    """For a tiny network that imitates the policy, and stands in for it in play-outs.
+
+    `describe(g, setup, rows, classes, actions)` is a rule. For each legal action it writes a row of
+    terms, the class whose weights apply to them, and its id. It returns how many there are.
+    """
+
+    describe: Callable[..., int]
+    classes: int
+    terms: int

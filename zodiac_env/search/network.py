@@ -75,12 +75,6 @@ def with_room(game: type[Game], packed: Layers, by_sign: Array) -> Networks:
     )
 
 
-def empty_networks(game: type[Game]) -> Networks:
-    """Of the right type, for compiled code that will not run them."""
-    nothing = np.zeros((1, 1)), np.zeros(1), True
-    return with_room(game, pack([nothing]), np.zeros(1, NETWORK))
-
-
 @uncounted_inlined_rule
 def _bounded(value: float, squashed: bool) -> float:
     """From -1 to 1, even if the network has overflowed."""
@@ -132,34 +126,40 @@ def _judge_by_action(game: type[Game]) -> Callable[..., float]:
 
 
 @functools.cache
-def scorer_for(game: type[Game]) -> Callable[..., Int]:
-    """A rule `(networks, g, setup)` for action features: sets logits, gives the best action."""
+def describer_for(game: type[Game]) -> Callable[..., Int]:
+    """A rule `(networks, g, setup)`: sets the inputs for each legal action, and counts them."""
     assert game.action_features is not None
-    observe, size, describe = (
-        game.rules.observe,
-        game.observation.size,
-        game.action_features.describe,
-    )
+    observe, size = game.rules.observe, game.observation.size
+    describe = game.action_features.describe
+
+    @uncounted_rule
+    def describe_actions(networks: Networks, g: State, setup: Setup) -> Int:
+        observe(g, setup, np.int64(g.seat), row_of(networks.seen, 0))
+        seen, numbers = networks.seen[0], networks.numbers
+        for i in range(size):
+            numbers[i] = seen[i]
+        return describe(numbers, networks.units[INPUT], networks.rows, networks.listed)
+
+    return describe_actions
+
+
+@functools.cache
+def scorer_for(game: type[Game]) -> Callable[..., Int]:
+    """A rule `(networks, g, setup)`: sets the logit of each legal action, and counts them."""
+    describe = describer_for(game)
 
     @uncounted_rule
     def score_actions(networks: Networks, g: State, setup: Setup) -> Int:
         layers, own, units = networks.layers, networks.by_sign[g.signs[g.seat]], networks.units
-        observe(g, setup, np.int64(g.seat), row_of(networks.seen, 0))
-        seen, numbers, logits = networks.seen[0], networks.numbers, networks.logits
-        for i in range(size):
-            numbers[i] = seen[i]
-        count = describe(numbers, units[INPUT], networks.rows, networks.listed)
+        count = describe(networks, g, setup)
         apply(layers, own.stop + SUMMARY, units[INPUT], units[0], True)
         apply(layers, own.stop + CONTEXT, units[0], units[SHARED], False)
-        best = networks.listed[0]
         for row in range(count):
             apply(layers, own.first, networks.rows[row], units[FIRST_HIDDEN], False)
             _add_and_rectify(units[FIRST_HIDDEN], units[SHARED], layers.table[own.first].outputs)
             hidden = units[through(layers, own.first + 1, own.stop, units, FIRST_HIDDEN)]
-            action = networks.listed[row]
-            logits[action] = output(layers, own.stop + ACTIONS, hidden, 0)
-            best = action if logits[action] > logits[best] else best
-        return np.int64(best)
+            networks.logits[networks.listed[row]] = output(layers, own.stop + ACTIONS, hidden, 0)
+        return count
 
     return score_actions
 

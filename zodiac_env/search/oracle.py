@@ -17,12 +17,13 @@ from zodiac_env.search.layers import Layers, named, output, pack, through
 
 Array = np.ndarray
 
-PREFIX = "oracle."  # of its weights' names, among a policy's
+NAMES = "oracle.layers.0", "oracle.layers.1", "oracle.value"  # of its layers, among a policy's
 HIDDEN = (64, 64)
 SCALE = 8.0  # points for an output of 1
 INPUT = 2  # the first row of `Oracle.units` that holds a seat's features
 # The square of how far a total is still in doubt, in the units of `OracleFeatures.points`.
-DOUBT_AT_END, DOUBT_IN_PLAY, DOUBT_A_POINT, DOUBT_A_ROUND = 0.02, 0.3, 0.1, 5.0
+DOUBT_AT_END, DOUBT_IN_PLAY, DOUBT_A_POINT, DOUBT_A_ROUND = 0.1, 0.5, 0.1, 5.0
+LEAD_WEIGHT = 0.025  # the odds of winning that one such unit of lead counts as
 
 
 class Oracle(NamedTuple):
@@ -30,12 +31,11 @@ class Oracle(NamedTuple):
 
     layers: Layers
     units: Array  # (INPUT + seats, widest) float32
-    to_come: Array  # (seats,) float32: the answer
+    totals: Array  # (seats,) float32: the points that it expects at the round's end
 
 
 def pack_oracle(weights: Mapping[str, Array]) -> Layers:
-    hidden = [named(weights, f"{PREFIX}layers.{index}") for index in range(len(HIDDEN))]
-    return pack([*hidden, named(weights, f"{PREFIX}value", last=True)])
+    return pack([named(weights, name, last=name == NAMES[-1]) for name in NAMES])
 
 
 def oracle_with_room(game: Game, packed: Layers) -> Oracle:
@@ -44,44 +44,33 @@ def oracle_with_room(game: Game, packed: Layers) -> Oracle:
 
 
 @functools.cache
-def foreteller_for(game: type[Game]) -> Callable[..., None]:
-    """A rule `(oracle, g, setup)` that sets `to_come`."""
-    assert game.oracle_features is not None
-    describe = game.oracle_features.describe
+def outlook_for(game: type[Game]) -> Callable[..., tuple[float, float]]:
+    """A rule `(oracle, g, setup, root)` that sets `totals`.
 
-    @uncounted_rule
-    def foretell(oracle: Oracle, g: State, setup: Setup) -> None:
-        layers, units, last = oracle.layers, oracle.units, len(oracle.layers.table) - 1
-        describe(g, setup, units[INPUT:])
-        for seat in range(len(oracle.to_come)):
-            hidden = units[through(layers, 0, last, units, INPUT + seat)]
-            oracle.to_come[seat] = SCALE * output(layers, last, hidden, 0)
-
-    return foretell
-
-
-@functools.cache
-def odds_for(game: type[Game]) -> Callable[..., float]:
-    """A rule `(oracle, g, setup, root)`: the odds in `g` that the seat on turn in `root` wins.
-
-    It leaves each seat's expected total in `to_come`.
+    For the seat on turn in `root`, it gives the odds of winning in `g`, and the stake: what one
+    more point would add to those odds, and `LEAD_WEIGHT`.
     """
     assert game.oracle_features is not None
-    foretell, (_, _, points, later_rounds) = foreteller_for(game), game.oracle_features
+    describe, _, points, later_rounds = game.oracle_features
 
     @uncounted_rule
-    def odds(oracle: Oracle, g: State, setup: Setup, root: State) -> float:
-        totals, doubt = oracle.to_come, DOUBT_AT_END + DOUBT_A_ROUND * later_rounds(root, setup)
+    def outlook(oracle: Oracle, g: State, setup: Setup, root: State) -> tuple[float, float]:
+        (layers, units, totals), last = oracle, len(oracle.layers.table) - 1
+        doubt = DOUBT_AT_END + DOUBT_A_ROUND * later_rounds(root, setup)
         if g.done or g.round != root.round:
             totals[:] = 0
         else:
-            foretell(oracle, g, setup)
+            describe(g, setup, units[INPUT:])
+            for seat in range(len(totals)):
+                hidden = units[through(layers, 0, last, units, INPUT + seat)]
+                totals[seat] = SCALE * output(layers, last, hidden, 0)
             doubt += DOUBT_IN_PLAY + DOUBT_A_POINT * abs(totals.sum()) / len(totals)
         for seat in range(len(totals)):
             totals[seat] += points(g, setup, seat)
-        return _softmax_at(totals, np.int64(root.seat), math.sqrt(doubt))
+        odds = _softmax_at(totals, np.int64(root.seat), math.sqrt(doubt))
+        return odds, LEAD_WEIGHT + (odds * (1 - odds) / math.sqrt(doubt) if odds else 0.0)
 
-    return odds
+    return outlook
 
 
 @uncounted_rule
@@ -90,11 +79,6 @@ def _softmax_at(totals: Array, seat: Int, spread: float) -> float:
     for other in range(len(totals)):
         whole += math.exp(min((totals[other] - totals[seat]) / spread, 50.0))
     return 1 / whole if whole == whole else 0.0
-
-
-@uncounted_rule
-def lead(totals: Array, seat: Int) -> float:
-    return (len(totals) * totals[seat] - totals.sum()) / (len(totals) - 1)
 
 
 def value_of_odds(odds: Array, players: int) -> Array:

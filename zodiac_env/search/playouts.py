@@ -1,9 +1,10 @@
-"""Judges actions in a game of hidden hands: the network plays on, and then the oracle foretells.
+"""Judges actions in a game of hidden hands: the understudy plays on, and the oracle foretells.
 
 All of a position's actions meet the same hands, so most luck cancels between them.
 """
 
 import functools
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,35 +12,60 @@ import numpy as np
 from zodiac_env.core.chance import mix
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.episode import forced_action
-from zodiac_env.core.game import Game
-from zodiac_env.search.network import Networks, scorer_for
-from zodiac_env.search.oracle import Oracle, lead, odds_for
+from zodiac_env.core.game import Game, leads
+from zodiac_env.search import oracle, understudy
+from zodiac_env.search.layers import Layers
+from zodiac_env.search.oracle import LEAD_WEIGHT, Oracle
+from zodiac_env.search.understudy import Understudy
 
 Array = np.ndarray
 
+PREFIXES = "oracle.", "understudy."  # of the weights that only play-outs use
 NO_ACTION = -1
-LOGIT = 0.1  # the odds of winning that one unit of a trained policy's logit stands for
-ODDS_WEIGHT, LEAD_WEIGHT = 0.5, 0.05
 TRUE_DEAL = range(-1, 0)  # for training only
-STEPS_A_CALL = 20_000  # Python sees Ctrl-C only between compiled calls
+STOPS = 4  # in a play-out, each after twice as many choices as the one before
+STEPS_A_CALL = 200_000  # Python sees Ctrl-C only between compiled calls
+ODDS, STAKE, TOTALS = range(3)  # columns of what the kernel adds up
 
 
 class Players(NamedTuple):
-    networks: Networks
+    understudy: Understudy
     oracle: Oracle
-    choices: int  # that the network makes in a play-out; forced actions come free
+    stops: Array  # the choices after which the oracle foretells; forced actions come free
+    shares: Array  # of each stop in the result
 
 
 class Prospects(NamedTuple):
     """(games, k), for the seat on turn."""
 
     odds: Array  # of winning
-    leads: Array  # over the others' mean, in the units of `OracleFeatures.points`
+    merits: Array  # with a little for the lead, so that a decided game is still played well
+    stakes: Array  # what one more point would add to the merit
+    totals: Array  # and by seat, in the units of `OracleFeatures.points`
 
-    @property
-    def merits(self) -> Array:
-        """The lead tells good from bad also in deals where the winner is hardly in doubt."""
-        return ODDS_WEIGHT * self.odds + LEAD_WEIGHT * self.leads
+
+def has_players(game: Game, weights: Mapping[str, Array]) -> bool:
+    """Whether a policy has both networks, in the shapes that compiled code takes on trust."""
+    if not (game.oracle_features and game.understudy_features):
+        return False
+    widths = game.oracle_features.features, *oracle.HIDDEN, 1
+    shapes = {name: (widths[at + 1], widths[at]) for at, name in enumerate(oracle.NAMES)}
+    shapes[understudy.NAME] = game.understudy_features[1:]
+    return all(
+        np.shape(weights.get(f"{name}.weight", ())) == shape
+        and np.shape(weights.get(f"{name}.bias", ())) == shape[:1]
+        for name, shape in shapes.items()
+    )
+
+
+def make_players(
+    game: Game, weights: Mapping[str, Array], packed: Layers, choices: int, td_lambda: float
+) -> Players:
+    """Early stops are less noisy and late ones less biased, so they are mixed as in TD(lambda)."""
+    stops = np.unique(choices >> np.arange(STOPS))
+    shares = -np.diff([1, *td_lambda ** stops[:-1], 0]).astype(float)
+    stand_in = understudy.understudy_with_room(game, weights)
+    return Players(stand_in, oracle.oracle_with_room(game, packed), stops, shares)
 
 
 def play_out(
@@ -49,25 +75,29 @@ def play_out(
 
     `actions` is (games, k), filled up with `NO_ACTION`.
     """
-    totals, spare = np.zeros((*actions.shape, 2)), np.zeros(2, game.dtype)
-    play_outs = max(1, STEPS_A_CALL // (actions.shape[1] * (1 + players.choices)))
+    sums, spare = np.zeros((*actions.shape, TOTALS + game.players)), np.zeros(2, game.dtype)
+    play_outs = max(1, STEPS_A_CALL // (actions.shape[1] * (STOPS + int(players.stops[-1]))))
     games = max(1, play_outs // len(deals))
     for part in (slice(first, first + games) for first in range(0, len(roots), games)):
         for first in deals[::play_outs]:
             some = first, min(first + play_outs, deals.stop)
             given = roots[part], actions[part], keys[part]
-            _play_outs(type(game))(players, game.setup, *given, some, spare, totals[part])
-    return Prospects(*np.moveaxis(totals / len(deals), 2, 0))
+            _play_outs(type(game))(players, game.setup, *given, some, spare, sums[part])
+    means = sums / len(deals)
+    odds, totals = means[..., ODDS], means[..., TOTALS:]
+    ahead = leads(totals.reshape(-1, game.players), roots["seat"].repeat(actions.shape[1]))
+    merits = odds + LEAD_WEIGHT * ahead.reshape(odds.shape)
+    return Prospects(odds, merits, means[..., STAKE], totals)
 
 
 @functools.cache
 def _play_outs(game: type[Game]) -> Any:
     play, determinize = game.rules.play, game.rules.determinize
-    best_action, odds = scorer_for(game), odds_for(game)
+    choose, outlook = understudy.chooser_for(game), oracle.outlook_for(game)
 
     def play_outs(
         players: Players, setups: Array, roots: Array, actions: Array, keys: Array,
-        deals: tuple[int, int], spare: Array, totals: Array,
+        deals: tuple[int, int], spare: Array, sums: Array,
     ) -> None:  # fmt: skip
         setup, dealt, g = setups[0], spare[0], spare[1]
         for index in range(len(roots)):
@@ -77,18 +107,24 @@ def _play_outs(game: type[Game]) -> Any:
                     dealt.chance, dealt.draws = mix(keys[index], deal), 0
                     determinize(dealt, setup, np.int64(dealt.seat))
                 for tried in range(actions.shape[1]):
-                    action, choices = actions[index, tried], players.choices
-                    if action == NO_ACTION:
+                    if actions[index, tried] == NO_ACTION:
                         break
-                    spare[1] = dealt
-                    play(g, setup, action)
-                    while choices and not g.done and g.round == dealt.round:
-                        action = forced_action(g)
-                        if action < 0:
-                            action, choices = best_action(players.networks, g, setup), choices - 1
-                        play(g, setup, action)
-                    totals[index, tried, 0] += odds(players.oracle, g, setup, dealt)
-                    totals[index, tried, 1] += lead(players.oracle.to_come, np.int64(dealt.seat))
+                    spare[1], choices, row = dealt, 0, sums[index, tried]
+                    play(g, setup, actions[index, tried])
+                    for stop in range(len(players.stops)):
+                        while not g.done and g.round == dealt.round:
+                            action = forced_action(g)
+                            if action < 0:
+                                if choices == players.stops[stop]:
+                                    break
+                                action, choices = choose(players.understudy, g, setup), choices + 1
+                            play(g, setup, action)
+                        odds, stake = outlook(players.oracle, g, setup, dealt)
+                        share = players.shares[stop]
+                        row[ODDS] += share * odds
+                        row[STAKE] += share * stake
+                        for seat in range(len(players.oracle.totals)):
+                            row[TOTALS + seat] += share * players.oracle.totals[seat]
 
     return kernel(play_outs, game.name, allocates=False)
 

@@ -4,7 +4,7 @@ import torch
 
 from zodiac_env.agents.identity import SELF_PLAY, lineage_of, recorded_marks
 from zodiac_env.agents.policy import Policy
-from zodiac_env.search.oracle import PREFIX
+from zodiac_env.search.playouts import PREFIXES
 from zodiac_env.support.archive import Arrays
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import user_path
@@ -34,9 +34,9 @@ def first_learner(run: Run, sign: str) -> Learner:
     weights = _torch_weights(policy, config.start_from) if config.network else policy.weights
     torch.manual_seed(config.seed)
     network = run.model.network()
-    # Only the search method has an oracle, so one is dropped or made afresh.
-    oracle = {k: weights.get(k, v) for k, v in weights_of(network).items() if k.startswith(PREFIX)}
-    weights = {k: v for k, v in weights.items() if not k.startswith(PREFIX)} | oracle
+    # Only the search method has an oracle and an understudy, so they are dropped or made afresh.
+    aids = {k: weights.get(k, v) for k, v in weights_of(network).items() if k.startswith(PREFIXES)}
+    weights = {k: v for k, v in weights.items() if not k.startswith(PREFIXES)} | aids
     if fault := misfit(network, weights):
         if not config.network and (widths := widths_of(policy)) and widths != config.hidden:
             raise OptionError(f"{config.start_from} has hidden={widths}, not {config.hidden}")

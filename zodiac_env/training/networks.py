@@ -14,7 +14,6 @@ from zodiac_env.support.errors import OptionError, ZodiacError
 from zodiac_env.training.sparse import sparse_linear
 
 PADDING = 512  # torch prepares bfloat16 products anew for each shape, so rows come in blocks
-MOMENTS = ("exp_avg", "exp_avg_sq", "step")  # Adam's
 
 
 class DivergedError(ZodiacError):
@@ -58,13 +57,27 @@ class PerActionNetwork(nn.Module):
         contexts, rows, places = (torch.as_tensor(a, device=observations.device) for a in described)
         spare = -len(rows) % PADDING
         owners = nn.functional.pad(places // self.game.actions, (0, spare))
-        summaries = self.context(self.summary(contexts).relu_()).index_select(0, owners)
-        hidden = self.layers[0](nn.functional.pad(rows, (0, 0, 0, spare))).add_(summaries).relu_()
-        for layer in self.layers[1:]:
-            hidden = layer(hidden).relu_()
+        rows = nn.functional.pad(rows, (0, 0, 0, spare))
+        scores = self._scores(rows, self._summaries(contexts).index_select(0, owners))
         logits = observations.new_zeros(len(contexts) * self.game.actions)
-        logits[places] = self.actions(hidden)[: len(rows), 0].float()
-        return logits.view(len(contexts), -1), self.value(self.critic(contexts).relu_())
+        logits[places] = scores[: len(places)].float()
+        return logits.view(len(contexts), -1), self._values(contexts)
+
+    def judge_rows(self, contexts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """For the same number of actions in each position, which are described already."""
+        return self._scores(rows, self._summaries(contexts)[:, None]), self._values(contexts)
+
+    def _summaries(self, contexts: Tensor) -> Tensor:
+        return self.context(self.summary(contexts).relu_())
+
+    def _scores(self, rows: Tensor, summaries: Tensor) -> Tensor:
+        hidden = (self.layers[0](rows) + summaries).relu_()
+        for layer in self.layers[1:]:
+            hidden = layer(hidden).relu()
+        return self.actions(hidden)[..., 0]
+
+    def _values(self, contexts: Tensor) -> Tensor:
+        return self.value(self.critic(contexts).relu_())
 
 
 class OracleNetwork(nn.Module):
@@ -80,6 +93,19 @@ class OracleNetwork(nn.Module):
         for layer in self.layers:
             hidden = layer(hidden).relu()
         return self.value(hidden).squeeze(-1)
+
+
+class UnderstudyNetwork(nn.Module):
+    """The torch side of `search.understudy`."""
+
+    def __init__(self, classes: int, terms: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.zeros(classes, terms))
+        self.bias = nn.Parameter(torch.zeros(classes))
+
+    def forward(self, classes: Tensor, terms: Tensor) -> Tensor:
+        own, biases = (p.index_select(0, classes.long().ravel()) for p in (self.weight, self.bias))
+        return (own.view(terms.shape) * terms).sum(-1) + biases.view(classes.shape)
 
 
 def make_network(game: Game, hidden: list[int]) -> nn.Module:
@@ -139,17 +165,15 @@ def misfit(network: nn.Module, weights: Arrays) -> str | None:
 
 def moments_of(optimiser: torch.optim.Optimizer, network: nn.Module) -> Arrays:
     return {
-        f"{name}/{moment}": _array(optimiser.state[parameter][moment])
+        f"{name}/{moment}": _array(value)
         for name, parameter in network.named_parameters()
-        if optimiser.state.get(parameter)  # one that has had no gradient has none
-        for moment in MOMENTS
+        for moment, value in optimiser.state.get(parameter, {}).items()
     }
 
 
 def load_moments(optimiser: torch.optim.Optimizer, network: nn.Module, moments: Arrays) -> None:
-    for name, parameter in network.named_parameters():
-        if f"{name}/step" in moments:
-            optimiser.state[parameter] = {
-                moment: torch.tensor(moments[f"{name}/{moment}"], device=parameter.device)
-                for moment in MOMENTS
-            }
+    parameters = dict(network.named_parameters())
+    for key, array in moments.items():
+        name, _, moment = key.rpartition("/")
+        if (parameter := parameters.get(name)) is not None:
+            optimiser.state[parameter][moment] = torch.tensor(array, device=parameter.device)

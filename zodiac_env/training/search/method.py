@@ -11,11 +11,16 @@ from torch import nn
 
 from zodiac_env.agents.identity import SELF_PLAY
 from zodiac_env.executors.base import Executor
-from zodiac_env.search.oracle import PREFIX
+from zodiac_env.search.playouts import PREFIXES
 from zodiac_env.training.config import ANY, TrainConfig
 from zodiac_env.training.learner import Learner
 from zodiac_env.training.method import Figures, Method, Round
-from zodiac_env.training.networks import OracleNetwork, PerActionNetwork, weights_of
+from zodiac_env.training.networks import (
+    OracleNetwork,
+    PerActionNetwork,
+    UnderstudyNetwork,
+    weights_of,
+)
 from zodiac_env.training.schedule import Stage, learning_signs
 from zodiac_env.training.search import oracle_play, tree_play
 from zodiac_env.training.search.settings import variant_games
@@ -45,6 +50,8 @@ class SearchMethod(Method):
             network.start_gently()
         if self.game.oracle_features:
             network.add_module("oracle", OracleNetwork(self.game.oracle_features.features))
+        if quick := self.game.understudy_features:
+            network.add_module("understudy", UnderstudyNetwork(quick.classes, quick.terms))
         return network
 
     def stages(self) -> list[Stage]:
@@ -113,13 +120,13 @@ class SearchMethod(Method):
 
     def _tasks(self, learner: Learner, steps: int, seed: int) -> list[Task]:
         config, policy = self.config, self.policy(learner, {"method": "search"})
-        oracle = {name: array for name, array in learner.weights.items() if name.startswith(PREFIX)}
+        aids = {name: array for name, array in learner.weights.items() if name.startswith(PREFIXES)}
         restored = restore_games(learner.games, self.tables, self.games)
         states: list[Any] = [None] * len(self.tables) if restored is None else restored
         seeds = np.random.default_rng(seed).integers(2**62, size=len(self.tables)).tolist()
         each = -(-steps // (self.games * len(self.tables)))
         settings = config.simulations, config.playout_steps, config.random_actions, config.td_lambda
         return [
-            Task(game, policy, oracle, own, self.games, each, *settings, own_seed)
+            Task(game, policy, aids, own, self.games, each, *settings, own_seed)
             for game, own, own_seed in zip(self.tables, states, seeds, strict=True)
         ]

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.registry import make_game
+from zodiac_env.support.checks import one_of
 from zodiac_env.training.fields import DEFAULT, Count, Number, between
 
 ENDLESS = 10**10  # steps, for a run that only its minutes end
@@ -25,9 +26,11 @@ class SearchSettings:
     window: Annotated[Count, between(1, 10**8)] = DEFAULT  # the positions kept to learn from
     reuse: Annotated[Number, between(0.01, 100)] = DEFAULT  # how often each is learned from
     weight_decay: Annotated[Number, between(0, 10)] = DEFAULT
+    optimiser: str = DEFAULT
 
     def _settle(self: Any, given: set[str]) -> None:
         """Fill in the defaults that follow from other settings, and check what goes together."""
+        self.optimiser = one_of("optimiser", self.optimiser, ("adamw", "soap"))
         if self.minutes and "steps" not in given:
             self.steps = ENDLESS
         if self.sign == "all" and "shared_steps" not in given and not self.start_from:

@@ -1,5 +1,8 @@
 """A learner's network in torch, which follows the examples that its own search has made."""
 
+import functools
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,7 +15,12 @@ from zodiac_env.training.learner import Learner
 from zodiac_env.training.method import Figures, Round
 from zodiac_env.training.search.losses import oracle_losses, tree_losses
 from zodiac_env.training.search.window import Window
+from zodiac_env.training.soap import Soap
 
+OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adamw": functools.partial(torch.optim.AdamW, fused=True),
+    "soap": Soap,
+}
 WARM_UP = 20  # updates over which a new optimiser's rate rises
 
 
@@ -23,8 +31,8 @@ class Student:
         self.config, self.game, self.window = config, game, Window(window)
         self.device = networks.usable_device(config.device)
         self.network = networks.load_weights(network, learner.weights).to(self.device)
-        self.optimiser = torch.optim.AdamW(
-            network.parameters(), betas=(0.9, 0.99), weight_decay=config.weight_decay, fused=True
+        self.optimiser = OPTIMISERS[config.optimiser](
+            network.parameters(), betas=(0.9, 0.99), weight_decay=config.weight_decay
         )
         networks.load_moments(self.optimiser, network, learner.optimiser)
         zero, one = game.observation.floats(np.repeat([[0], [1]], game.observation.size, axis=1))
@@ -52,16 +60,28 @@ class Student:
 
     def losses(self, arrays: Arrays) -> dict[str, Tensor]:
         examples = {key: torch.as_tensor(rows, device=self.device) for key, rows in arrays.items()}
-        observations = examples["observations"].float().mul_(self._unit).add_(self._zero)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.config.bfloat16):
-            logits, values = self.network(observations)
+            logits, values = self._judged(examples)
         logits, values = logits.float(), values.float().ravel()
         if not self.config.network:
             values = values.tanh()
         if not self.game.oracle_features:
             return tree_losses(logits, values, examples)
-        foretold = self.network.get_submodule("oracle")(examples["seats"])
-        return oracle_losses(logits, values, foretold, examples)
+        oracle, understudy = map(self.network.get_submodule, ("oracle", "understudy"))
+        foretold = oracle(examples["seats"].float())
+        imitated = understudy(examples["classes"], examples["terms"].float())
+        return oracle_losses(logits, values, foretold, imitated, examples)
+
+    def _judged(self, examples: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """Logits, only of the tried actions where some were tried, and values."""
+        if "rows" in examples:
+            assert isinstance(self.network, networks.PerActionNetwork)
+            return self.network.judge_rows(examples["contexts"].float(), examples["rows"].float())
+        observations = examples["observations"].float().mul_(self._unit).add_(self._zero)
+        logits, values = self.network(observations)
+        if "actions" in examples:
+            logits = logits.gather(1, examples["actions"].long())
+        return logits, values
 
     def learned(self) -> dict[str, Arrays]:
         moments = networks.moments_of(self.optimiser, self.network)

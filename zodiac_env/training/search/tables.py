@@ -18,7 +18,7 @@ SIGNED_SHARE = 0.25  # of the games of a policy for any sign, where signs are op
 class Task(NamedTuple):
     game: Game
     policy: Policy  # which plays every seat; its sign holds one of them
-    oracle: Arrays  # its weights, in a game that has one
+    playout_weights: Arrays  # the oracle's and the understudy's, in a game that has them
     states: np.ndarray | None  # of the games in progress
     games: int
     steps: int  # in each game

@@ -97,7 +97,7 @@ def _write_context(
 
 
 @uncounted_rule
-def _play_class(opening: bool, played: Int, kept: Int, unseen: Int) -> Int:
+def play_class(opening: bool, played: Int, kept: Int, unseen: Int) -> Int:
     """A number for each way to split the cards that a set lacks."""
     if opening:
         return kept
@@ -148,7 +148,7 @@ def _write_play(
     group = groups[one.group]
     claim, completes = 1.0 * (group.indicators > 0), 1.0 * (keeps + others == 0)
     gain, claims = 2 * (worth(one, played) - average * plays), claim * completes
-    out[_play_class(opening, plays, keeps, others)] = 1
+    out[play_class(opening, plays, keeps, others)] = 1
     at = put_terms(out, PLAY_CLASSES, (plays / 2, keeps / 2, others / 2, completes))
     at = put_terms(out, at, (gain * opening, gain * (not opening)))
     at = put_terms(out, at, (2 * (worth(one, kept) - average * keeps), claim * (others == 0)))
