@@ -12,6 +12,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
+from zodiac_env.core.compiled.numba_private import processor
+
 LANES = 64  # fits the registers of AVX2 and NEON, with some to spare
 CACHE_LINE = 64  # bytes
 VECTOR, INDEX = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
@@ -64,9 +66,20 @@ def load_halves(typing: Any, array: Any, at: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         halves = builder.load(_address(context, builder, signature, arguments, HALVES), align=2)
+        system, _, features = processor()
+        if system.startswith("x86") and "+f16c" not in features:
+            return _widened_by_shifts(builder, halves)
         return builder.fpext(halves, VECTOR)
 
     return BLOCK(array, types.int64), build
+
+
+def _widened_by_shifts(builder: Any, halves: Any) -> Any:
+    """Without F16C, as in many virtual machines, LLVM would call a routine that Numba lacks."""
+    shorts, words = (ir.VectorType(ir.IntType(bits), LANES) for bits in (16, 32))
+    moved = builder.shl(builder.sext(builder.bitcast(halves, shorts), words), words(13))
+    small = builder.bitcast(builder.and_(moved, words(~0x7000_0000)), VECTOR)
+    return builder.fmul(small, VECTOR(2.0 ** (127 - 15)))  # the two exponents' biases
 
 
 @intrinsic
