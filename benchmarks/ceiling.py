@@ -4,7 +4,7 @@ Whole games would take days, so this samples its decisions against three copies 
 the look-ahead differs, the policy plays both actions to the end in other deals. The gains in the
 odds of winning add up over a game's decisions.
 
-python -m benchmarks.ceiling --positions 800
+python -m benchmarks.ceiling
 """
 
 import argparse
@@ -29,7 +29,7 @@ def odds_after(action: int, deals: Batch, policy: Agent) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--positions", type=int, default=800)
+    parser.add_argument("--positions", type=int, default=2400)
     parser.add_argument("--deals", type=int, default=2000)
     args = parser.parse_args()
 
