@@ -13,15 +13,16 @@ from zodiac_env.core.rule import (
     State,
     bit_at,
     count_bits,
+    is_legal,
     lowest_bit,
     uncounted_inlined_rule,
     uncounted_rule,
     without_lowest,
 )
-from zodiac_env.games.astrocards.actions import OPENS, SET_SIZE, SETS, cards_played
+from zodiac_env.games.astrocards.actions import KINDS, OPENS, SET_SIZE, SETS, cards_played
 from zodiac_env.games.astrocards.features.policy import PLAY_CLASSES, play_class
 from zodiac_env.games.astrocards.features.summary import put_terms
-from zodiac_env.games.astrocards.rules import WHOLE_SET, offered_sets, points
+from zodiac_env.games.astrocards.rules import WHOLE_SET, held_sets, offered_sets, points
 from zodiac_env.games.astrocards.state import (
     DECK,
     GROUP_COUNT,
@@ -60,14 +61,14 @@ def _cards_in(g: State, sets: Int) -> Int:
 
 @uncounted_rule
 def describe(g: State, setup: Setup, rows: Array, classes: Array, actions: Array) -> Int:
-    seat, hand, unit = np.int64(g.seat), hand_of(g, g.seat), 1 / setup.top_value
+    seat, unit = np.int64(g.seat), 1 / setup.top_value
     (offered, opening), unfinished = offered_sets(g), ~complete_sets(g)
     open_sets, smallest = started_sets(g) & unfinished, DECK
     for other in range(setup.players):
         smallest = min(smallest, g.sizes[other])
     late, crowd = 1 - smallest * setup.players / DECK, 2 / setup.players
     ending, playable = 2 / (1 + smallest), _cards_in(g, open_sets)
-    left, count, last_group = offered & (hand[0] | hand[1] | hand[2] | hand[3]), 0, -1
+    left, count, last_group = offered & held_sets(g, seat), 0, -1
     while left:
         index, left = lowest_bit(left), without_lowest(left)
         shown, held, group = shown_cards(g, index), held_cards(g, seat, index), setup.groups[index]
@@ -78,10 +79,11 @@ def describe(g: State, setup: Setup, rows: Array, classes: Array, actions: Array
         unseen, worth = WHOLE_SET ^ (shown | held), unit * points(g, setup, seat, index, WHOLE_SET)
         waits, edge = min(playable - count_bits(held) * (not opening), 4) / 2, worth - mean
         held_worth = unit * points(g, setup, seat, index, held)
-        for kind in range(OPENS) if opening else range(OPENS, OPENS + 7):
-            played = cards_played(kind, shown)
-            if played & ~held or (not opening and kind - OPENS + 1 >> SET_SIZE - count_bits(shown)):
+        for kind in range(OPENS) if opening else range(OPENS, KINDS):
+            action = SETS * kind + index
+            if not is_legal(g, action):
                 continue
+            played = cards_played(kind, shown)
             row, gain = rows[count], unit * points(g, setup, seat, index, played)
             at = put_terms(row, 0, (late, ending, crowd, waits, 1.0 * (waits == 0)))
             at = put_terms(row, at, (edge, edge * late, mean - 2, (mean - 2) * late))
@@ -92,7 +94,7 @@ def describe(g: State, setup: Setup, rows: Array, classes: Array, actions: Array
             row[at] = gain * ending
             split = count_bits(played), count_bits(held ^ played), count_bits(unseen)
             classes[count] = INDICATORS * play_class(opening, *split) + min(own, INDICATORS - 1)
-            actions[count] = SETS * kind + index
+            actions[count] = action
             count += 1
     return count
 
