@@ -34,6 +34,7 @@ LAYERS = [
     "rendering",
     "core",
     "support",
+    "migrations",
 ]
 HEAVY = {"numba", "scipy", "matplotlib", "torch", "pygame", "ray", "stable_baselines3"}
 COMMANDS_OF_ONE_GAME = {("cli", "deck"), ("cli", "signs")}
@@ -86,6 +87,7 @@ def test_imports_point_down_the_layers():
     upward = [
         (source, target)
         for source, target in imports()
+        if "migrations" not in (source[0], target[0])
         if target[0] not in LAYERS or order.index(target[0]) < order.index(source[0])
     ]
     assert upward == []

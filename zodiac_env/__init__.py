@@ -1,10 +1,12 @@
 """Reinforcement-learning environments for Zodiac Clash and Astrocards."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.envs.registration import register_all
+from zodiac_env.migrations import FINDER
 from zodiac_env.registry import make_batch
 from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
 
@@ -56,6 +58,7 @@ _LAZY = {
     "review": "play.review",
 }
 
+sys.meta_path.insert(0, FINDER)
 register_all()
 
 

@@ -20,8 +20,8 @@ class ThroughPython(Agent):
     def choose(self, batch, rows, keys):
         raise AssertionError("a guide only judges")
 
-    def judge(self, batch):
-        return self.agent.judge(batch)
+    def predict(self, batch):
+        return self.agent.predict(batch)
 
 
 @pytest.mark.parametrize("game", ["clash", "astrocards"])

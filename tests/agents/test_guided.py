@@ -29,7 +29,7 @@ class Guide(Agent):
     def choose(self, batch, rows, keys):
         raise AssertionError("a guide only judges")
 
-    def judge(self, batch):
+    def predict(self, batch):
         assert not batch.done.any()
         self.sizes.append(len(batch))
         masks = batch.action_mask()

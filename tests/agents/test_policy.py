@@ -40,7 +40,7 @@ def test_a_sampling_agent_follows_its_probabilities():
     agent = PolicyAgent("spins", [favouring(None, {60: 20, 61: 20 + np.log(3)})], sample=True)
     batch = make_batch("clash", 4000, seed=0)
     assert (agent.act_batch(batch) == 61).mean() == pytest.approx(0.75, abs=0.03)
-    assert agent.judge(batch)[0][:, 61] == pytest.approx(0.75, abs=1e-3)
+    assert agent.predict(batch)[0][:, 61] == pytest.approx(0.75, abs=1e-3)
 
 
 def test_a_policy_travels_without_its_file(tmp_path):

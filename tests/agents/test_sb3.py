@@ -65,7 +65,7 @@ def test_a_model_and_its_file_play_as_it_predicts(batch, tmp_path):
     for agent in (live, stored):
         for twin in (agent, copy.deepcopy(agent), pickle.loads(pickle.dumps(agent))):
             assert np.array_equal(twin.act_batch(batch), predicted(model, batch))
-    for ours, theirs in zip(stored.judge(batch), live.judge(batch), strict=True):
+    for ours, theirs in zip(stored.predict(batch), live.predict(batch), strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
 
 

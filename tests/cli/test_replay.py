@@ -17,9 +17,9 @@ CARDS = SAMPLES / "record-v1-astrocards-base.txt"
 
 class LikesHighIds(Agent):
     def choose(self, batch, rows, keys):
-        return self.judge(batch)[0].argmax(axis=1)
+        return self.predict(batch)[0].argmax(axis=1)
 
-    def judge(self, batch):
+    def predict(self, batch):
         weights = batch.action_mask() * np.arange(1.0, batch.game.actions + 1)
         return weights / weights.sum(), np.array([0.25])
 

@@ -25,7 +25,7 @@ def unpickled(name):
 
 def assert_same_choices(agent, batch, released):
     """Where two actions are equally good, the processor's rounding may choose."""
-    chances, rows = agent.judge(batch)[0], np.arange(len(batch))
+    chances, rows = agent.predict(batch)[0], np.arange(len(batch))
     assert chances[rows, agent.act_batch(batch)] == pytest.approx(chances[rows, released], 1e-5)
 
 

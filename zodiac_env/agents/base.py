@@ -48,7 +48,7 @@ class Agent(ABC):
         """Of a batch of one unfinished game. A network values the action that it chooses."""
         choice = int(self.choose(batch, ONLY_ROW, keys)[0])
         appraisals = blank_appraisals(batch.game.actions)
-        if judged := self.judge(batch):
+        if judged := self.predict(batch):
             appraisals["probability"], appraisals["value"][choice] = judged[0][0], judged[1][0]
         return Opinion(choice, appraisals, {})
 
@@ -85,7 +85,7 @@ class Agent(ABC):
         """Each one's marks, or its name if they were not kept. None if it does not say."""
         return getattr(self, "trained_against", None)
 
-    def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray] | None:
+    def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray] | None:
         """(n, actions) move probabilities and (n,) values, if this agent has a network."""
         return None
 

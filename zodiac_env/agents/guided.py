@@ -32,7 +32,7 @@ class GuidedAgent(Agent):
     """A tree search, or a look-ahead in sampled deals if the policy has an oracle."""
 
     def __init__(self, guide: Agent, simulations: int | str | None, seed: int | None = 0) -> None:
-        if type(guide).judge is Agent.judge:
+        if type(guide).predict is Agent.predict:
             raise OptionError(
                 f"{guide.name} has no network to guide a search: put +mcts:N after pretrained, "
                 "a run, a policy file, an SB3 model or a network of your own"

@@ -22,7 +22,7 @@ class Guide:
 
     def __init__(self, agent: Agent, game: Game) -> None:
         self._agent, self._packed, self._oracle = agent, None, None
-        is_plain = isinstance(agent, PolicyAgent) and type(agent).judge is PolicyAgent.judge
+        is_plain = isinstance(agent, PolicyAgent) and type(agent).predict is PolicyAgent.predict
         policies = agent.policies_for(game) if is_plain else []  # type: ignore[attr-defined]
         self.search_trained = bool(policies) and all(one.search_trained for one in policies)
         if policies and all(type(policy) is Policy for policy in policies):
@@ -43,7 +43,7 @@ class Guide:
 
     def judge(self, game: Game, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Logits and values, by the agent's own `judge`."""
-        judged = self._agent.judge(Batch(game, states, "numba", 1))
+        judged = self._agent.predict(Batch(game, states, "numba", 1))
         shapes = [np.shape(part) for part in judged or ()]
         if not judged or shapes != [(len(states), game.actions), (len(states),)]:
             raise OptionError(f"{self._agent.name} must judge with (n, actions) and (n,) arrays")

@@ -34,6 +34,6 @@ class NetworkAgent(Agent):
         games = batch.take(rows)
         return masked(self.logits_and_values(games)[0], games.action_mask()).argmax(axis=1)
 
-    def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         logits, values = self.logits_and_values(batch)
         return judgement(batch, masked(logits, batch.action_mask()), values)

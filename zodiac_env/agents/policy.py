@@ -161,5 +161,5 @@ class PolicyAgent(Agent):
         logits[games, actions] -= np.log(-np.log(uniform))
         return logits.argmax(axis=1)
 
-    def judge(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         return judgement(batch, *self._masked_logits(batch, np.arange(len(batch))))

@@ -25,7 +25,7 @@ class OracleFeatures(NamedTuple):
     later_rounds: Callable[..., int]  # (g, setup): after the one being played
 
 
-class UnderstudyFeatures(NamedTuple):
+class RolloutFeatures(NamedTuple):
     """For a tiny network that imitates the policy, and stands in for it in play-outs.
 
     `describe(g, setup, rows, classes, actions)` is a rule. For each legal action it writes a row of

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from zodiac_env.core.features import ActionFeatures, OracleFeatures, UnderstudyFeatures
+from zodiac_env.core.features import ActionFeatures, OracleFeatures, RolloutFeatures
 from zodiac_env.core.layout import Layout
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.support.checks import known_keys, shown
@@ -129,7 +129,7 @@ class Game(ABC):
     start_options: ClassVar[Mapping[str, int]] = {"position": 0}  # reset's keys: depth of lists
     action_features: ClassVar[ActionFeatures | None] = None
     oracle_features: ClassVar[OracleFeatures | None] = None  # needs the other two kinds too
-    understudy_features: ClassVar[UnderstudyFeatures | None] = None
+    rollout_features: ClassVar[RolloutFeatures | None] = None
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
     has_points: ClassVar[bool] = False
     needs_signs: ClassVar[bool] = False  # whether a game without `signs` draws them

@@ -28,7 +28,7 @@ class Opinion(NamedTuple):
 def opinion_of(agent: Agent, batch: Batch) -> Opinion:
     """Of a batch of one unfinished game."""
     name = name_on_turn(agent, batch)
-    if (judged := agent.judge(batch)) is None:
+    if (judged := agent.predict(batch)) is None:
         return Opinion(name, batch.action_to_string(agent.act_batch(batch)[0]), {}, None)
     chances, value = judged[0][0], float(judged[1][0])
     legal = sorted(legal_actions(batch.raw[0]), key=lambda action: -chances[action])

@@ -46,11 +46,11 @@ class Prospects(NamedTuple):
 
 def has_players(game: Game, weights: Mapping[str, Array]) -> bool:
     """Whether a policy has both networks, in the shapes that compiled code takes on trust."""
-    if not (game.oracle_features and game.understudy_features):
+    if not (game.oracle_features and game.rollout_features):
         return False
     widths = game.oracle_features.features, *oracle.HIDDEN, 1
     shapes = {name: (widths[at + 1], widths[at]) for at, name in enumerate(oracle.NAMES)}
-    shapes[understudy.NAME] = game.understudy_features[1:]
+    shapes[understudy.NAME] = game.rollout_features[1:]
     return all(
         np.shape(weights.get(f"{name}.weight", ())) == shape
         and np.shape(weights.get(f"{name}.bias", ())) == shape[:1]

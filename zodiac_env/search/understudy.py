@@ -37,8 +37,8 @@ def understudy_with_room(game: Game, weights: Mapping[str, Array]) -> Understudy
 @functools.cache
 def chooser_for(game: type[Game]) -> Callable[..., Int]:
     """A rule `(understudy, g, setup)` that gives its action."""
-    assert game.understudy_features is not None
-    describe, _, terms = game.understudy_features
+    assert game.rollout_features is not None
+    describe, _, terms = game.rollout_features
 
     @uncounted_rule
     def choose(understudy: Understudy, g: State, setup: Setup) -> Int:

@@ -15,6 +15,7 @@ from zodiac_env.support.files import split_at_commas
 
 DEFAULT: Any = None  # stands for the value in the method's `defaults.toml`
 UNBOUNDED = 10**30
+ENDLESS = 10**10  # steps, for a run that only its minutes end
 
 
 def between(low: float, high: float) -> Interval:

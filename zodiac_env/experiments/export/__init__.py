@@ -107,7 +107,9 @@ def _check_plays_alike(source: Agent, copy: Agent, game: Game, signs: tuple[str,
     for _ in range(CHECKED_STEPS):
         own = batch.signs[np.arange(CHECKED_GAMES), batch.seat]
         rows = ~batch.done & (np.isin(own, drawn) | (len(signs) == len(SIGNS)))
-        for ours, theirs in zip(copy.judge(batch) or (), source.judge(batch) or (), strict=True):
+        for ours, theirs in zip(
+            copy.predict(batch) or (), source.predict(batch) or (), strict=True
+        ):
             if not np.allclose(ours[rows], theirs[rows], atol=TOLERANCE):
                 raise OptionError(f"as ONNX, {source.name} would play other moves than it does")
         batch.step(batch.random_actions())

@@ -16,7 +16,7 @@ from zodiac_env.games.astrocards.draws import DealDraws
 from zodiac_env.games.astrocards.edition import GROUPS, Edition, load_edition
 from zodiac_env.games.astrocards.features.oracle import ORACLE_FEATURES
 from zodiac_env.games.astrocards.features.policy import ACTION_FEATURES
-from zodiac_env.games.astrocards.features.understudy import UNDERSTUDY_FEATURES
+from zodiac_env.games.astrocards.features.rollout_policy import ROLLOUT_FEATURES
 from zodiac_env.games.astrocards.hidden import determinize
 from zodiac_env.games.astrocards.observation import FULL_VIEW, OBSERVATION, observe, reveal
 from zodiac_env.games.astrocards.rules import begin_round, draw, outcome, play
@@ -62,7 +62,7 @@ class Astrocards(Game):
     ladder = ("random", "greedy", "heuristic", "search:64")
     start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
     action_features, oracle_features = ACTION_FEATURES, ORACLE_FEATURES
-    understudy_features = UNDERSTUDY_FEATURES
+    rollout_features = ROLLOUT_FEATURES
     hides_information = has_points = True
     file_options = ("edition",)
     goal, player_counts = primer.GOAL, (2, 3, 4, 5, 6)

@@ -50,7 +50,7 @@ class SearchMethod(Method):
             network.start_gently()
         if self.game.oracle_features:
             network.add_module("oracle", OracleNetwork(self.game.oracle_features.features))
-        if quick := self.game.understudy_features:
+        if quick := self.game.rollout_features:
             network.add_module("understudy", UnderstudyNetwork(quick.classes, quick.terms))
         return network
 

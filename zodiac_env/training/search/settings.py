@@ -7,9 +7,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.registry import make_game
 from zodiac_env.support.checks import one_of
-from zodiac_env.training.fields import DEFAULT, Count, Number, between
-
-ENDLESS = 10**10  # steps, for a run that only its minutes end
+from zodiac_env.training.fields import DEFAULT, ENDLESS, Count, Number, between
 
 
 @dataclass(kw_only=True)

@@ -100,8 +100,8 @@ def _policy_viewer(game: type[Game]) -> Any:
 
 @functools.cache
 def _understudy_viewer(game: type[Game]) -> Any:
-    assert game.understudy_features is not None
-    describe = game.understudy_features.describe
+    assert game.rollout_features is not None
+    describe = game.rollout_features.describe
 
     def view_as_understudy(
         understudy: Understudy, setups: Array, states: Array, actions: Array,

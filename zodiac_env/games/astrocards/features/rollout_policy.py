@@ -1,4 +1,4 @@
-"""What the understudy is shown: a few quick terms for each legal action. Only compiled.
+"""What the rollout policy is shown: a few quick terms for each legal action. Only compiled.
 
 It reads only the hand of the seat on turn, and what is public. Policy files depend on these
 numbers, so they are frozen with the env version. Values are in units of the top card.
@@ -6,7 +6,7 @@ numbers, so they are frozen with the env version. Values are in units of the top
 
 import numpy as np
 
-from zodiac_env.core.features import UnderstudyFeatures
+from zodiac_env.core.features import RolloutFeatures
 from zodiac_env.core.rule import (
     Int,
     Setup,
@@ -99,4 +99,4 @@ def describe(g: State, setup: Setup, rows: Array, classes: Array, actions: Array
     return count
 
 
-UNDERSTUDY_FEATURES = UnderstudyFeatures(describe, INDICATORS * PLAY_CLASSES, TERMS)
+ROLLOUT_FEATURES = RolloutFeatures(describe, INDICATORS * PLAY_CLASSES, TERMS)

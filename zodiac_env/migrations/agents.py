@@ -1,0 +1,7 @@
+"""Agents and their networks."""
+
+from typing import Any
+
+KINDS: dict[str, str] = {}
+UPGRADES: dict[str, Any] = {}
+MOVED: dict[str, str] = {}

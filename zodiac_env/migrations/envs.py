@@ -1,0 +1,7 @@
+"""Games, batches, editions and environments."""
+
+from typing import Any
+
+KINDS: dict[str, str] = {}
+UPGRADES: dict[str, Any] = {}
+MOVED: dict[str, str] = {}

@@ -1,0 +1,7 @@
+"""Training configs and checkpoints."""
+
+from typing import Any
+
+KINDS: dict[str, str] = {}
+UPGRADES: dict[str, Any] = {}
+MOVED: dict[str, str] = {}
