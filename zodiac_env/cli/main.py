@@ -26,6 +26,7 @@ from zodiac_env.cli.signs import signs
 from zodiac_env.cli.sweep import sweep
 from zodiac_env.cli.train import train
 from zodiac_env.support.errors import ZodiacError
+from zodiac_env.support.interrupts import stopping_once
 
 app = typer.Typer(
     help="Train, compare and play agents for Zodiac Clash and Astrocards.",
@@ -70,7 +71,10 @@ def _forgive_encoding() -> None:
 def main() -> None:
     _forgive_encoding()
     try:
-        app()
+        with stopping_once():
+            app()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except ZodiacError as error:
         sys.exit(f"zodiac: {error}")
     except MemoryError:

@@ -17,6 +17,7 @@ import loky
 from zodiac_env.executors.base import QUEUED, OnWorkers
 from zodiac_env.executors.messages import answer, packed
 from zodiac_env.support.errors import WorkerError
+from zodiac_env.support.interrupts import STOPS
 
 ENVIRONMENT = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
@@ -43,7 +44,8 @@ class Processes(OnWorkers):
                 multiprocessing.connection.wait([lifeline])
                 os._exit(0)
 
-            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+            for stop in STOPS:  # which reach the whole process group, and are the parent's
+                signal.signal(stop, signal.SIG_IGN)
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             os.dup2(2, 1)  # the parent's stdout may be holding JSON
             sys.stdout = sys.stderr
