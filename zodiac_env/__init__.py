@@ -56,6 +56,8 @@ _LAZY = {
     "compare": "experiments.compare",
     "exploit": "experiments.exploit",
     "review": "play.review",
+    "SeatEnv": "envs.gym",
+    "SeatVectorEnv": "envs.gym_vector",
 }
 
 sys.meta_path.insert(0, FINDER)

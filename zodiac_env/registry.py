@@ -7,7 +7,7 @@ from typing import Any
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.support.checks import known_keys, one_of, shown
+from zodiac_env.support.checks import one_of, shown
 from zodiac_env.support.errors import OptionError
 
 BUILT_IN = ("clash", "astrocards")
@@ -30,15 +30,7 @@ def game_class(name: str) -> type[Game]:
 
 
 def make_game(name: str, options: dict[str, Any], *callers_options: str) -> Game:
-    """`callers_options` are the caller's own keywords, which a misspelt one may have meant."""
-    kind = game_class(name)
-    for key in kind.start_options:
-        if key in options:
-            raise OptionError(f"{key} sets up one game, so it goes to reset(options=...)")
-    allowed = [*kind.option_names(), *callers_options]
-    # In Python's own words too, which TorchRL looks for when it probes with a keyword of its own.
-    known_keys(f"{kind.name} option", options, allowed, " (unexpected keyword argument {})")
-    return kind(**options)
+    return game_class(name).from_options(options, *callers_options)
 
 
 def typed_options(options: dict[str, Any]) -> dict[str, Any]:

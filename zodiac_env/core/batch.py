@@ -15,6 +15,7 @@ from zodiac_env.core.vectorised.slices import SlicedKernels
 from zodiac_env.support import arguments
 from zodiac_env.support.checks import one_of, shown, whole_number
 from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError, ZodiacError
+from zodiac_env.support.pickling import Pickled
 
 BACKENDS = ("numba", "numpy")
 MAX_GAMES = 2**24
@@ -51,17 +52,21 @@ class Live(NamedTuple):
     rewards: np.ndarray
 
 
-class Batch:
+class Batch(Pickled):
     """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep.
 
     `raw`, `raw_game`, `copied`, `live`, `refusal` and `reset_from` are not public.
     """
 
     def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
-        self.game, self.backend, self.threads = game, backend, threads
-        # (n,) records. Kernels write to them unchecked, and Ray unpickles arrays as read-only.
-        state = self.raw = np.require(state, game.dtype, ("C", "ALIGNED", "WRITEABLE"))
+        self.game, self.raw, self.backend, self.threads = game, state, backend, threads
         self._scripts: np.ndarray | None = None  # (n,) objects: given deals for later rounds
+        self._bind()
+
+    def _bind(self) -> None:
+        game, backend, threads = self.game, self.backend, self.threads
+        # (n,) records. Kernels write to them unchecked, and Ray unpickles arrays as read-only.
+        state = self.raw = np.require(self.raw, game.dtype, ("C", "ALIGNED", "WRITEABLE"))
         games = self._games = len(state)
         self._shape = (games,)
         self._observation_shape = (games, game.observation.size)
@@ -91,9 +96,13 @@ class Batch:
     def __repr__(self) -> str:
         return f"<Batch of {self._games} {self.game.name} games on {self.backend}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        made_from = (self.game, self.copied(), self.backend, self.threads)
-        return Batch, made_from, {"_scripts": self._scripts}
+    def _data(self) -> dict[str, Any]:
+        kept = {key: vars(self)[key] for key in ("game", "backend", "threads", "_scripts")}
+        return kept | {"raw": self.copied()}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        super()._restore(data)
+        self._bind()
 
     @property
     def players(self) -> int:

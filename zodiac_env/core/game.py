@@ -11,7 +11,8 @@ from zodiac_env.core.features import ActionFeatures, OracleFeatures, RolloutFeat
 from zodiac_env.core.layout import Layout
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.support.checks import known_keys, shown
-from zodiac_env.support.errors import IllegalActionError
+from zodiac_env.support.errors import IllegalActionError, OptionError
+from zodiac_env.support.pickling import Pickled
 
 # NaN where it is not known. A proof is 1 for a forced win and -1 for a forced loss.
 APPRAISAL = np.dtype([(name, np.float64) for name in ("value", "probability", "visits", "proof")])
@@ -113,7 +114,7 @@ class Setting(NamedTuple):
     values: tuple[Any, ...] = (False, True)  # the default first
 
 
-class Game(ABC):
+class Game(Pickled, ABC):
     """One game with its options. It holds no position: `g` is a record of `dtype`."""
 
     name: ClassVar[str]
@@ -159,12 +160,22 @@ class Game(ABC):
         return list(inspect.signature(cls).parameters)
 
     @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> Self:
-        known_keys(f"{cls.name} option", options, cls.option_names())
+    def from_options(cls, options: Mapping[str, Any], *callers_options: str) -> Self:
+        """`callers_options` are the caller's own keywords, which a misspelt one may have meant."""
+        allowed = cls.option_names()
+        for key in options:
+            if key in cls.start_options and key not in allowed:
+                raise OptionError(f"{key} sets up one game, so it goes to reset(options=...)")
+        # In Python's words too, which TorchRL looks for when it probes with a keyword of its own.
+        remark = " (unexpected keyword argument {})"
+        known_keys(f"{cls.name} option", options, [*allowed, *callers_options], remark)
         return cls(**options)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).from_options, (self.options,)
+    def _data(self) -> dict[str, Any]:
+        return {"options": self.options}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        vars(self).update(vars(self.from_options(data["options"])))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # never changed after construction

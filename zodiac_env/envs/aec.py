@@ -9,7 +9,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from zodiac_env.core.batch import INT8, Batch
-from zodiac_env.core.seeding import OwnSeed
+from zodiac_env.envs.seeding import OwnSeed
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture, notebook_svg
 from zodiac_env.records import Record
@@ -50,8 +50,8 @@ class TurnEnv(OwnSeed, AECEnv):
         self._action = np.zeros(1, np.int64)
         self._start_unseeded()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+    def _restore(self, data: dict[str, Any]) -> None:
+        super()._restore(data)
         MaskedDiscrete.restore(*self.action_spaces.values())
 
     def observation_space(self, agent: str) -> spaces.Space:

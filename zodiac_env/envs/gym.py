@@ -11,6 +11,7 @@ from zodiac_env.envs.gym_vector import SeatVectorEnv
 from zodiac_env.envs.viewer import RENDER_METADATA
 from zodiac_env.support.arguments import one_action
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.pickling import Pickled
 
 
 def _of_the_vector(name: str) -> Any:
@@ -19,7 +20,7 @@ def _of_the_vector(name: str) -> Any:
     )
 
 
-class SeatEnv(gymnasium.Env):
+class SeatEnv(Pickled, gymnasium.Env):
     """Made by `gymnasium.make`. It takes `SeatVectorEnv`'s options, and is one game of that."""
 
     metadata = RENDER_METADATA

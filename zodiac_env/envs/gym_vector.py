@@ -10,8 +10,8 @@ from gymnasium.vector.utils import batch_space
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import MAX_SEED
-from zodiac_env.core.seeding import OwnSeed
 from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
+from zodiac_env.envs.seeding import OwnSeed
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
 from zodiac_env.registry import make_game
@@ -37,7 +37,6 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
     """
 
     metadata = {**RENDER_METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
-    max_episode_steps: int | None = None
 
     def __init__(
         self,
@@ -57,6 +56,7 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.on_illegal = one_of("on_illegal", on_illegal, ("forfeit", "raise"))
         self.render_mode = render_mode
+        self.max_episode_steps = None
         if max_episode_steps not in (None, NO_LIMIT):
             self.max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
 
@@ -72,9 +72,8 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
         self._started = False
         self._start_unseeded()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """The first release counted no steps."""
-        super().__setstate__({"_steps": np.zeros(state["num_envs"], np.int64), **state})
+    def _restore(self, data: dict[str, Any]) -> None:
+        super()._restore(data)
         MaskedDiscrete.restore(self.single_action_space)
 
     @property

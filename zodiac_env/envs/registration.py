@@ -12,7 +12,8 @@ def register_all() -> None:
             pettingzoo.register("aec", f"zodiac/{name}-v0", f"zodiac_env.{name}_v0:env")
         gymnasium.register(
             f"zodiac/{name.title()}-v0",
-            entry_point="zodiac_env.envs.gym:SeatEnv",
-            vector_entry_point="zodiac_env.envs.gym_vector:SeatVectorEnv",
+            # Pickles and datasets keep these two, so they name no module that may move.
+            entry_point="zodiac_env:SeatEnv",
+            vector_entry_point="zodiac_env:SeatVectorEnv",
             kwargs={"game": name},
         )

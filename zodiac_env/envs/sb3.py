@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.core.seeding import OwnSeed
 from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
+from zodiac_env.envs.seeding import OwnSeed
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
 from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
 from zodiac_env.registry import make_game
@@ -31,8 +31,8 @@ class SB3Env(OwnSeed, VecEnv):
         self.metadata["render_fps"] = RENDER_METADATA["render_fps"]
         self._start_unseeded()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+    def _restore(self, data: dict[str, Any]) -> None:
+        super()._restore(data)
         MaskedDiscrete.restore(self.action_space)
 
     def set_opponent(
@@ -131,6 +131,3 @@ def make_sb3_env(
     if seed is not None:
         env.seed(seed)
     return env
-
-
-SeatVecEnv = SB3Env  # as released pickles name it

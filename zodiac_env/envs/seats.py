@@ -16,12 +16,13 @@ from zodiac_env.core.signs import SIGNS, sign_name, sign_names
 from zodiac_env.envs.viewer import Viewer
 from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.pickling import Pickled
 
 SEAT_OPTIONS = ("sign", "opponent", "opponent_signs", "seat", "backend")
 MAX_RESTARTS = 100
 
 
-class Seats:
+class Seats(Pickled):
     """Between calls, every game has the learner on turn or is finished.
 
     The learner's seat is drawn for each game unless `seat` fixes it, and the rules then decide who

@@ -13,11 +13,12 @@ from zodiac_env.rendering.scene import is_drawn
 from zodiac_env.rendering.window import Window
 from zodiac_env.support.checks import unknown
 from zodiac_env.support.errors import MissingExtraError, OptionError, import_extra
+from zodiac_env.support.pickling import Pickled
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 4}
 
 
-class Viewer:
+class Viewer(Pickled):
     """Remembers the last action. `seat` is whose view to show; None is the spectator's."""
 
     def __init__(self, mode: str) -> None:
@@ -28,8 +29,8 @@ class Viewer:
         self._window: Window | None = None
         self._shown_at = 0.0
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_window": None, "_shown_at": 0.0}  # a copy opens its own window
+    def _data(self) -> dict[str, Any]:
+        return vars(self) | {"_window": None, "_shown_at": 0.0}  # a copy opens its own window
 
     def after_reset(self, batch: Batch, seat: int | None) -> None:
         self._before, self._action, self._after = None, None, batch.raw[0].copy()

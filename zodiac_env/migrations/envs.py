@@ -1,7 +1,46 @@
-"""Games, batches, editions and environments."""
+"""Games, batches, editions and environments.
+
+Released pickles call `from_options` on each game's class, and `Batch` with its four arguments.
+"""
 
 from typing import Any
 
-KINDS: dict[str, str] = {}
-UPGRADES: dict[str, Any] = {}
-MOVED: dict[str, str] = {}
+import numpy as np
+
+Data = dict[str, Any]
+
+
+def _env(data: Data) -> Data:
+    """Copies of 22fdb26's environments play the same games, with or without a seed."""
+    return {"_never_seeded": False} | data
+
+
+def _vector_env(data: Data) -> Data:
+    """22fdb26 counted no steps."""
+    return {"_steps": np.zeros(data["num_envs"], np.int64), "max_episode_steps": None} | _env(data)
+
+
+KINDS = {
+    "game": "zodiac_env.core.game:Game",
+    "clash": "zodiac_env.games.clash.game:Clash",
+    "astrocards": "zodiac_env.games.astrocards.game:Astrocards",
+    "edition": "zodiac_env.games.astrocards.edition:Edition",
+    "card": "zodiac_env.games.astrocards.edition.cards:Card",
+    "batch": "zodiac_env.core.batch:Batch",
+    "aec_env": "zodiac_env.envs.aec:TurnEnv",
+    "gym_env": "zodiac_env.envs.gym:SeatEnv",
+    "vector_env": "zodiac_env.envs.gym_vector:SeatVectorEnv",
+    "sb3_env": "zodiac_env.envs.sb3:SB3Env",
+    "seats": "zodiac_env.envs.seats:Seats",
+    "viewer": "zodiac_env.envs.viewer:Viewer",
+}
+UPGRADES: dict[str, Any] = {
+    "edition": [lambda data: {"pictures": None} | data],
+    "aec_env": [_env],
+    "vector_env": [_vector_env],
+    "sb3_env": [_env],
+}
+MOVED = {
+    "zodiac_env.games.astrocards.cards:Card": KINDS["card"],
+    "zodiac_env.envs.sb3:SeatVecEnv": KINDS["sb3_env"],
+}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from zodiac_env.games.astrocards.edition.cards import CORNERS, GROUPS, Card, plain_text
 from zodiac_env.games.astrocards.edition.csv_file import read_csv, write_csv
@@ -14,6 +15,7 @@ from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, SET_SIZE, ar
 from zodiac_env.support.checks import flag, items, shown
 from zodiac_env.support.errors import OptionError, ParseError
 from zodiac_env.support.files import PathLike, check_unused, read_text, real_path, write_text
+from zodiac_env.support.pickling import Pickled
 
 __all__ = ["CORNERS", "GROUPS", "Card", "Edition", "load_edition"]
 
@@ -22,7 +24,7 @@ UNNAMED = "custom"
 
 
 @dataclass(frozen=True, repr=False)
-class Edition:
+class Edition(Pickled):
     """A valid deck of main cards. Editions with the same cards are equal, whatever their names.
 
     `cards` holds four consecutive cards a set: the zodiac from Aries, the northern sets from Ursa
@@ -43,6 +45,15 @@ class Edition:
 
     def __repr__(self) -> str:
         return f"<Edition {self.name!r} of {len(self.cards)} cards>"
+
+    def _data(self) -> dict[str, Any]:
+        plain = self.pictures and {card: tuple(found) for card, found in self.pictures.items()}
+        return vars(self) | {"pictures": plain}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        plain = data["pictures"]
+        pictures = plain and {card: Picture(*found) for card, found in plain.items()}
+        super()._restore(data | {"pictures": pictures})
 
     @property
     def sets(self) -> dict[str, tuple[Card, ...]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from zodiac_env.games.astrocards.edition import sky
 from zodiac_env.support.checks import NOT_NUMBERS, one_of, shown
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.pickling import Pickled
 
 GROUPS = ("ecliptic", "northern", "southern", "equatorial")
 CORNERS = ("white", "blue", "red", "yellow")
@@ -23,7 +24,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(Pickled):
     """Fields are checked, and respelt as the rules spell them: "TAURUS" becomes "Tau"."""
 
     id: str  # the constellation and 1 to 4: "Tau1"
