@@ -23,6 +23,12 @@ def test_anything_else_is_no_count(typed):
         checks.count("steps", typed, 1, 10**9)
 
 
+@pytest.mark.parametrize("typed", ["1e30", 1e30, 10**30, "1e999999999", "-1e30", "inf"])
+def test_a_count_that_is_too_large_is_told_the_limit(typed):
+    with pytest.raises(OptionError, match="steps must be from 1 to 1,000,000,000, not"):
+        checks.count("steps", typed, 1, 10**9)
+
+
 @FUZZ
 @given(st.text() | st.text("0123456789e_.+-", max_size=30) | st.floats())
 def test_any_text_is_a_count_in_range_or_is_refused(typed):

@@ -35,7 +35,7 @@ def save_archive(
 
 
 def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
-    """Never unpickles, and checks sizes before it allocates anything."""
+    """Any `format_version` up to `version`. It never unpickles, and checks sizes first."""
     try:
         with opened_file(path, kind) as file, opened_zip(file) as archive:
             members = archive.infolist()
@@ -49,10 +49,10 @@ def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
         raise
     except DAMAGE as error:
         raise ParseError(f"{path} is damaged or is not a {kind} file: {error}") from None
-    if (found := metadata.get("format_version")) != version:
+    if (found := metadata.get("format_version")) not in range(1, version + 1):
         raise ParseError(
-            f"{path} has {kind} format version {shown(found)}, but this release reads version "
-            f"{version}: upgrade zodiac_env"
+            f"{path} has {kind} format version {shown(found)}, but this release reads up to "
+            f"version {version}: upgrade zodiac_env"
         )
     return metadata, arrays
 

@@ -4,6 +4,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -73,12 +74,11 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
 def count(what: str, value: object, low: int, high: int) -> int:
     """A whole number as people type counts: 1000000, 1e6, 1_000_000."""
     if isinstance(value, str | float):
-        try:
+        with suppress(InvalidOperation):
             number = Decimal(str(value).strip())
-            if number == number.to_integral_value() and number.adjusted() < 30:
-                value = int(number)
-        except (InvalidOperation, OverflowError):
-            pass
+            if number < low or number > high:
+                raise OptionError(f"{what} must be from {low:,} to {high:,}, not {shown(value)}")
+            value = int(number) if number == number.to_integral_value() else value
     return whole_number(what, value, low, high)
 
 
