@@ -2,7 +2,10 @@ import errno
 import os
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from tests.games.contracts import FUZZ
 from zodiac_env.support import files
 from zodiac_env.support.errors import ParseError, ZodiacError
 
@@ -22,6 +25,13 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
 def test_a_few_accents_are_never_misread(tmp_path, encoding, text):
     (tmp_path / "file").write_bytes(text.encode(encoding))
     assert files.read_text(tmp_path / "file", "edition") == text
+
+
+@FUZZ
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+def test_unicode_is_always_read_as_it_was_written(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert files.decoded(text.encode(encoding), "it") == text
 
 
 def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path):
@@ -82,6 +92,36 @@ def test_a_failed_write_names_the_file_that_was_asked_for(tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert error.value.filename == str(path)
     assert list(tmp_path.iterdir()) == []
+
+
+def open_elsewhere(monkeypatch, tries):
+    """Windows refuses so many tries to replace a file."""
+    refusals, replace = iter(range(tries)), os.replace
+
+    def refusing(source, target):
+        if next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+
+
+def test_a_file_that_is_being_read_is_replaced_once_it_is_closed(tmp_path, monkeypatch):
+    (tmp_path / "g.csv").write_text("old")
+    open_elsewhere(monkeypatch, 3)
+    files.write_text(tmp_path / "g.csv", "new")
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"g.csv": "new"}
+
+
+def test_a_file_that_stays_open_costs_neither_version(tmp_path, monkeypatch):
+    (tmp_path / "g.csv").write_text("old")
+    open_elsewhere(monkeypatch, 1000)
+    with pytest.raises(PermissionError, match="open in another program") as error:
+        files.write_text(tmp_path / "g.csv", "new")
+    [kept] = tmp_path.glob("g-*.csv")
+    assert str(kept) in error.value.strerror
+    assert (kept.read_text(), (tmp_path / "g.csv").read_text()) == ("new", "old")
 
 
 def test_a_link_is_written_through(tmp_path):

@@ -3,9 +3,10 @@
 import os
 import re
 import stat
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +22,7 @@ DROPPED = re.compile(
     r"\..*|(?i:thumbs\.db|desktop\.ini)|__MACOSX|Icon\r|@eaDir|.*:Zone\.Identifier"
 )
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)  # seconds between tries to replace a file
 
 
 def user_path(path: PathLike) -> Path:
@@ -90,9 +92,15 @@ def read_text(path: PathLike, what: str, limit: int = MAX_TEXT_BYTES) -> str:
 
 def decoded(data: bytes, what: str) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, without its BOM and with plain line ends."""
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    # By our order, since the library's own favourite for a short UTF-8 text can be Windows-1252.
-    reading = min(readings, key=lambda found: ENCODINGS.index(found.encoding), default=None)
+    # Shown one byte, the library cannot take a few accents in valid UTF-8 for Windows-1252.
+    reading = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=1e9,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     if reading is None or "\0" in (text := str(reading)):
         raise ParseError(f"cannot read {what}: it is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -111,11 +119,30 @@ def atomic_writer(path: PathLike) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(target)
+        _put_in_place(partial, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Windows refuses while anyone has the file open, as a reader or a scanner has for a moment."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
+
+
+def _put_in_place(partial: Path, target: Path) -> None:
+    try:
+        replace_file(partial, target)
+    except PermissionError as error:
+        kept = partial.rename(target.with_name(f"{target.stem}-{partial.name[1:9]}{target.suffix}"))
+        reason = f"it is open in another program or protected, so the new one is saved as {kept}"
+        raise PermissionError(error.errno, reason) from error
 
 
 def write_text(path: PathLike, text: str) -> None:
