@@ -13,18 +13,22 @@ from threadpoolctl import threadpool_info
 
 from zodiac_env import ZodiacError, evaluate
 from zodiac_env.executors import open_executor
+from zodiac_env.support.errors import WorkerError
+
+pytestmark = pytest.mark.slow
 
 # No __main__ guard, and a function that exists only in this script.
 SCRIPT = """
 import os, time
 from zodiac_env.executors import open_executor
+from zodiac_env.support.interrupts import stopping_once
 
 def wait(seconds):
     os.write(1, b"%d\\n" % os.getpid())  # in one piece, since two workers share the pipe
     time.sleep(seconds)
 
 try:
-    with open_executor(workers=2) as executor:
+    with stopping_once(), open_executor(workers=2) as executor:
         list(executor.map(wait, [600, 600]))
 except KeyboardInterrupt:
     print("interrupted")
@@ -114,9 +118,10 @@ def test_failures_are_raised_and_leave_no_stale_results(two_workers):
     ("stop", "said"),
     [
         (lambda pid: os.killpg(pid, signal.SIGINT), "interrupted\n"),
+        (lambda pid: os.killpg(pid, signal.SIGTERM), "interrupted\n"),
         (lambda pid: os.kill(pid, signal.SIGKILL), ""),
     ],
-    ids=["ctrl-c", "kill -9"],
+    ids=["ctrl-c", "sigterm", "kill -9"],
 )
 def test_workers_end_quietly_with_their_parent(stop, said):
     parent = subprocess.Popen(
@@ -180,6 +185,15 @@ def test_ray_repeats_the_task_of_a_killed_worker(private_ray, tmp_path):
         assert killed.exists()
         with pytest.raises(ZodiacError, match="negative"):
             list(executor.map(square, [-1]))
+        with pytest.raises(WorkerError, match="could not finish"):
+            list(executor.map(os._exit, [1]))
         on_ray = evaluate("astrocards", "random", "random", games=200, executor="ray")
     assert not private_ray.is_initialized()
     assert on_ray.rows == evaluate("astrocards", "random", "random", games=200, workers=1).rows
+
+
+def test_a_worker_gives_up_its_gpu_after_each_task(private_ray):
+    private_ray.init(num_cpus=1, num_gpus=1, include_dashboard=False)  # Ray only counts them
+    with open_executor("ray") as executor:
+        assert executor.ask_for_gpus(1)
+        assert len({pid for _, pid in executor.map(lambda _: os.getpid(), range(2))}) == 2

@@ -13,6 +13,8 @@ import pytest
 
 from tests.training.small import config_file
 
+pytestmark = pytest.mark.slow
+
 # Only the head node's processes have the variable, so this can play nowhere else.
 AGENT = """
 import os

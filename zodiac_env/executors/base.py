@@ -48,6 +48,7 @@ class InProcess(Executor):
 
 class OnWorkers(Executor):
     at_once: int  # tasks that may be submitted and unfinished
+    library_retries: bool  # whether it repeats the task of a worker that died
 
     @abstractmethod
     def _submit(self, request: bytes) -> Future[bytes]: ...
@@ -72,19 +73,19 @@ class OnWorkers(Executor):
 
         def top_up() -> None:
             for index, request in itertools.islice(requests, self.at_once - len(running)):
-                running[self._submit(request)] = index, request, RETRIES
+                running[self._submit(request)] = index, request, 0
 
         try:
             top_up()
             yield None
             while running:
                 future = min(wait(running, None, FIRST_COMPLETED).done, key=running.__getitem__)
-                index, request, retries = running.pop(future)
+                index, request, deaths = running.pop(future)
                 if (cause := future.exception()) is None:
                     top_up()
                     yield index, unpacked(future.result())
-                elif retries:
-                    running[self._submit(request)] = index, request, retries - 1
+                elif deaths < RETRIES and not self.library_retries:
+                    running[self._submit(request)] = index, request, deaths + 1
                 else:
                     raise self._failure(cause) from cause
         finally:

@@ -10,7 +10,7 @@ import weakref
 from concurrent.futures import Future
 from typing import Any
 
-from zodiac_env.executors.base import QUEUED, OnWorkers
+from zodiac_env.executors.base import QUEUED, RETRIES, OnWorkers
 from zodiac_env.executors.messages import answer
 from zodiac_env.registry import REGISTERED
 from zodiac_env.support.checks import shown
@@ -19,6 +19,8 @@ from zodiac_env.support.errors import OptionError, WorkerError, ZodiacError, imp
 
 class OnRay(OnWorkers):
     """Uses the program's own Ray session, the cluster at `address`, or a private instance."""
+
+    library_retries = True
 
     def __init__(self, workers: int | None, address: str | None) -> None:
         self._ray = ray = import_extra("ray", "cluster")
@@ -29,7 +31,7 @@ class OnRay(OnWorkers):
         is_limited = workers and not (self._owns_session and address in (None, "local"))
         self.at_once = self.workers * (1 if is_limited else QUEUED)  # a cluster may have more cores
         games = {"env_vars": {REGISTERED: added}} if (added := os.getenv(REGISTERED)) else {}
-        self._remote = functools.partial(ray.remote, num_cpus=1, max_retries=0, runtime_env=games)
+        self._remote = functools.partial(ray.remote, max_retries=RETRIES, runtime_env=games)
         self._answer = self._remote()(answer)
         self._references: Any = weakref.WeakKeyDictionary()
 
@@ -38,7 +40,8 @@ class OnRay(OnWorkers):
         if not (gpus := self._ray.cluster_resources().get("GPU", 0)):
             return False
         sharing = math.ceil(min(tasks, self.workers) / gpus)
-        self._answer = self._remote(num_gpus=math.floor(1000 / sharing) / 1000)(answer)
+        # Only a worker's end frees its memory on the GPU.
+        self._answer = self._remote(num_gpus=math.floor(1000 / sharing) / 1000, max_calls=1)(answer)
         return True
 
     def _start(self, workers: int | None, address: str | None) -> None:

@@ -32,6 +32,8 @@ warnings.filterwarnings("ignore", "Failed to kill subprocesses", module="loky")
 class Processes(OnWorkers):
     """Workers start when first needed and stay for later calls. They never rerun a script."""
 
+    library_retries = False  # even loky's reusable executor only replaces the workers
+
     def __init__(self, workers: int) -> None:
         self.workers, self.at_once = workers, QUEUED * workers
         self._pool: Any = None
