@@ -314,39 +314,38 @@ class Batch(Pickled):
         self, which: np.ndarray, seed: int | None, options: Any, signs: np.ndarray | None = None
     ) -> None:
         """Reset with options, or with (n, players) signs. It works on a copy until all is read."""
+        keys = self.game.start_options
+        by_game = [] if options is None else arguments.options_by_game(options, which, keys)
         with self._alone():
-            self._reset_from(which, seed, options, signs)
+            state = self.raw.copy() if by_game else self.raw
+            if seed is not None:
+                state["chance"][which] = root_key(seed)
+            self._kernels.reset(state, 0, which, True, False)
+            if signs is not None:
+                state["signs"][which, : self.players] = signs[which]
+            to_begin, scripts = which.copy(), {}
+            for row, given in zip(np.flatnonzero(which), by_game, strict=False):
+                to_begin[row] = "position" not in given
+                if (script := _arrange(self.game, state[row : row + 1], given)) is not None:
+                    scripts[row] = script
+            self._kernels.reset(state, 0, to_begin, False, True)
+            if by_game:
+                self.raw[:] = state
+            if self._scripts is not None:
+                self._scripts[which] = None
+            for row, script in scripts.items():
+                self._own_scripts()[row] = script
 
-    def _reset_from(
-        self, which: np.ndarray, seed: int | None, options: Any, signs: np.ndarray | None
-    ) -> None:
-        by_game = []
-        if options is not None:
-            by_game = arguments.options_by_game(options, which, self.game.start_options)
-        state = self.raw.copy() if by_game else self.raw
-        if seed is not None:
-            state["chance"][which] = root_key(seed)
-        self._kernels.reset(state, 0, which, True, False)
-        if signs is not None:
-            state["signs"][which, : self.players] = signs[which]
-        to_begin, scripts = which.copy(), {}
-        for row, given in zip(np.flatnonzero(which), by_game, strict=False):
-            if len(given) > 1:
-                raise OptionError(f"reset takes only one of {' and '.join(given)}")
-            if "position" in given:
-                self.game.read_position(
-                    state[row : row + 1], _line("a position", given["position"])
-                )
-                to_begin[row] = False
-            elif given and (script := self.game.arrange(state[row], given)) is not None:
-                scripts[row] = script
-        self._kernels.reset(state, 0, to_begin, False, True)
-        if by_game:
-            self.raw[:] = state
-        if self._scripts is not None:
-            self._scripts[which] = None
-        for row, script in scripts.items():
-            self._own_scripts()[row] = script
+
+def _arrange(game: Game, row: np.ndarray, options: dict[str, Any]) -> Any:
+    """Apply one game's reset options. Returns its script for later rounds, if it has one."""
+    if "signs" in options and "position" not in options:  # which has signs of its own
+        row["signs"][0, : game.players] = game.read_signs(options.pop("signs"))
+    if len(options) > 1:
+        raise OptionError(f"reset takes only one of {' and '.join(options)}")
+    if "position" in options:
+        return game.read_position(row, _line("a position", options["position"]))
+    return game.arrange(row[0], options) if options else None
 
 
 def _in_use() -> ZodiacError:

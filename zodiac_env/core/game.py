@@ -9,6 +9,7 @@ import numpy as np
 
 from zodiac_env.core.features import ActionFeatures, OracleFeatures, RolloutFeatures
 from zodiac_env.core.layout import Layout
+from zodiac_env.core.signs import SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.support.checks import known_keys, shown
 from zodiac_env.support.errors import IllegalActionError, OptionError
@@ -132,6 +133,7 @@ class Game(Pickled, ABC):
     oracle_features: ClassVar[OracleFeatures | None] = None  # needs the other two kinds too
     rollout_features: ClassVar[RolloutFeatures | None] = None
     hides_information: ClassVar[bool]  # whether a seat sees less than `full_view`
+    private_parts: ClassVar[tuple[str, ...]] = ()  # of `observation`: what only its seat knows
     has_points: ClassVar[bool] = False
     needs_signs: ClassVar[bool] = False  # whether a game without `signs` draws them
     file_options: ClassVar[tuple[str, ...]] = ()  # those that may name a file
@@ -185,8 +187,22 @@ class Game(Pickled, ABC):
         same_kind = type(other) is type(self)
         return same_kind and {**self.options, "signs": None} == {**other.options, "signs": None}
 
+    def read_signs(self, names: object) -> list[int]:
+        """One for each seat, as indices."""
+        signs = sign_names("signs", names)
+        if len(signs) != self.players:
+            raise OptionError(
+                f"signs needs one for each of {self.players} players, not {len(signs)}"
+            )
+        if self.distinct_signs and len(set(signs)) < self.players:
+            raise OptionError(
+                f"only one seat may play {max(signs, key=signs.count)}, since teams, and "
+                "mirror_matches=False, need different signs"
+            )
+        return [SIGNS.index(sign) for sign in signs]
+
     def arrange(self, g: np.void, options: Mapping[str, Any]) -> Any:
-        """Replace what was drawn by reset's options, other than `position`, before `begin`.
+        """Replace what was drawn by reset's options, but `position` and `signs`, before `begin`.
 
         Returns what `follow_script` needs for later rounds, or None.
         """

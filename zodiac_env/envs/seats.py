@@ -14,6 +14,7 @@ from zodiac_env.core.episode import AGENTS, SEATING
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name, sign_names
 from zodiac_env.envs.viewer import Viewer
+from zodiac_env.support.arguments import options_by_game
 from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.pickling import Pickled
@@ -43,7 +44,10 @@ class Seats(Pickled):
         self.sign = None if sign is None else sign_name(sign)
         listed = [opponent_signs] if isinstance(opponent_signs, str) else opponent_signs
         self._opponent_signs = None if listed is None else sign_names("opponent_signs", listed)
-        self._open_seats = self._seats_for_learner(seat)
+        if game.signs and listed is not None:
+            raise OptionError("give signs or opponent_signs, not both")
+        self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, game.players - 1)
+        self._open_seats = self._seats_for_learner(game.signs)
         self.batch = Batch.create(game, games, None, backend)
         self.seat = np.zeros(games, np.int64)  # the learner's
         self.partner: Agent | None = None  # plays the learner's side's other seats, if set
@@ -56,11 +60,8 @@ class Seats(Pickled):
         self._unpaid = np.zeros(games, np.float32)
         self.set_opponent(opponent)
 
-    def _seats_for_learner(self, seat: int | None) -> np.ndarray:
-        last, signs = self.game.players - 1, self.game.signs
-        seats = range(last + 1) if seat is None else [whole_number("seat", seat, 0, last)]
-        if signs and self._opponent_signs is not None:
-            raise OptionError("give signs or opponent_signs, not both")
+    def _seats_for_learner(self, signs: Sequence[str] | None) -> np.ndarray:
+        seats = range(self.game.players) if self._fixed_seat is None else [self._fixed_seat]
         fitting = [s for s in seats if not (signs and self.sign) or signs[s] == self.sign]
         if not fitting:
             raise OptionError(f"the learner's seat cannot have sign {self.sign} with signs={signs}")
@@ -114,6 +115,7 @@ class Seats(Pickled):
     def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
         """Start the selected games, and play the opponents up to the learner's first turn."""
         which = np.ones(len(self.batch), bool) if which is None else which
+        options = None if options is None else self._by_game(options, which)
         for _ in range(MAX_RESTARTS):
             self._start(which, seed, options)
             self._unpaid[which] = self._replies[which] = 0
@@ -124,6 +126,15 @@ class Seats(Pickled):
             if not which.any():
                 return
         raise OptionError("with these options the game ends before the learner's first turn")
+
+    def _by_game(self, options: Any, which: np.ndarray) -> list[Any]:
+        """Reset's options for every game. Signs must leave the learner its own."""
+        by_game = np.full(len(which), None, object)
+        by_game[which] = options_by_game(options, which, self.game.start_options)
+        for given in by_game[which]:
+            if "signs" in given:
+                self._seats_for_learner([SIGNS[i] for i in self.game.read_signs(given["signs"])])
+        return by_game.tolist()
 
     def _start(self, which: np.ndarray, seed: int | None, options: Any) -> None:
         rows = which.nonzero()[0]
@@ -136,15 +147,12 @@ class Seats(Pickled):
             signs = np.zeros((len(which), self.game.players), np.int8)
             signs[rows] = self._draw_signs(keys, seats, self._signs[drawn])
         self.batch.reset_from(which, seed, options, signs)
-        if options and self.sign:  # a position brings its own signs
+        if options and self.sign:  # they may have brought signs of their own
             own = self.batch.signs[rows] == SIGNS.index(self.sign)
             moved = own.any(axis=1) & ~own[np.arange(len(rows)), seats]
             seats = np.where(moved, own.argmax(axis=1), seats)
-        self._keys[rows], self.seat[rows], self.facing[rows] = (
-            keys,
-            seats,
-            self._first_drawn + drawn,
-        )
+        self._keys[rows], self.seat[rows] = keys, seats
+        self.facing[rows] = self._first_drawn + drawn
 
     def _draw_signs(self, keys: np.ndarray, seats: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         rows, players = np.arange(len(keys)), self.game.players

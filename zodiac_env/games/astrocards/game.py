@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from zodiac_env.core.game import Baseline, Event, Game, Rules, Setting
-from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
+from zodiac_env.core.signs import NO_SIGN, sign_names
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.games.astrocards.actions import ACTIONS, SET_SIZE, SETS
 from zodiac_env.games.astrocards.baselines.heuristics import greedy, heuristic
@@ -60,10 +60,11 @@ class Astrocards(Game):
         "mcts": uct_baseline(rules._replace(outcome=standing)),
     }
     ladder = ("random", "greedy", "heuristic", "search:64")
-    start_options: ClassVar[Mapping[str, int]] = {"hands": 2, "deals": 3, "position": 0}
+    start_options: ClassVar = {"signs": 1, "hands": 2, "deals": 3, "position": 0}
     action_features, oracle_features = ACTION_FEATURES, ORACLE_FEATURES
     rollout_features = ROLLOUT_FEATURES
     hides_information = has_points = True
+    private_parts = ("hand", "indicators")
     file_options = ("edition",)
     goal, player_counts = primer.GOAL, (2, 3, 4, 5, 6)
     settings: ClassVar = {
@@ -102,10 +103,6 @@ class Astrocards(Game):
         if players is None:
             players = len(self.signs) if self.signs else 4
         self.players = checks.whole_number("players", players, 2, SEATS)
-        if self.signs is not None and len(self.signs) != self.players:
-            raise OptionError(
-                f"signs needs one for each of {players} players, not {len(self.signs)}"
-            )
         self.sides = tuple(range(self.players))
 
         if values is not None and scoring is not None:
@@ -154,7 +151,7 @@ class Astrocards(Game):
         setup["pay_points"] = self.pays_points = self.options["reward"] == "score"
         first = self.options["first_player"]
         setup["first_player"] = DRAWN if first == "random" else first
-        signs = [SIGNS.index(sign) for sign in self.signs or ()]
+        signs = [] if self.signs is None else self.read_signs(self.signs)
         setup["signs"] = signs + [NO_SIGN] * (SEATS - len(signs))
         direction = 1 if self.options["clockwise"] else -1
         seats, others = np.divmod(np.arange(SEATS * 8), 8)

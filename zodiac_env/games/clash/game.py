@@ -41,7 +41,7 @@ class Clash(Game):
         "mcts": uct_baseline(rules),
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
-    start_options: ClassVar[Mapping[str, int]] = {"rings": 1, "position": 0}
+    start_options: ClassVar[Mapping[str, int]] = {"signs": 1, "rings": 1, "position": 0}
     needs_signs = True
     hides_information = False
     goal, player_counts = primer.GOAL, (2, 4)
@@ -73,8 +73,7 @@ class Clash(Game):
         self.players = _players(self.signs, players)
         self.sides = (0, 1, 0, 1)[: self.players]
         self.distinct_signs = not flag("mirror_matches", mirror_matches) or self.players == 4
-        if self.distinct_signs and self.signs and len(set(self.signs)) < self.players:
-            raise OptionError(f"with mirror_matches=False, only one seat may play {self.signs[0]}")
+        indices = [] if signs is None else self.read_signs(signs)
         self.spaces = Spaces(layout)
         self.options = {
             "signs": self.signs and list(self.signs),
@@ -93,7 +92,6 @@ class Clash(Game):
         for key in SETUP_OPTIONS:
             self.setup[key] = self.options[key]
         self.setup["distinct_signs"] = self.distinct_signs
-        indices = [SIGNS.index(sign) for sign in self.signs or ()]
         self.setup["signs"] = indices + [NO_SIGN] * (SEATS - len(indices))
         self.setup["homes"] = [self.spaces.names.index(sign) for sign in SIGNS]
         self.setup["landmarks"] = self.spaces.boards_by_setting(LANDMARKS)
@@ -145,8 +143,4 @@ def _players(signs: tuple[str, ...] | None, players: int | None) -> int:
         return 2 if players is None else int(players)
     if len(signs) not in (2, 4):
         raise OptionError(f"signs needs 2 signs, or 4 for a team game, not {len(signs)}")
-    if players not in (None, len(signs)):
-        raise OptionError(f"players is {players}, but there are {len(signs)} signs")
-    if len(signs) == 4 and len(set(signs)) < 4:
-        raise OptionError(f"a team game needs four different signs, not {', '.join(signs)}")
-    return len(signs)
+    return len(signs) if players is None else int(players)
