@@ -93,7 +93,7 @@ def test_seeds_and_options_are_used_by_the_next_reset_only():
     assert not all("rings=1,2,3" in env.seats.batch.position(index) for index in range(8))
 
 
-def test_a_finished_game_leaves_its_last_observation_and_says_if_it_was_truncated():
+def test_a_finished_game_leaves_its_last_observation_and_says_if_it_met_the_turn_limit():
     env = make_sb3_env("clash", 32, seed=0, max_turns=14)
     twin = gymnasium.make_vec("zodiac/Clash-v0", 32, max_turns=14, autoreset_mode="SameStep")
     assert np.array_equal(env.reset(), twin.reset(seed=0)[0])
@@ -106,7 +106,8 @@ def test_a_finished_game_leaves_its_last_observation_and_says_if_it_was_truncate
         assert ["terminal_observation" in info for info in infos] == done.tolist()
         for game in np.flatnonzero(done):
             assert np.array_equal(infos[game]["terminal_observation"], final["final_obs"][game])
-            endings.add((infos[game]["TimeLimit.truncated"], rewards[game]))
+            assert infos[game]["TimeLimit.truncated"] is False  # or SB3 would add a value
+            endings.add((infos[game]["turn_limit"], rewards[game]))
         assert env.action_masks().any(axis=1).all()
     assert endings == {(True, 0), (False, -1)}
     for returned, expected in kept:  # compared last, so that any array that was reused differs

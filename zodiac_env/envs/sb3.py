@@ -64,7 +64,8 @@ class SB3Env(OwnSeed, VecEnv):
             rows, truncated = done.nonzero()[0], seats.batch.truncated
             for row, last in zip(rows, seats.observations(rows), strict=True):
                 infos[row]["terminal_observation"] = last
-                infos[row]["TimeLimit.truncated"] = bool(truncated[row])
+                # SB3 would add a value to a truncated game's reward, but this one is over.
+                infos[row] |= {"TimeLimit.truncated": False, "turn_limit": bool(truncated[row])}
             seats.reset(done)
         return seats.observations(), rewards, done, infos
 
