@@ -165,3 +165,14 @@ def test_max_episode_steps_truncates_as_gymnasiums_time_limit_does(mode, limit):
 def test_a_bad_step_limit_is_refused(limit):
     with pytest.raises(ZodiacError, match="max_episode_steps must be"):
         make("zodiac/Clash-v0", max_episode_steps=limit)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_the_mask_is_all_zero_when_the_step_limit_ends_a_game(mode):
+    envs = make("zodiac/Clash-v0", max_episode_steps=2, autoreset_mode=mode)
+    envs.reset(seed=0)
+    for _ in range(2):
+        assert envs.action_masks().any(axis=1).all()
+        *_, truncated, infos = envs.step(last_legal(envs.action_masks()))
+    assert truncated.all() and not infos.get("final_info", infos)["action_mask"].any()
+    assert envs.action_masks().any() == (mode is AutoresetMode.SAME_STEP)

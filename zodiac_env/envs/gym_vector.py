@@ -19,6 +19,7 @@ from zodiac_env.support.arguments import actions_array, selection
 from zodiac_env.support.checks import one_of, whole_number
 from zodiac_env.support.errors import ZodiacError
 
+MAX_STEPS = 2**62
 FORFEIT_REWARD = -1.0
 # Always the same words, so that Python shows them once however long a run goes on.
 FORFEIT_WARNING = (
@@ -58,7 +59,9 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
         self.render_mode = render_mode
         self.max_episode_steps = None
         if max_episode_steps not in (None, NO_LIMIT):
-            self.max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
+            self.max_episode_steps = whole_number(
+                "max_episode_steps", max_episode_steps, 1, MAX_STEPS
+            )
 
         self.seats = Seats(made, num_envs, **seating)
         self.seats.viewer = make_viewer(render_mode)
@@ -87,7 +90,7 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
     def action_masks(self) -> np.ndarray:
         """(n, actions) bool, with nothing legal in a game that is over."""
         masks = self.seats.masks()
-        masks[self._forfeited] = False
+        masks[self._forfeited | self._out_of_steps()] = False
         return masks
 
     def reset(
@@ -135,9 +138,10 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
         """Terminated and truncated. As with `TimeLimit`, a game's last allowed step can be both."""
         truncated = self.batch.truncated
         terminated = (self.batch.live.done ^ truncated) | self._forfeited
-        if self.max_episode_steps:
-            truncated |= self._steps >= self.max_episode_steps
-        return terminated, truncated
+        return terminated, truncated | self._out_of_steps()
+
+    def _out_of_steps(self) -> np.ndarray:
+        return self._steps >= (self.max_episode_steps or MAX_STEPS)
 
     def render(self) -> Any:
         """Each game as its learner sees it. A window shows only the first."""
