@@ -1,7 +1,9 @@
 """Any game that lists its `draws`, as an OpenSpiel game."""
 
+import functools
 import json
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -12,26 +14,29 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Draws, Game
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.registry import GAMES, game_class, make_game
-from zodiac_env.support.errors import IllegalActionError, import_extra
+from zodiac_env.rendering.scene import NOBODY
+from zodiac_env.support.checks import shown
+from zodiac_env.support.errors import IllegalActionError, ParseError, import_extra
+from zodiac_env.support.pickling import Pickled
 
 pyspiel: Any = import_extra("pyspiel", "openspiel")
 
 LEFT_OUT = ("reward",)  # OpenSpiel's searches need rewards at the end alone
 DRAWN = -1  # for "random", since a parameter has one type
 CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+PRIVATE = pyspiel.PrivateInfoType
+# OpenSpiel splits a game's text at these. JSON has ";" between its items, and escapes in strings.
+ESCAPES = {ord(mark): f"\\u{ord(mark):04x}" for mark in ",=()"}
 
 
 def register_all() -> None:
     for name in GAMES:
         if (game := game_class(name)()).draws():
-            class_name = f"{name.title()}Game"  # by which a pickle finds it here
-            made = globals()[class_name] = type(class_name, (SpielGame,), {"game_name": name})
-            pyspiel.register_game(_game_type(game), made)
+            pyspiel.register_game(_game_type(game), functools.partial(SpielGame, name))
 
 
 def _game_type(game: Game) -> Any:
     kinds = pyspiel.GameType
-    parameters = {k: "" if v is None else v for k, v in game.options.items() if k not in LEFT_OUT}
     hidden = game.hides_information
     return kinds(
         short_name=f"zodiac_{game.name}",
@@ -47,8 +52,19 @@ def _game_type(game: Game) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=parameters,
+        parameter_specification=_parameters(game),
     )
+
+
+def _parameters(game: Game) -> dict[str, Any]:
+    def written(key: str, value: Any) -> Any:
+        if key == "signs" or value is None:
+            return "+".join(value or ())
+        if isinstance(value, dict | list):
+            return json.dumps(value, separators=(";", ":")).translate(ESCAPES)
+        return DRAWN if value == "random" else value
+
+    return {key: written(key, value) for key, value in game.options.items() if key not in LEFT_OUT}
 
 
 def _options(parameters: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -58,18 +74,19 @@ def _options(parameters: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict
         if key == "signs":
             return value.replace("+", " ").replace(",", " ").split()
         if isinstance(value, str) and value.startswith(("{", "[")):
-            return json.loads(value)
+            try:
+                return json.loads(re.sub(r'("(?:\\.|[^"\\])*")|;', lambda m: m[1] or ",", value))
+            except json.JSONDecodeError as error:
+                raise ParseError(f"{key} is not JSON ({error}): {shown(value)}") from None
         return "random" if value == DRAWN else value
 
     return {k: read(k, v) for k, v in parameters.items() if v not in ("", defaults[k])}
 
 
-class SpielGame(pyspiel.Game):
-    game_name: str
-
-    def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
-        usual = game_class(self.game_name)()
-        game = make_game(self.game_name, _options(parameters or {}, usual.options))
+class SpielGame(Pickled, pyspiel.Game):
+    def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
+        usual = game_class(name)()
+        game = make_game(name, _options(parameters, usual.options))
         self.batch = Batch.create(game, 1, 0)  # which every state works in
         self.start, self.constants = self.batch.raw.tobytes(), constants(game.setup)
         self.draws: Draws = game.draws()  # type: ignore[assignment]
@@ -82,10 +99,13 @@ class SpielGame(pyspiel.Game):
             utility_sum=0.0,
             max_game_length=min(self.draws.most_actions, 2**30),
         )
-        super().__init__(_game_type(usual), info, dict(parameters or {}))
+        super().__init__(_game_type(usual), info, _parameters(game))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.get_parameters(),)
+    def _data(self) -> dict[str, Any]:
+        return {"name": self.batch.game.name, "parameters": self.get_parameters()}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        SpielGame.__init__(self, **data)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
@@ -94,16 +114,24 @@ class SpielGame(pyspiel.Game):
         return self.draws.most_draws
 
     def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer":
-        return Observer(self.batch.game, recalls=getattr(kind, "perfect_recall", False))
+        return Observer(self.batch.game, kind)
 
 
-class SpielState(pyspiel.State):
+class SpielState(Pickled, pyspiel.State):
     """`batch()` gives the position as a batch of one, which this package's agents take."""
 
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
         self._recalled = ("",) * game.num_players()  # by seat, up to this round's start
         self._start_round(game, game.start)
+
+    def _data(self) -> dict[str, Any]:
+        return {"game": self.get_game(), "history": self.history()}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        SpielState.__init__(self, data["game"])
+        for action in data["history"]:
+            self.apply_action(action)
 
     def _start_round(self, game: SpielGame, row: bytes) -> None:
         self._row, self._player, self._drawn, self._played = row, CHANCE, b"", ""
@@ -138,6 +166,8 @@ class SpielState(pyspiel.State):
 
     def _apply_action(self, action: int) -> None:
         if self._player == CHANCE:
+            if action not in (possible := dict(self.chance_outcomes())):
+                raise IllegalActionError(f"chance cannot draw {action} here, only {[*possible]}")
             self._drawn += bytes([action])
             return self._begin() if len(self._drawn) == self._draws else None
         if self._player == TERMINAL:
@@ -202,22 +232,55 @@ class SpielState(pyspiel.State):
 
 
 class Observer:
-    """An observation is the Gymnasium env's. Only the information state recalls the past."""
+    """An observation is the Gymnasium env's, with zeros for what its kind leaves out.
 
-    def __init__(self, game: Game, recalls: bool) -> None:
-        self._recalls = recalls
-        self.tensor = None if recalls else np.zeros(game.observation.size, np.float32)
-        self.dict = {} if recalls else {"observation": self.tensor}
+    Without private information it is seat 0's, and with everyone's it is each seat's in turn.
+    """
+
+    def __init__(self, game: Game, kind: Any) -> None:
+        self._game, self._recalls = game, getattr(kind, "perfect_recall", False)
+        self._public = getattr(kind, "public_info", True)
+        self._private = getattr(kind, "private_info", PRIVATE.SINGLE_PLAYER)
+        self._shown = np.full(game.observation.size, self._public)
+        for part in game.private_parts:
+            self._shown[game.observation.slices[part]] = self._private != PRIVATE.NONE
+        size = len(self._seats(0)) * game.observation.size
+        self.tensor = None if self._recalls else np.zeros(size, np.float32)
+        self.dict = {} if self._recalls else {"observation": self.tensor}
+
+    def _seats(self, seat: int) -> Sequence[int]:
+        if self._private == PRIVATE.ALL_PLAYERS:
+            return range(self._game.players)
+        return [0 if self._private == PRIVATE.NONE else seat]
+
+    def _views(self, state: SpielState, seat: int) -> np.ndarray:
+        batch = state.batch()
+        return np.concatenate([batch.observe(each) for each in self._seats(seat)])
+
+    def _as_text(self, state: SpielState, seat: int) -> str:
+        if state.is_chance_node():
+            return "drawing"
+        return self._views(state, seat)[:, self._shown].tobytes().hex()
 
     def set_from(self, state: SpielState, seat: int) -> None:
         if self.tensor is not None:
-            batch = state.batch()
-            seen = batch.game.observation.floats(batch.observe(seat))[0]
-            self.tensor[:] = 0 if state.is_chance_node() else seen
+            seen = self._game.observation.floats(self._views(state, seat)) * self._shown
+            self.tensor[:] = 0 if state.is_chance_node() else seen.ravel()
 
     def string_from(self, state: SpielState, seat: int) -> str:
         if self._recalls:
-            return state.recalled(seat)
-        if state.is_chance_node():
-            return "drawing"
-        return rendering.text(rendering.scene_of(state.batch(), seat=seat))
+            return self._recalled(state, seat)
+        if state.is_chance_node() or not self._public:
+            return self._as_text(state, seat)
+        viewer = {PRIVATE.NONE: NOBODY, PRIVATE.ALL_PLAYERS: None}.get(self._private, seat)
+        return rendering.text(rendering.scene_of(state.batch(), seat=viewer))
+
+    def _recalled(self, state: SpielState, seat: int) -> str:
+        if self._shown.all():
+            return "\n".join(state.recalled(each) for each in self._seats(seat))
+        earlier, lines = state.get_game().new_initial_state(), []
+        for action in state.history():
+            if not earlier.is_chance_node():
+                lines.append(self._as_text(earlier, seat) + f" {action}" * self._public)
+            earlier.apply_action(action)
+        return "\n".join([*lines, self._as_text(state, seat)])

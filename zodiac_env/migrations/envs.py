@@ -3,6 +3,8 @@
 Released pickles call `from_options` on each game's class, and `Batch` with its four arguments.
 """
 
+import functools
+import importlib
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,29 @@ def _vector_env(data: Data) -> Data:
     return {"_steps": np.zeros(data["num_envs"], np.int64), "max_episode_steps": None} | _env(data)
 
 
+def _seats(data: Data) -> Data:
+    """Where the signs left the learner one seat, it keeps that one."""
+    seats = data["_open_seats"].tolist()
+    return data | {"_fixed_seat": seats[0] if len(seats) == 1 else None}
+
+
+def _openspiel() -> Any:
+    importlib.import_module("zodiac_env.openspiel")
+    return importlib.import_module("pyspiel")
+
+
+def _openspiel_game(name: str, parameters: Data) -> Any:
+    return _openspiel().load_game(f"zodiac_{name}", parameters)
+
+
+def _openspiel_state(text: str) -> Data:
+    game, state = _openspiel().deserialize_game_and_state(text)
+    return {"game": game, "history": state.history()}
+
+
+ClashGame = functools.partial(_openspiel_game, "clash")
+AstrocardsGame = functools.partial(_openspiel_game, "astrocards")
+
 KINDS = {
     "game": "zodiac_env.core.game:Game",
     "clash": "zodiac_env.games.clash.game:Clash",
@@ -33,14 +58,20 @@ KINDS = {
     "sb3_env": "zodiac_env.envs.sb3:SB3Env",
     "seats": "zodiac_env.envs.seats:Seats",
     "viewer": "zodiac_env.envs.viewer:Viewer",
+    "openspiel_game": "zodiac_env.envs.openspiel:SpielGame",
+    "openspiel_state": "zodiac_env.envs.openspiel:SpielState",
 }
 UPGRADES: dict[str, Any] = {
     "edition": [lambda data: {"pictures": None} | data],
     "aec_env": [_env],
     "vector_env": [_vector_env],
     "sb3_env": [_env],
+    "seats": [_seats],
+    "openspiel_state": [_openspiel_state],
 }
 MOVED = {
     "zodiac_env.games.astrocards.cards:Card": KINDS["card"],
     "zodiac_env.envs.sb3:SeatVecEnv": KINDS["sb3_env"],
+    "zodiac_env.envs.openspiel:ClashGame": f"{__name__}:ClashGame",
+    "zodiac_env.envs.openspiel:AstrocardsGame": f"{__name__}:AstrocardsGame",
 }
