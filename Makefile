@@ -19,6 +19,7 @@ test: .venv/dev.installed
 lint: .venv/dev.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 wheel: .venv/dev.installed

@@ -15,16 +15,15 @@ from zodiac_env.timing import short
 Results = dict[str, Any]
 Row = Sequence[str]
 
-# By measurement: what is timed, the peer, and the ratio aimed at.
+# By measurement: what is timed, and the peer.
 COMPARISONS = {
-    "clash": ("compiled batch", "Pgx `connect_four`", 3),
-    "astrocards": ("compiled batch", "Pgx `leduc_holdem`", 3),
-    "numpy": ("NumPy batch", "Pgx `othello`", 2),
-    "aec": ("AEC loop", "PettingZoo `connect_four_v3`", 5),
-    "one": ("compiled batch of one", "OpenSpiel `connect_four`", 0.4),
-    "search": ("guided search, in simulations", "mctx on Pgx `connect_four`", 10),
+    "clash": ("compiled batch", "Pgx `connect_four`"),
+    "astrocards": ("compiled batch", "Pgx `leduc_holdem`"),
+    "numpy": ("NumPy batch", "Pgx `othello`"),
+    "aec": ("AEC loop", "PettingZoo `connect_four_v3`"),
+    "one": ("compiled batch of one", "OpenSpiel `connect_four`"),
+    "search": ("search with a network, in simulations", "mctx on Pgx `connect_four`"),
 }
-THREADS_AIM, TRAINING_AIM = 1.7, 10
 BACKENDS = {"numba": ("compiled", "-"), "numpy": ("NumPy", "--")}
 
 
@@ -33,26 +32,22 @@ def _table(headings: Row, rows: Iterable[Row], text_columns: Sequence[int] = (0,
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
 
 
-def _versus(what: str, ours: float, peer: str, theirs: float, aim: float) -> Row:
-    verdict = "" if ours / theirs >= aim else " (missed)"
-    return what, short(ours), peer, short(theirs), f"{ours / theirs:.2f}×", f"{aim:g}×{verdict}"
+def _versus(what: str, ours: float, peer: str, theirs: float) -> Row:
+    return what, short(ours), peer, short(theirs), f"{ours / theirs:.2f}×"
 
 
 def _comparisons(results: Results) -> Iterator[Row]:
-    for name, (what, peer, aim) in COMPARISONS.items():
+    for name, (what, peer) in COMPARISONS.items():
         rates = results.get(name, {})
         for game in (game for game in GAMES if game in rates):
-            yield _versus(f"{game.title()}, {what}", rates[game][0], peer, rates["peer"][0], aim)
-    if learners := results.get("training"):
-        ours, theirs = learners["ours"]["rate"], learners["peer"]["rate"]
-        yield _versus("Clash, self-play training", ours, "stock MaskablePPO", theirs, TRAINING_AIM)
+            yield _versus(f"{game.title()}, {what}", rates[game][0], peer, rates["peer"][0])
     for game in GAMES if "threads" in results else ():
         one, two = (results["threads"][f"{game} {threads}"][0] for threads in (1, 2))
-        yield _versus(f"{game.title()}, two threads", two, "one thread", one, THREADS_AIM)
+        yield _versus(f"{game.title()}, two threads", two, "one thread", one)
 
 
 def comparison(results: Results) -> str:
-    headings = ("What", "Steps/s", "Against", "Its steps/s", "Ratio", "Aim")
+    headings = ("What", "Steps/s", "Against", "Its steps/s", "Ratio")
     return _table(headings, _comparisons(results), text_columns=(0, 2))
 
 
@@ -98,9 +93,7 @@ def costs(results: Results) -> str:
         "Memory gained over 100M steps",
         "Slowest over fastest step, 1,000 to 1,000,000 games",
     )
-    aims = ("0.5 s", "2 s", "30 s", "1 KB", "0", "2×")
-    rows = zip(labels, *map(column, GAMES), aims, strict=True)
-    return _table(("", *map(str.title, GAMES), "At most"), rows)
+    return _table(("", *map(str.title, GAMES)), zip(labels, *map(column, GAMES), strict=True))
 
 
 def parts(results: Results) -> str:

@@ -5,6 +5,7 @@ python examples/maskable_ppo.py --processes 4     # Gymnasium envs under Subproc
 """
 
 import argparse
+from typing import Any
 
 import gymnasium
 from sb3_contrib import MaskablePPO
@@ -15,10 +16,18 @@ import zodiac_env
 ROLLOUT = 2048
 
 
+class LimitEnds(gymnasium.Wrapper):
+    """SB3 adds a value to a truncated game, but one that meets Clash's turn limit is over."""
+
+    def step(self, action: Any) -> tuple[Any, ...]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        return observation, reward, terminated or truncated, False, info
+
+
 def one_env() -> gymnasium.Env:
     # The prefix makes Gymnasium import the package, which a worker process may not have done.
     name = "zodiac_env:zodiac/Clash-v0"
-    return gymnasium.make(name, sign="leo", opponent="random", on_illegal="raise")
+    return LimitEnds(gymnasium.make(name, sign="leo", opponent="random", on_illegal="raise"))
 
 
 def main() -> None:

@@ -24,6 +24,14 @@ import zodiac_env  # noqa: F401  (importing registers the environments)
 ENVS = 8
 
 
+class LimitEnds(PettingZooEnv):
+    """The turns left are observed, so the turn limit is an end like any other."""
+
+    def step(self, action: Any) -> tuple[Any, ...]:
+        observation, rewards, terminated, truncated, info = super().step(action)
+        return observation, rewards, terminated or truncated, False, info
+
+
 def make_learner(env: PettingZooEnv) -> DQN:
     layout = env.env.batch.game.observation
 
@@ -45,7 +53,7 @@ def main() -> None:
     args = parser.parse_args()
 
     def make_env() -> PettingZooEnv:
-        return PettingZooEnv(pettingzoo.make("aec", f"zodiac/{args.game}-v0"))
+        return LimitEnds(pettingzoo.make("aec", f"zodiac/{args.game}-v0"))
 
     torch.manual_seed(0)
     env = make_env()

@@ -55,6 +55,8 @@ def main() -> None:
     for _ in range(-int(-args.steps // ROLLOUT)):
         with torch.no_grad(), set_exploration_type(ExplorationType.RANDOM):
             steps = env.rollout(ROLLOUT, masked_actor, break_when_any_done=False)
+            # The turns left are observed, so the turn limit is an end like any other.
+            steps["next", "terminated"] = steps["next", "done"]
             advantages(steps)
         for rows in torch.randperm(ROLLOUT).split(MINIBATCH):
             losses = objective(steps[rows])

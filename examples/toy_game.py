@@ -9,18 +9,31 @@ from typing import ClassVar
 
 import numpy as np
 
-from zodiac_env.cli.main import main
-from zodiac_env.core import positions
-from zodiac_env.core.chance import below
-from zodiac_env.core.episode import any_legal_action
-from zodiac_env.core.game import Baseline, Game, Rules, state_dtype
-from zodiac_env.core.layout import Layout, Part
-from zodiac_env.core.rule import Int, Output, Setup, State, rule, when, where, write_bits
-from zodiac_env.core.signs import NO_SIGN
-from zodiac_env.core.vectorised.columns import Columns
-from zodiac_env.registry import register_game
-from zodiac_env.rendering import Scene
-from zodiac_env.search.uct import uct_baseline
+from zodiac_env.authoring import (
+    NO_SIGN,
+    Baseline,
+    Columns,
+    Game,
+    Int,
+    Layout,
+    Output,
+    Part,
+    Rules,
+    Scene,
+    Setup,
+    State,
+    any_legal_action,
+    below,
+    main,
+    positions,
+    register_game,
+    rule,
+    state_dtype,
+    uct_baseline,
+    when,
+    where,
+    write_bits,
+)
 
 HEAPS, MOST = 3, 7  # an action is MOST * heap + the stars taken - 1
 

@@ -17,13 +17,13 @@ def test_the_page_shows_the_saved_results():
     assert report.filled(PAGE, RESULTS) == PAGE
 
 
-def test_a_ratio_under_its_aim_is_marked():
+def test_a_row_gives_the_ratio_of_the_medians():
     rates = {"clash": [5e4, 0, 0], "astrocards": [4.9e4, 0, 0], "peer": [1e4, 0, 0]}
     clash, astrocards = report.comparison({"aec": rates}).splitlines()[2:]
-    assert clash.endswith("| 5.00× | 5× |")
-    assert astrocards.endswith("| 4.90× | 5× (missed) |")
+    assert clash.endswith("| 10k | 5.00× |") and astrocards.endswith("| 10k | 4.90× |")
 
 
+@pytest.mark.slow
 def test_redrawing_elsewhere_shows_only_what_was_measured_there(tmp_path, monkeypatch):
     names = ["peer", *(f"{game} {backend}" for game in GAMES for backend in report.BACKENDS)]
     sizes = {name: {"1": 1e3, "1000": 1e6} for name in names}

@@ -10,6 +10,7 @@ import inspect
 import json
 import lzma
 import pickle
+import re
 import sys
 from pathlib import Path
 
@@ -24,10 +25,12 @@ from zodiac_env.games.astrocards.edition import load_edition
 from zodiac_env.registry import GAMES, game_class
 from zodiac_env.training import TrainConfig
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "tests" / "samples"
 MODULES = (
     "", ".clash_v0", ".astrocards_v0", ".training", ".evaluation", ".records", ".rendering",
-    ".games.astrocards.edition", ".games.astrocards.following",
+    ".games.astrocards.edition", ".games.astrocards.following", ".games.clash.planes",
+    ".authoring",
 )  # fmt: skip
 VARIANTS = [
     ("clash", {}),
@@ -193,6 +196,14 @@ def interface():
     return found
 
 
+def documented(found, pages):
+    """Of an `interface`: every flag and option, and the names and members that the pages show."""
+    spans = " ".join(re.findall(r"```.*?```|`.*?`", "\n".join(pages), re.DOTALL))
+    shown = set(re.findall(r"(?:[`.]|^)(\w+)", spans, re.MULTILINE))
+    shown -= {"raw", "live", "copied"}  # which architecture.md gives for use inside the package
+    return {path: p for path, p in found.items() if " " in path or path.split(".")[-1] in shown}
+
+
 def main(folder):
     from sb3_contrib import MaskablePPO
 
@@ -212,9 +223,14 @@ def main(folder):
     play["model"] = play_on("model-clash", load_agent(folder / "model.zip"))
     tables = [positions(game, 300, **options) for game, options in VARIANTS]
     play["pretrained"] = [load_agent("pretrained").act_batch(batch).tolist() for batch in tables]
-    for name, table in (("play", play), ("interface", interface())):
-        lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in table.items())
-        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    write_table(folder / "play.json", play)
+    pages = [page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
+    write_table(folder / "interface.json", documented(interface(), pages))
+
+
+def write_table(file, table):
+    lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in table.items())
+    file.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import pytest
 from zodiac_env import evaluate
 from zodiac_env.training import load_history, resume
 
+pytestmark = pytest.mark.slow
 SAMPLES = Path(__file__).parent.parent / "samples"
 
 

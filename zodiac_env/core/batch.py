@@ -30,7 +30,7 @@ INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.u
 def compiled_kernels(game: Game, games: int, threads: int) -> Any:
     threads = min(threads, games // GAMES_A_THREAD, max(2, os.cpu_count() or 2))
     if threads > 1:
-        from zodiac_env.core.compiled.threads import ThreadedKernels
+        from zodiac_env.core.compiled.threads.sharing import ThreadedKernels
 
         return ThreadedKernels(game, games, threads)
     from zodiac_env.core.compiled.kernels import NumbaKernels
@@ -217,19 +217,15 @@ class Batch(Pickled):
             and which.flags.carray
         ):
             which = arguments.selection("the games to reset", which, self._games)
-        if options is not None:
+        if options is not None or seed is not None or self._scripts is not None:
             return self.reset_from(which, seed, options)
         if self._changing:
             raise _in_use()
         self._changing = True
         try:
-            if seed is not None:
-                self.raw["chance"][which] = root_key(seed)
             self._kernels.reset(self.raw, 0, which, True, True)
         finally:
             self._changing = False
-        if self._scripts is not None:
-            self._scripts[which] = None
         return None
 
     def take(self, indices: Any) -> "Batch":

@@ -151,7 +151,6 @@ class Game(Pickled, ABC):
     sides: tuple[int, ...]  # by seat; the seats of one side win together
     signs: tuple[str, ...] | None = None  # None if drawn for each game, or not in use
     distinct_signs = False  # whether seats may not share a sign
-    pays_points = False  # whether rewards are points as they are scored, and not the result
     big_lead = 0.0  # points that weigh about as much as a win; 0 in a game without points
     edition: Any = None  # the cards in play, in a game that has cards
     options: dict[str, Any]  # constructor keywords as plain JSON data that rebuilds this game

@@ -1,6 +1,6 @@
 """PettingZoo's turn-by-turn (AEC) interface over a batch of one."""
 
-import warnings
+import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,19 +8,26 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from zodiac_env import rendering
 from zodiac_env.core.batch import INT8, Batch
-from zodiac_env.envs.seeding import OwnSeed
+from zodiac_env.envs.base import BaseEnv
 from zodiac_env.envs.spaces import MaskedDiscrete, byte_box
-from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer, notebook_picture, notebook_svg
+from zodiac_env.envs.viewer import RENDER_METADATA, Viewer
 from zodiac_env.records import Record
 from zodiac_env.records.recording import record_since
 from zodiac_env.registry import make_game
+from zodiac_env.rendering.animation import png_bytes
 from zodiac_env.support.arguments import one_action
 from zodiac_env.support.checks import unknown
-from zodiac_env.support.errors import IllegalActionError, OptionError, ZodiacError
+from zodiac_env.support.errors import (
+    IllegalActionError,
+    MissingExtraError,
+    OptionError,
+    ZodiacError,
+)
 
 
-class TurnEnv(OwnSeed, AECEnv):
+class TurnEnv(BaseEnv, AECEnv):
     """One step is one action, so an agent may be selected several times in a row."""
 
     metadata = {**RENDER_METADATA, "is_parallelizable": False}  # noqa: RUF012
@@ -30,7 +37,7 @@ class TurnEnv(OwnSeed, AECEnv):
     ) -> None:
         made = make_game(game, options, "backend", "render_mode")
         self.metadata = {**self.metadata, "name": f"{made.name}_v{made.version}"}
-        self._viewer = make_viewer(render_mode)
+        self._viewer = Viewer(render_mode)
         self.render_mode = render_mode
         self.batch = Batch.create(made, 1, None, backend)
         self.possible_agents = [f"player_{seat}" for seat in range(made.players)]
@@ -46,13 +53,7 @@ class TurnEnv(OwnSeed, AECEnv):
         self.state_space = byte_box(made.full_view)
         self.agents: list[str] = []
         self._on_turn: str | None = None  # None before the first reset, and when the game is over
-        self._started = False
         self._action = np.zeros(1, np.int64)
-        self._start_unseeded()
-
-    def _restore(self, data: dict[str, Any]) -> None:
-        super()._restore(data)
-        MaskedDiscrete.restore(*self.action_spaces.values())
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
@@ -73,8 +74,7 @@ class TurnEnv(OwnSeed, AECEnv):
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self.agent_selection = self._on_turn = self.agents[self.batch.live.seat[0]]
-        self._started = True
-        if self._viewer:
+        if self._viewer.mode:
             self._viewer.after_reset(self.batch, None)
 
     def step(self, action: Any) -> None:
@@ -99,7 +99,7 @@ class TurnEnv(OwnSeed, AECEnv):
             self.terminations = dict.fromkeys(self.agents, not truncated)
             self.truncations = dict.fromkeys(self.agents, truncated)
             self._on_turn = None
-        if self._viewer:
+        if self._viewer.mode:
             self._viewer.after_step(batch, int(action), None)
         return None
 
@@ -134,14 +134,7 @@ class TurnEnv(OwnSeed, AECEnv):
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._started:
             self._require_reset("last")
-        agent = self.agent_selection
-        return (
-            self.observe(agent) if observe else None,
-            self._cumulative_rewards[agent],
-            self.terminations[agent],
-            self.truncations[agent],
-            self.infos[agent],
-        )
+        return AECEnv.last(self, observe)
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         self._require_reset("agent_iter")
@@ -154,23 +147,22 @@ class TurnEnv(OwnSeed, AECEnv):
 
     def render(self, agent: str | int | None = None) -> Any:
         """The spectator's view, which shows every hand, or what one agent or seat may see."""
-        if not self._viewer:
-            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=2)
-            return None
-        self._require_reset("render")
+        if self._viewer.mode:
+            self._require_reset("render")
         return self._viewer.render(self.batch, None if agent is None else self._seat_of(agent))
 
     def _repr_png_(self) -> bytes | None:
         """The spectator's picture, which a notebook shows for the environment."""
-        return notebook_picture(self.batch, self._viewer) if self._started else None
+        with contextlib.suppress(MissingExtraError):  # it then falls back on SVG
+            scene = self._viewer.scene(self.batch, None)
+            return png_bytes(rendering.picture(scene)) if self._started else None
+        return None
 
     def _repr_svg_(self) -> str | None:
-        """The same, which needs no extra."""
-        return notebook_svg(self.batch, self._viewer) if self._started else None
+        return self._viewer.scene(self.batch, None)._repr_svg_() if self._started else None
 
     def close(self) -> None:
-        if self._viewer:
-            self._viewer.close()
+        self._viewer.close()
 
     def action_to_string(self, action: int) -> str:
         return self.batch.action_to_string(action)
@@ -203,7 +195,3 @@ class TurnEnv(OwnSeed, AECEnv):
         if not isinstance(name, str) or name not in self._seats:
             raise OptionError(unknown("agent", agent, self._seats))
         return self._seats[name]
-
-    def _require_reset(self, call: str) -> None:
-        if not self._started:
-            raise ZodiacError(f"call reset() before {call}()")

@@ -10,14 +10,12 @@ from gymnasium.vector.utils import batch_space
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import MAX_SEED
-from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
-from zodiac_env.envs.seeding import OwnSeed
+from zodiac_env.envs.base import BaseEnv
+from zodiac_env.envs.seats import make_seats
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
-from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
-from zodiac_env.registry import make_game
+from zodiac_env.envs.viewer import RENDER_METADATA
 from zodiac_env.support.arguments import actions_array, selection
 from zodiac_env.support.checks import one_of, whole_number
-from zodiac_env.support.errors import ZodiacError
 
 MAX_STEPS = 2**62
 FORFEIT_REWARD = -1.0
@@ -31,7 +29,7 @@ AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}
 UNKNOWN_SEED = NO_LIMIT = -1
 
 
-class SeatVectorEnv(OwnSeed, VectorEnv):
+class SeatVectorEnv(BaseEnv, VectorEnv):
     """Made by `gymnasium.make_vec`.
 
     The options are the game's, and `sign`, `opponent`, `opponent_signs`, `seat` and `backend`.
@@ -49,35 +47,25 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
         max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
-        seating = {key: options.pop(key) for key in SEAT_OPTIONS if key in options}
-        own_options = ("autoreset_mode", "on_illegal", "render_mode", "max_episode_steps")
-        made = make_game(game, options, *own_options, *SEAT_OPTIONS)
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         self.autoreset_mode = AUTORESET_MODES[one_of("autoreset_mode", mode, AUTORESET_MODES)]
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.on_illegal = one_of("on_illegal", on_illegal, ("forfeit", "raise"))
         self.render_mode = render_mode
-        self.max_episode_steps = None
-        if max_episode_steps not in (None, NO_LIMIT):
-            self.max_episode_steps = whole_number(
-                "max_episode_steps", max_episode_steps, 1, MAX_STEPS
-            )
+        limit = None if max_episode_steps == NO_LIMIT else max_episode_steps
+        if limit is not None:
+            limit = whole_number("max_episode_steps", limit, 1, MAX_STEPS)
+        self.max_episode_steps = limit
 
-        self.seats = Seats(made, num_envs, **seating)
-        self.seats.viewer = make_viewer(render_mode)
+        own_options = ("autoreset_mode", "on_illegal", "max_episode_steps")
+        self.seats = make_seats(game, num_envs, render_mode, options, *own_options)
         self.num_envs = len(self.batch)
-        self.single_observation_space = float_box(made)
-        self.single_action_space = MaskedDiscrete(made.actions)
+        self.single_observation_space = float_box(self.seats.game)
+        self.single_action_space = MaskedDiscrete(self.seats.game.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._forfeited = np.zeros(self.num_envs, bool)  # the batch still holds these unfinished
         self._steps = np.zeros(self.num_envs, np.int64)  # the learner's, in this episode
-        self._started = False
-        self._start_unseeded()
-
-    def _restore(self, data: dict[str, Any]) -> None:
-        super()._restore(data)
-        MaskedDiscrete.restore(self.single_action_space)
 
     @property
     def batch(self) -> Batch:
@@ -110,7 +98,6 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
             self._restart(which, _in_64_bits(used), options)
             super().reset(seed=None if used is None else int(used))
         self._was_reset(seed)
-        self._started = True
         return self.seats.observations(), self._infos()
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict]:
@@ -151,8 +138,7 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
         return None if frames[0] is None else tuple(frames)
 
     def close_extras(self, **kwargs: Any) -> None:
-        if self.seats.viewer:
-            self.seats.viewer.close()
+        self.seats.viewer.close()
 
     def _restart(self, which: np.ndarray, seed: int | None = None, options: Any = None) -> None:
         self.seats.reset(which, seed, options)
@@ -186,10 +172,6 @@ class SeatVectorEnv(OwnSeed, VectorEnv):
             last_seen[row] = observation
         final = {"final_obs": last_seen, "final_info": self._infos(over)}
         return final | {f"_{key}": over.copy() for key in final}
-
-    def _require_reset(self, call: str) -> None:
-        if not self._started:
-            raise ZodiacError(f"call reset() before {call}()")
 
 
 def _in_64_bits(seed: Any) -> Any:

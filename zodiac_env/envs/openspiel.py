@@ -32,7 +32,9 @@ ESCAPES = {ord(mark): f"\\u{ord(mark):04x}" for mark in ",=()"}
 def register_all() -> None:
     for name in GAMES:
         if (game := game_class(name)()).draws():
-            pyspiel.register_game(_game_type(game), functools.partial(SpielGame, name))
+            make: Any = functools.partial(SpielGame, name)
+            make.itself = make  # OpenSpiel drops it after Python has ended, too late to free it
+            pyspiel.register_game(_game_type(game), make)
 
 
 def _game_type(game: Game) -> Any:

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.envs.seats import SEAT_OPTIONS, Seats
-from zodiac_env.envs.seeding import OwnSeed
+from zodiac_env.envs.base import BaseEnv
+from zodiac_env.envs.seats import Seats, make_seats
 from zodiac_env.envs.spaces import MaskedDiscrete, float_box
-from zodiac_env.envs.viewer import RENDER_METADATA, make_viewer
-from zodiac_env.registry import make_game
+from zodiac_env.envs.viewer import RENDER_METADATA
 from zodiac_env.support.checks import whole_number
 from zodiac_env.support.errors import OptionError, import_extra
 
@@ -18,22 +17,17 @@ import_extra("stable_baselines3", "train")
 from stable_baselines3.common.vec_env import VecEnv  # noqa: E402
 
 
-class SB3Env(OwnSeed, VecEnv):
+class SB3Env(BaseEnv, VecEnv):
     """A finished game restarts in the same step, and leaves its `terminal_observation` in info."""
 
     render_mode: str | None = None
 
     def __init__(self, seats: Seats) -> None:
         self.seats = seats
-        self.render_mode = seats.viewer.mode if seats.viewer else None
+        self.render_mode = seats.viewer.mode
         game = seats.game
         super().__init__(len(seats.batch), float_box(game), MaskedDiscrete(game.actions))
         self.metadata["render_fps"] = RENDER_METADATA["render_fps"]
-        self._start_unseeded()
-
-    def _restore(self, data: dict[str, Any]) -> None:
-        super()._restore(data)
-        MaskedDiscrete.restore(self.action_space)
 
     def set_opponent(
         self, agents: Any, weights: Sequence[float] | None = None, indices: Any = None
@@ -81,8 +75,7 @@ class SB3Env(OwnSeed, VecEnv):
         return super().render(mode)
 
     def close(self) -> None:
-        if self.seats.viewer:
-            self.seats.viewer.close()
+        self.seats.viewer.close()
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
@@ -125,10 +118,7 @@ def make_sb3_env(
 
     The options are the game's, and `sign`, `opponent`, `opponent_signs`, `seat` and `backend`.
     """
-    seating = {key: options.pop(key) for key in SEAT_OPTIONS if key in options}
-    seats = Seats(make_game(game, options, "seed", "render_mode", *SEAT_OPTIONS), n, **seating)
-    seats.viewer = make_viewer(render_mode)
-    env = SB3Env(seats)
+    env = SB3Env(make_seats(game, n, render_mode, options, "seed"))
     if seed is not None:
         env.seed(seed)
     return env

@@ -1,6 +1,5 @@
 """One learner's seat in each game of a batch, against opponents that play inside `step`."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +13,7 @@ from zodiac_env.core.episode import AGENTS, SEATING
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name, sign_names
 from zodiac_env.envs.viewer import Viewer
+from zodiac_env.registry import make_game
 from zodiac_env.support.arguments import options_by_game
 from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
@@ -51,7 +51,7 @@ class Seats(Pickled):
         self.batch = Batch.create(game, games, None, backend)
         self.seat = np.zeros(games, np.int64)  # the learner's
         self.partner: Agent | None = None  # plays the learner's side's other seats, if set
-        self.viewer: Viewer | None = None  # is shown every step of the first game, if set
+        self.viewer = Viewer()  # with a mode, it is shown every step of the first game
         self.opponents: list[Agent] = []  # those of unfinished games, then those to draw from
         self.facing = np.zeros(games, np.int64)  # indices into `opponents`
         self._rows = np.arange(games)
@@ -119,7 +119,7 @@ class Seats(Pickled):
         for _ in range(MAX_RESTARTS):
             self._start(which, seed, options)
             self._unpaid[which] = self._replies[which] = 0
-            if self.viewer and which[0]:
+            if self.viewer.mode and which[0]:
                 self.viewer.after_reset(self.batch, int(self.seat[0]))
             self._unpaid += self._play_opponents()
             which, seed = which & self.batch.done, None
@@ -180,7 +180,7 @@ class Seats(Pickled):
         """One step of the batch, and what it paid the learner."""
         first_playing = not self.batch.live.done[0]
         self.batch.step(actions, where)
-        if self.viewer and first_playing and (where is None or where[0]):
+        if self.viewer.mode and first_playing and (where is None or where[0]):
             self.viewer.after_step(self.batch, int(actions[0]), int(self.seat[0]))
         return self.batch.live.rewards[self._rows, self.seat]
 
@@ -215,13 +215,18 @@ class Seats(Pickled):
 
     def render(self, rows: Iterable[int]) -> list[Any]:
         """These games as the learner sees them. A window shows only the first of all."""
-        if not self.viewer:
-            warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=3)
-        elif self.viewer.mode == "human":
-            self.viewer.render(self.batch, int(self.seat[0]))
-        else:
+        if self.viewer.mode in ("ansi", "rgb_array"):
             return [self.viewer.render(self.batch.take([i]), int(self.seat[i])) for i in rows]
+        self.viewer.render(self.batch, int(self.seat[0]))
         return [None for _ in rows]
+
+
+def make_seats(game: str, n: int, render_mode: Any, options: dict[str, Any], *own: str) -> Seats:
+    """From an environment's keywords. `own` are its others, which a misspelt one may have meant."""
+    seating = {key: options.pop(key) for key in SEAT_OPTIONS if key in options}
+    seats = Seats(make_game(game, options, *own, "render_mode", *SEAT_OPTIONS), n, **seating)
+    seats.viewer = Viewer(render_mode)
+    return seats
 
 
 def _cumulative(weights: Sequence[float] | None, count: int) -> np.ndarray:

@@ -29,12 +29,6 @@ class MaskedDiscrete(spaces.Discrete):
         vars(twin).update(copy.deepcopy(vars(self), memo))
         return twin
 
-    @classmethod
-    def restore(cls, *unpickled: spaces.Space) -> None:
-        """For an unpickled environment, whose spaces must sample as the original's do."""
-        for space in unpickled:
-            space.__class__ = cls
-
 
 def byte_box(layout: Layout) -> spaces.Box:
     return spaces.Box(0, layout.high, dtype=np.uint8)

@@ -1,6 +1,7 @@
 """Renders the first game of a batch in an environment's render mode."""
 
 import time
+import warnings
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,9 @@ import numpy as np
 from zodiac_env import rendering
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import legal_actions
-from zodiac_env.rendering.animation import png_bytes
-from zodiac_env.rendering.scene import is_drawn
 from zodiac_env.rendering.window import Window
 from zodiac_env.support.checks import unknown
-from zodiac_env.support.errors import MissingExtraError, OptionError, import_extra
+from zodiac_env.support.errors import OptionError, import_extra
 from zodiac_env.support.pickling import Pickled
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 4}
@@ -21,7 +20,12 @@ RENDER_METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"
 class Viewer(Pickled):
     """Remembers the last action. `seat` is whose view to show; None is the spectator's."""
 
-    def __init__(self, mode: str) -> None:
+    def __init__(self, mode: str | None = None) -> None:
+        modes = RENDER_METADATA["render_modes"]
+        if not isinstance(mode, str | None) or mode not in (None, *modes):
+            raise OptionError(unknown("render_mode", mode, modes))
+        if mode not in (None, "ansi"):
+            import_extra("PIL", "render")
         self.mode = mode
         self._before: np.void | None = None
         self._action: int | None = None
@@ -50,6 +54,8 @@ class Viewer(Pickled):
         return rendering.scene_of(batch, 0, seat, before, action)
 
     def render(self, batch: Batch, seat: int | None) -> Any:
+        if not self.mode:
+            return warnings.warn("render() needs a render_mode, such as 'ansi'", stacklevel=3)
         scene = self.scene(batch, seat)
         if self.mode == "human":
             return self._show(scene, animate=False)
@@ -82,30 +88,3 @@ def _leads_to(batch: Batch, before: np.void, action: int) -> bool:
     trial.raw[0] = before
     trial.step([action])
     return trial.position() == batch.position()
-
-
-def make_viewer(render_mode: str | None) -> Viewer | None:
-    if render_mode is None:
-        return None
-    modes = RENDER_METADATA["render_modes"]
-    if not isinstance(render_mode, str) or render_mode not in modes:
-        raise OptionError(unknown("render_mode", render_mode, modes))
-    if render_mode != "ansi":
-        import_extra("PIL", "render")
-    return Viewer(render_mode)
-
-
-def notebook_picture(batch: Batch, viewer: Viewer | None) -> bytes | None:
-    """A PNG, or None without the render extra, so that a notebook falls back on SVG."""
-    try:
-        return png_bytes(rendering.picture(_spectators(batch, viewer)))
-    except MissingExtraError:
-        return None
-
-
-def notebook_svg(batch: Batch, viewer: Viewer | None) -> str | None:
-    return rendering.svg(_spectators(batch, viewer)) if is_drawn(batch.game) else None
-
-
-def _spectators(batch: Batch, viewer: Viewer | None) -> rendering.Scene:
-    return viewer.scene(batch, None) if viewer else rendering.scene_of(batch)

@@ -4,7 +4,7 @@ Released pickles call `from_options` on each game's class, and `Batch` with its 
 """
 
 import functools
-import importlib
+import pkgutil
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,17 @@ import numpy as np
 Data = dict[str, Any]
 
 
+def _new(kind: str, *arguments: Any) -> Any:
+    return pkgutil.resolve_name(KINDS[kind])(*arguments)
+
+
 def _env(data: Data) -> Data:
     """Copies of 22fdb26's environments play the same games, with or without a seed."""
     return {"_never_seeded": False} | data
+
+
+def _aec_env(data: Data) -> Data:
+    return _env(data) | {"_viewer": data["_viewer"] or _new("viewer")}
 
 
 def _vector_env(data: Data) -> Data:
@@ -25,25 +33,18 @@ def _vector_env(data: Data) -> Data:
 def _seats(data: Data) -> Data:
     """Where the signs left the learner one seat, it keeps that one."""
     seats = data["_open_seats"].tolist()
-    return data | {"_fixed_seat": seats[0] if len(seats) == 1 else None}
-
-
-def _openspiel() -> Any:
-    importlib.import_module("zodiac_env.openspiel")
-    return importlib.import_module("pyspiel")
-
-
-def _openspiel_game(name: str, parameters: Data) -> Any:
-    return _openspiel().load_game(f"zodiac_{name}", parameters)
+    fixed = seats[0] if len(seats) == 1 else None
+    return data | {"_fixed_seat": fixed, "viewer": data["viewer"] or _new("viewer")}
 
 
 def _openspiel_state(text: str) -> Data:
-    game, state = _openspiel().deserialize_game_and_state(text)
+    pkgutil.resolve_name("zodiac_env.openspiel")  # which registers the games
+    game, state = pkgutil.resolve_name("pyspiel:deserialize_game_and_state")(text)
     return {"game": game, "history": state.history()}
 
 
-ClashGame = functools.partial(_openspiel_game, "clash")
-AstrocardsGame = functools.partial(_openspiel_game, "astrocards")
+ClashGame = functools.partial(_new, "openspiel_game", "clash")
+AstrocardsGame = functools.partial(_new, "openspiel_game", "astrocards")
 
 KINDS = {
     "game": "zodiac_env.core.game:Game",
@@ -63,7 +64,7 @@ KINDS = {
 }
 UPGRADES: dict[str, Any] = {
     "edition": [lambda data: {"pictures": None} | data],
-    "aec_env": [_env],
+    "aec_env": [_aec_env],
     "vector_env": [_vector_env],
     "sb3_env": [_env],
     "seats": [_seats],

@@ -1,6 +1,7 @@
 """Lets NumPy run rules over many games, by showing each field of their records as an array."""
 
 import functools
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -180,11 +181,5 @@ class _Field:
 
 def constants(setup: np.ndarray) -> Any:
     """A setup record whose fields are attributes, as they are in compiled code."""
-    return _Constants(setup)
-
-
-class _Constants:
-    def __init__(self, setup: np.ndarray) -> None:
-        for name in setup.dtype.names or ():
-            value = setup[name][0]
-            setattr(self, name, value if value.ndim else value.item())
+    fields = {name: setup[name][0] for name in setup.dtype.names or ()}
+    return SimpleNamespace(**{name: v if v.ndim else v.item() for name, v in fields.items()})

@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 
-Array = np.ndarray
-
 
 @functools.cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
@@ -18,48 +16,36 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="zodiac")
 
 
+def check_then_play(step: Callable[..., int], *arguments: Any) -> int:
+    """For a step that is split: no part may play until every game has been checked."""
+    *arrays, check, play = arguments
+    illegal = step(*arrays, check, False)
+    return step(*arrays, False, play) if illegal < 0 else illegal
+
+
 class SlicedKernels:
-    """Has the calls of the kernels that it wraps."""
+    """Has the calls of the kernels that it wraps. Their arrays have a row for each game."""
 
     def __init__(self, kernels: Any, games: int, count: int, threads: int) -> None:
-        edges = [games * k // count for k in range(count + 1)]
-        parts = [slice(*ends) for ends in pairwise(edges) if ends[0] < ends[1]]
-        self._kernels = kernels
-        self._shares = [parts[k::threads] for k in range(min(threads, len(parts)))]
+        self._kernels, self._threads = kernels, threads
+        self._parts = list(pairwise(games * k // count for k in range(count + 1)))
 
-    def _each(self, work: Callable[[slice], Any]) -> list[Any]:
-        def run(share: list[slice]) -> list[Any]:
-            return [work(part) for part in share]
+    def _call(self, name: str, *arguments: Any) -> int:
+        def work(start: int, stop: int) -> int:
+            own = [a[start:stop] if isinstance(a, np.ndarray) else a for a in arguments]
+            if name in ("reset", "random_actions"):
+                own[1] += start  # the index of its first game
+            illegal = getattr(self._kernels, name)(*own)
+            return start + illegal if name == "step" and illegal >= 0 else -1
 
-        own, *others = self._shares
-        if not others:
-            return run(own)
-        futures = [_pool(len(others), os.getpid()).submit(run, share) for share in others]
-        try:
-            results = run(own)
-        finally:
-            wait(futures)
-        return results + [result for future in futures for result in future.result()]
+        if self._threads == 1:
+            found = [work(*part) for part in self._parts]
+        else:
+            pool = _pool(self._threads, os.getpid())
+            done = wait([pool.submit(work, *part) for part in self._parts]).done
+            found = [future.result() for future in done]
+        return min((index for index in found if index >= 0), default=-1)
 
-    def reset(self, state: Array, first: int, which: Array, draw: bool, begin: bool) -> None:
-        self._each(lambda s: self._kernels.reset(state[s], first + s.start, which[s], draw, begin))
-
-    def step(self, state: Array, actions: Array, where: Array, check: bool, play: bool) -> int:
-        def first_illegal(s: slice) -> int:
-            index = self._kernels.step(state[s], actions[s], where[s], True, False)
-            return s.start + index if index >= 0 else len(state)
-
-        # No slice may play until every slice has been checked.
-        if check and (index := min(self._each(first_illegal))) < len(state):
-            return index
-        if play:
-            self._each(lambda s: self._kernels.step(state[s], actions[s], where[s], False, True))
-        return -1
-
-    def random_actions(self, state: Array, first: int, out: Array) -> None:
-        self._each(lambda s: self._kernels.random_actions(state[s], first + s.start, out[s]))
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        """The other calls take only arrays with a row for each game."""
-        call = getattr(self._kernels, name)
-        return lambda *arrays: self._each(lambda s: call(*(array[s] for array in arrays)))
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        call = functools.partial(self._call, name)
+        return functools.partial(check_then_play, call) if name == "step" else call

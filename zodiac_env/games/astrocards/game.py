@@ -148,7 +148,7 @@ class Astrocards(Game):
     def _set_table(self, setup: np.void) -> None:
         for key in ("players", "rounds", "score_openings", "subtract_leftovers", "ophiuchus"):
             setup[key] = self.options[key]
-        setup["pay_points"] = self.pays_points = self.options["reward"] == "score"
+        setup["pay_points"] = self.options["reward"] == "score"
         first = self.options["first_player"]
         setup["first_player"] = DRAWN if first == "random" else first
         signs = [] if self.signs is None else self.read_signs(self.signs)

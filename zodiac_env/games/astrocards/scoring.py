@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Real
 from typing import Any
 
-from zodiac_env.games.astrocards.edition import CORNERS, Card
-from zodiac_env.support.checks import NOT_NUMBERS, items, known_keys, one_of, shown
+from zodiac_env.games.astrocards.edition.cards import CORNERS, Card, is_number
+from zodiac_env.support.checks import items, known_keys, one_of, shown
 from zodiac_env.support.errors import OptionError
 
 DEFAULT_VALUES = {"white": 5, "blue": 10, "red": 20, "yellow": 25}
@@ -16,13 +15,9 @@ Values = Mapping[str, float] | Sequence[Mapping[str, float]]
 Scoring = str | Callable[[Card], float] | Mapping[str, float]
 
 
-def _within_limit(value: Any) -> bool:
-    return bool(abs(value) <= MAX_VALUE)  # false for NaN too
-
-
 def _points(what: str, value: Any) -> float:
     """A value as it is kept: to a thousandth."""
-    if isinstance(value, NOT_NUMBERS) or not isinstance(value, Real) or not _within_limit(value):
+    if not is_number(value) or not abs(value) <= MAX_VALUE:  # also refuses NaN
         raise OptionError(f"{what} must be a number within ±{MAX_VALUE:,}, not {shown(value)}")
     points = round(float(value), 3)
     return int(points) if points.is_integer() else points

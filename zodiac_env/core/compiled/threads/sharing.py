@@ -16,7 +16,7 @@ import numba
 import numpy as np
 
 from zodiac_env.core.compiled.jit import kernel
-from zodiac_env.core.compiled.kernels import OK, Loop
+from zodiac_env.core.compiled.kernels import OK, Array, Loop, NumbaKernels
 from zodiac_env.core.compiled.numba_private import c_address
 from zodiac_env.core.compiled.threads.atomics import (
     add,
@@ -27,8 +27,8 @@ from zodiac_env.core.compiled.threads.atomics import (
     run_task,
 )
 from zodiac_env.core.rule import rule
+from zodiac_env.core.vectorised.slices import check_then_play
 
-Array = np.ndarray
 SMALLEST_CHUNK = 128  # games
 SPINS = 2000  # looks at the board between offers of the processor to another thread
 PATIENCE = 200 * SPINS  # looks before a helper sleeps: some hundreds of microseconds
@@ -144,9 +144,16 @@ def helpers(threads: int, process: int) -> HelperThreads:
     return HelperThreads(threads)
 
 
-def shared(loop: Loop, games: int, threads: int, setup: Array) -> Callable[..., int]:
-    """`loop` over all the games, on `threads` threads. It takes the arguments after the setup."""
-    address = c_address(loop.dispatcher, loop.signature)
-    arguments = numba.types.Tuple(loop.signature[2:])
-    lead = _lead_compiled.compile((BOARD, numba.int64, numba.int64, arguments))
-    return lambda *rest: helpers(threads, os.getpid()).run(lead, address, games, (setup, *rest))
+class ThreadedKernels(NumbaKernels):
+    """The same calls, each shared among threads."""
+
+    def _bind(self, name: str, loop: Loop) -> Callable[..., int]:
+        games, threads, setup = self._games, self._threads, self._game.setup
+        address = c_address(loop.dispatcher, loop.signature)
+        arguments = numba.types.Tuple(loop.signature[2:])
+        lead = _lead_compiled.compile((BOARD, numba.int64, numba.int64, arguments))
+
+        def shared(*rest: Any) -> int:
+            return helpers(threads, os.getpid()).run(lead, address, games, (setup, *rest))
+
+        return functools.partial(check_then_play, shared) if name == "step" else shared

@@ -3,6 +3,7 @@
 import numbers
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from zodiac_env.games.astrocards.edition import sky
 from zodiac_env.support.checks import NOT_NUMBERS, one_of, shown
@@ -83,12 +84,16 @@ def _card_id(text: object, constellation: str) -> str:
     return constellation + match[1]
 
 
-def _number(field: str, value: object) -> float | None:
+def is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, NOT_NUMBERS)
+
+
+def _number(field: str, value: Any) -> float | None:
     if value is None:
         return None
     low, high = NUMBER_RANGES[field]
-    if isinstance(value, NOT_NUMBERS) or not isinstance(value, numbers.Real):
+    if not is_number(value):
         raise OptionError(f"{field} must be a number or None, not {shown(value)}")
-    if not (value <= high and not value < low):  # also refuses NaN
+    if not low <= value <= high:  # also refuses NaN
         raise OptionError(f"{field} must be from {low} to {high}, not {shown(value)}")
     return float(value)

@@ -1,6 +1,7 @@
 """What makes a list of cards an edition, and the order in which its sets stand."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.edition import sky
@@ -15,16 +16,27 @@ SETS_IN_GROUP = {"northern": 4, "southern": 4, "equatorial": 5}
 # what is circumpolar depends on where the players live.
 BANDS = {"northern": (45, 90), "southern": (-90, -45), "equatorial": (-15, 15)}
 
+Sets = dict[str, list[Card]]  # by constellation
+Faults = Iterator[tuple[list[Card], str]]  # the cards at fault, and the rule that they break
+
 
 def arrange(cards: Sequence[Card], rows: Sequence[int] | None = None) -> tuple[Card, ...]:
     """The cards in canonical order. An error names the rule, and the `rows` of a file if given."""
-    deck = _Deck(cards, rows)
-    deck.check_permanent_sets()
-    deck.check_set_sizes()
-    deck.check_groups()
-    deck.check_group_counts()
-    deck.check_objects_differ()
-    return deck.in_order()
+    sets: Sets = {}
+    for card in cards:
+        sets.setdefault(card.constellation, []).append(card)
+    for faulty, rule in chain(_faults_of_sets(sets), _faults_of_groups(sets), _repeats(cards)):
+        numbered = zip(rows or (), cards, strict=False)
+        at = [row for row, card in numbered if any(card is other for other in faulty)]
+        raise OptionError(f"{_row_list(at)}: {rule}" if at else rule)
+    order = [
+        *ZODIAC,
+        *sorted(_sets_in(sets, "northern"), key=lambda short: (short != "UMi", short)),
+        *sorted(_sets_in(sets, "southern"), key=lambda short: (short != "Oct", short)),
+        *_sets_in(sets, "equatorial"),  # as given: Ophiuchus replaces the last
+        OPHIUCHUS,
+    ]
+    return tuple(sorted(cards, key=lambda card: (order.index(card.constellation), card.id)))
 
 
 def doubts(cards: Iterable[Card]) -> list[str]:
@@ -44,91 +56,50 @@ def doubts(cards: Iterable[Card]) -> list[str]:
     return found
 
 
-class _Deck:
-    """Cards that are not yet known to be an edition, held as their indices by constellation."""
+def _faults_of_sets(sets: Sets) -> Faults:
+    if missing := [sky.constellation_name(short) for short in PERMANENT if short not in sets]:
+        variable = (card for short in sets.keys() - {*ZODIAC, OPHIUCHUS} for card in sets[short])
+        rule = "Every edition has the 12 of the zodiac, Ursa Minor and Octans"
+        intruders = [card for card in variable if card.group == "ecliptic"]
+        yield intruders, f"missing permanent constellation: {', '.join(missing)}. {rule}"
+    for short, cards in sorted(sets.items(), key=lambda item: -len(item[1])):
+        name, size, ids = sky.constellation_name(short), len(cards), [card.id for card in cards]
+        if size != SET_SIZE:
+            yield cards, f"{name} has {size} card{'s' * (size != 1)}, but a set has {SET_SIZE}"
+        if sorted(ids) != [f"{short}{number + 1}" for number in range(SET_SIZE)]:
+            yield cards, f"{name} needs the ids {short}1 to {short}4, not {', '.join(ids)}"
 
-    def __init__(self, cards: Sequence[Card], rows: Sequence[int] | None) -> None:
-        self.cards, self.rows = cards, rows
-        self.sets: dict[str, list[int]] = {}
-        for index, card in enumerate(cards):
-            self.sets.setdefault(card.constellation, []).append(index)
 
-    def check_permanent_sets(self) -> None:
-        missing = [sky.constellation_name(short) for short in PERMANENT if short not in self.sets]
-        if missing:
-            raise self._broken(
-                [i for i, card in enumerate(self.cards) if _intrudes_on_ecliptic(card)],
-                f"missing permanent constellation: {', '.join(missing)}. Every edition has "
-                "the 12 of the zodiac, Ursa Minor and Octans",
-            )
+def _faults_of_groups(sets: Sets) -> Faults:
+    for short, cards in sets.items():
+        name, allowed = sky.constellation_name(short), _possible_groups(short)
+        if not allowed:
+            yield cards, f"{name} fits no group: it is far from both poles and the equator"
+        if wrong := [card for card in cards if card.group not in allowed]:
+            groups = " or ".join(allowed)
+            yield wrong, f"{name} belongs in the {groups} group, not the {wrong[0].group}"
+        if len({card.group for card in cards}) > 1:
+            yield cards, f"the cards of {name} must all be in one group"
+    for group, needed in SETS_IN_GROUP.items():
+        found = _sets_in(sets, group)
+        ophiuchus_stands_in = group == "equatorial" and OPHIUCHUS in sets
+        if len(found) not in (needed, needed - ophiuchus_stands_in):
+            has = f"the {group} group has {len(found)} sets ({', '.join(found) or 'none'})"
+            cards = [card for short in found for card in sets[short]]
+            yield cards, f"{has}, but an edition has {needed}"
 
-    def check_set_sizes(self) -> None:
-        for short, members in sorted(self.sets.items(), key=lambda item: -len(item[1])):
-            name, size = sky.constellation_name(short), len(members)
-            if size != SET_SIZE:
-                cards = "card" if size == 1 else "cards"
-                raise self._broken(members, f"{name} has {size} {cards}, but a set has {SET_SIZE}")
-            ids = [self.cards[index].id for index in members]
-            if sorted(ids) != [f"{short}{number + 1}" for number in range(SET_SIZE)]:
-                raise self._broken(
-                    members, f"{name} needs the ids {short}1 to {short}4, not {', '.join(ids)}"
-                )
 
-    def check_groups(self) -> None:
-        for short, members in self.sets.items():
-            name, allowed = sky.constellation_name(short), _possible_groups(short)
-            if not allowed:
-                raise self._broken(
-                    members, f"{name} fits no group: it is far from both poles and the equator"
-                )
-            if wrong := [index for index in members if self.cards[index].group not in allowed]:
-                raise self._broken(
-                    wrong,
-                    f"{name} belongs in the {' or '.join(allowed)} group, "
-                    f"not the {self.cards[wrong[0]].group}",
-                )
-            if len({self.cards[index].group for index in members}) > 1:
-                raise self._broken(members, f"the cards of {name} must all be in one group")
+def _repeats(cards: Sequence[Card]) -> Faults:
+    seen: dict[str, Card] = {}
+    for card in cards:
+        first = seen.setdefault(object_key(card.catalogue_id), card)
+        if card.catalogue_id and first is not card:
+            both = f"{first.id} and {card.id} both show {card.catalogue_id}"
+            yield [first, card], f"{both}, but an object is on one card only"
 
-    def check_group_counts(self) -> None:
-        for group, needed in SETS_IN_GROUP.items():
-            sets = self._sets_of(group)
-            ophiuchus_stands_in = group == "equatorial" and OPHIUCHUS in self.sets
-            if len(sets) != needed and not (ophiuchus_stands_in and len(sets) == needed - 1):
-                raise self._broken(
-                    [index for short in sets for index in self.sets[short]],
-                    f"the {group} group has {len(sets)} sets ({', '.join(sets) or 'none'}), "
-                    f"but an edition has {needed}",
-                )
 
-    def check_objects_differ(self) -> None:
-        seen: dict[str, int] = {}
-        for index, card in enumerate(self.cards):
-            first = seen.setdefault(object_key(card.catalogue_id), index)
-            if card.catalogue_id and first != index:
-                raise self._broken(
-                    [first, index],
-                    f"{self.cards[first].id} and {card.id} both show {card.catalogue_id}, "
-                    "but an object is on one card only",
-                )
-
-    def in_order(self) -> tuple[Card, ...]:
-        order = [
-            *ZODIAC,
-            *sorted(self._sets_of("northern"), key=lambda short: (short != "UMi", short)),
-            *sorted(self._sets_of("southern"), key=lambda short: (short != "Oct", short)),
-            *self._sets_of("equatorial"),  # as given: Ophiuchus replaces the last
-            OPHIUCHUS,
-        ]
-        return tuple(sorted(self.cards, key=lambda c: (order.index(c.constellation), c.id)))
-
-    def _sets_of(self, group: str) -> list[str]:
-        return [short for short, held in self.sets.items() if self.cards[held[0]].group == group]
-
-    def _broken(self, indices: list[int], rule: str) -> OptionError:
-        if self.rows is None or not indices:
-            return OptionError(rule)
-        return OptionError(f"{_row_list([self.rows[index] for index in indices])}: {rule}")
+def _sets_in(sets: Sets, group: str) -> list[str]:
+    return [short for short, cards in sets.items() if cards[0].group == group]
 
 
 def object_key(catalogue_id: str) -> str:
@@ -141,10 +112,6 @@ def _possible_groups(short: str) -> list[str]:
         return [PERMANENT.get(short, "ecliptic")]
     south, north = sky.declination_range(short)
     return [group for group in GROUPS[1:] if north >= BANDS[group][0] and south <= BANDS[group][1]]
-
-
-def _intrudes_on_ecliptic(card: Card) -> bool:
-    return card.group == "ecliptic" and card.constellation not in (*ZODIAC, OPHIUCHUS)
 
 
 def _row_list(rows: list[int]) -> str:

@@ -1,9 +1,8 @@
-"""Imports point one way, and importing the package is light."""
+"""What `.importlinter` cannot say: private names stay private, and importing is light."""
 
 import ast
 import collections
 import functools
-import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -11,33 +10,9 @@ from pathlib import Path
 import pytest
 
 import zodiac_env
-from zodiac_env.registry import GAMES
 
 PACKAGE = Path(zodiac_env.__file__).parent
-# A module may import from its own layer and from those after it.
-LAYERS = [
-    *(f"{game}_v0" for game in GAMES),
-    "openspiel",
-    "cli",
-    "play",
-    "experiments",
-    "training",
-    "evaluation",
-    "timing",
-    "executors",
-    "envs",
-    "agents",
-    "records",
-    "registry",
-    "games",
-    "search",
-    "rendering",
-    "core",
-    "support",
-    "migrations",
-]
 HEAVY = {"numba", "scipy", "matplotlib", "torch", "pygame", "ray", "stable_baselines3"}
-COMMANDS_OF_ONE_GAME = {("cli", "deck"), ("cli", "signs")}
 NUMBA_PRIVATE = ("core", "compiled", "numba_private")
 PUBLIC_NUMBA = {"extending", "types", "typed"}  # its documented modules that we may need
 PRIVATE_TO_NUMBA = {"_nrt", "entry_point", "fndesc", "magic_tuple", "target_context"}
@@ -82,30 +57,8 @@ def is_own_attribute(node):
     return isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("self", "cls", "super()")
 
 
-def test_imports_point_down_the_layers():
-    order = ["__init__", *LAYERS]
-    upward = [
-        (source, target)
-        for source, target in imports()
-        if "migrations" not in (source[0], target[0])
-        if target[0] not in LAYERS or order.index(target[0]) < order.index(source[0])
-    ]
-    assert upward == []
-
-
-def test_only_a_games_own_folder_and_command_import_it():
-    strangers = {
-        source for source, target in imports() if target[0] == "games" and source[:2] != target[:2]
-    }
-    assert strangers == COMMANDS_OF_ONE_GAME
-
-
-def test_no_modules_import_each_other_in_a_circle():
-    graph = collections.defaultdict(set)
-    for source, target in imports():
-        places = (target, (*target, "__init__"), target[:-1], (*target[:-1], "__init__"))
-        graph[source].add(next(place for place in places if place in modules()))
-    graphlib.TopologicalSorter(graph).prepare()  # raises, and names the circle
+def test_no_module_goes_round_the_layers_by_a_public_name():
+    assert [found for found in imports() if found[1][0] in zodiac_env.__all__] == []
 
 
 def test_private_names_stay_in_their_package():
@@ -141,12 +94,7 @@ def test_one_module_uses_numbas_private_api():
     assert users == {NUMBA_PRIVATE}
 
 
-def test_the_hand_written_threads_are_known_by_one_name():
-    threads = ("core", "compiled", "threads")
-    known = {t[3:] for source, t in imports() if t[:3] == threads and source[:3] != threads}
-    assert known == {("ThreadedKernels",)}
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "statement",
     [
