@@ -13,8 +13,7 @@ from threadpoolctl import threadpool_limits
 from zodiac_env import evaluate, load_agent
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.evaluation.entrants import enter, opening_for
-from zodiac_env.evaluation.reports.matches import percent
+from zodiac_env.evaluation.intervals import percent
 from zodiac_env.registry import make_game
 
 
@@ -42,11 +41,8 @@ def main() -> None:
     agent, opponent = timed = [Timed(load_agent(name)) for name in names]
     for one in timed:  # compiling is not thinking
         one.agent.act_batch(Batch.create(game, 1, 0))
-    opening = opening_for(game, enter(game, [(None, name) for name in names], True), None)
     with threadpool_limits(1):
-        result = evaluate(
-            game.name, agent, opponent, args.games, opening=opening, workers=1, **args.options
-        )
+        result = evaluate(game.name, agent, opponent, args.games, workers=1, **args.options)
 
     actions_a_turn = 1 if game.has_points else 2 + game.options["strategic"]
     times = [f"{1000 * actions_a_turn * one.spent[0] / one.spent[1]:.2g}" for one in timed]

@@ -20,6 +20,7 @@ REQUIRED = (
     "zodiac_env/agents/weights/astrocards/*.npz",
     "zodiac_env/agents/champions/*.npz",
     "zodiac_env/play/web/page/index.html",
+    "zodiac_env/evaluation/report.html.jinja",
     "zodiac_env/games/astrocards/data/standard.csv",
     "zodiac_env/games/astrocards/data/LICENSE-OpenNGC.txt",
     "zodiac_env/games/astrocards/data/LICENSE-d3-celestial.txt",

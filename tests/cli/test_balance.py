@@ -6,6 +6,7 @@ import pytest
 SAMPLE = Path(__file__).parent.parent / "samples/balance-v1.json"
 
 
+@pytest.mark.slow
 def test_the_whole_report(zodiac):
     files = ["--csv", "signs.csv", "--html", "signs.html", "--plot", "signs.png"]
     status, output = zodiac("balance", "--agent", "greedy", "--games", 2, "--max-turns", 20, *files)
@@ -17,6 +18,7 @@ def test_the_whole_report(zodiac):
     assert Path("signs.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_astrocards_has_a_matrix_too(zodiac):
     report = json.loads(
         zodiac("balance", "astrocards", "--agent=random", "--games=2", "--json")[1].out
@@ -43,7 +45,6 @@ def test_presets_alone_even_if_no_game_finishes(zodiac):
         ("--preset leo-pices", "Did you mean 'leo-pisces'"),
         ("astrocards --preset all", "astrocards has no presets"),
         ("--plot map.txt", "ends in .png"),
-        ("--plot map.png --preset all", "cannot go with --preset"),
         ("--option players=4", "balance sets players itself"),
     ],
 )

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.reports import has_the_keys_of
 from zodiac_env import evaluate
 from zodiac_env.games.clash.game import Clash
 
@@ -23,19 +24,9 @@ def test_json_is_what_python_gives(zodiac):
     assert "60/60" in output.err
 
 
-def shape(data):
-    if isinstance(data, dict):
-        return {key: None if key.startswith("by_") else shape(item) for key, item in data.items()}
-    return [shape(data[0])] if isinstance(data, list) else None
-
-
 def test_the_formats_keep_the_fields_of_their_samples(zodiac):
     _, output = zodiac(*SAMPLE_RUN.split(), "--json", "--csv", "games.csv")
-    sample = json.loads((SAMPLES / "evaluation-v1.json").read_text())
-    report = json.loads(output.out)
-    assert report.pop("partial") is False
-    assert report.pop("options").items() >= sample.pop("options").items()
-    assert shape(report) == shape(sample)
+    assert has_the_keys_of("evaluation-v1.json", json.loads(output.out))
     files = (Path("games.csv"), SAMPLES / "evaluation-v1.csv")
     assert len({file.read_text("utf-8-sig").splitlines()[0] for file in files}) == 1
 

@@ -17,8 +17,9 @@ class OnlyLeoTries(ScriptedAgent):
         return np.where(is_leo, super().choose(batch, rows, keys), aimless)
 
 
+@pytest.mark.slow
 def test_the_one_sign_that_is_played_well_comes_out_best():
-    balance = zodiac_env.balance("clash", OnlyLeoTries("greedy"), 6, max_turns=30)
+    balance = zodiac_env.balance("clash", OnlyLeoTries("greedy"), 6, max_turns=30, opening=0)
     assert np.allclose(balance.matrix + balance.matrix.T, 1)
     assert np.delete(balance.matrix[LEO], LEO).min() > 0.8
     others = ~np.eye(12, dtype=bool)
@@ -28,7 +29,7 @@ def test_the_one_sign_that_is_played_well_comes_out_best():
     assert balance.equilibrium["leo"] == 1 and balance.equilibrium_support["leo"] > 0.95
     assert len(balance.by_preset) == 13
     assert balance.by_preset["leo-pisces"].score == balance.matrix[LEO, SIGNS.index("pisces")]
-    assert balance.by_preset["leo+sagittarius-scorpio+pisces"].wins >= 4
+    assert balance.by_preset["leo+sagittarius-scorpio+pisces"].score > 0.7
 
     # Two actions a turn, and the winner acts last: the first player wins on odd turns.
     games = np.concatenate([played for table, played in balance.played.items() if len(table) == 2])
@@ -59,6 +60,7 @@ def test_games_that_are_all_truncated_name_no_best_sign(capsys):
     assert "Every game was truncated" in shown and "100% of" not in shown
 
 
+@pytest.mark.slow
 def test_without_mirror_matches_no_sign_meets_itself():
     balance = zodiac_env.balance("clash", "greedy", 2, mirror_matches=False)
     assert balance.has_matrix and all(len(set(table)) == len(table) for table in balance.played)

@@ -48,6 +48,7 @@ def test_the_interval_covers_the_true_rate(simulate, starts):
     ("game", "agent", "options"),
     [("clash", "greedy", {"max_turns": 20}), ("astrocards", "random", {"players": 4})],
 )
+@pytest.mark.slow
 def test_an_agent_against_itself_covers_par_95_times_in_100(game, agent, options):
     runs, sides = 200, options.get("players", 2)
     result = evaluate(game, agent, agent, games=runs * 40 * sides, workers=1, **options)

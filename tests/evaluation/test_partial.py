@@ -1,19 +1,25 @@
 """Games that were finished outlive whatever stops the rest."""
 
+import itertools
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import zodiac_env
-from zodiac_env.evaluation import playing
+from zodiac_env.evaluation import saving, scheduling
+
+SAMPLES = Path(__file__).parent.parent / "samples"
 
 
 @pytest.fixture
-def ctrl_c_in_third_task(monkeypatch):
-    calls, real = [], playing.play_task
+def tasks(monkeypatch):
+    """Those that began. Ctrl-C stops the third, and a script's have one pair each."""
+    calls, real = [], scheduling.play_task
 
     def play(task):
         calls.append(task)
@@ -21,39 +27,84 @@ def ctrl_c_in_third_task(monkeypatch):
             raise KeyboardInterrupt
         return real(task)
 
-    monkeypatch.setattr(playing, "play_task", play)
+    monkeypatch.setattr(scheduling, "play_task", play)
+    monkeypatch.setattr(scheduling, "TASK_SECONDS", 0)
+    return calls
 
 
-def test_an_evaluation_keeps_its_first_pairs(zodiac, tmp_path, ctrl_c_in_third_task):
-    status, output = zodiac("evaluate", "clash", "greedy", "--workers=1", "--json", "--csv=a.csv")
+def test_an_evaluation_keeps_its_first_pairs(zodiac, tasks):
+    status, output = zodiac("evaluate", "clash", "greedy", "--games=4e4", "--json", "--csv=a.csv")
     report = json.loads(output.out)
-    assert (status, report["partial"], report["games"]) == (130, True, 100)
-    whole = zodiac_env.evaluate("clash", "greedy", workers=1)
-    assert report["rows"] == whole.rows[:100] and not whole.partial
-    assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbfagent,")
-    assert "partial" in (tmp_path / "a.csv").read_text().splitlines()[0]
+    assert (status, report["partial"], report["games"]) == (130, True, 4)
+    assert report["rows"] == zodiac_env.evaluate("clash", "greedy", games=4).rows
+    assert Path("a.csv").read_bytes().startswith(b"\xef\xbb\xbfagent,")
+    assert "partial" in Path("a.csv").read_text().splitlines()[0] and "--resume" in output.err
 
 
-def test_a_balance_study_keeps_its_first_matchups(zodiac, tmp_path, ctrl_c_in_third_task):
-    status, output = zodiac(
-        "balance", "--agent=greedy", "--games=10", "--workers=1", "--html=a.html"
+@pytest.mark.parametrize(
+    ("agent", "games"), [("greedy", 8), (SAMPLES / "run-v1", 110)], ids=["script", "policy"]
+)
+def test_resume_plays_only_what_is_missing(zodiac, tasks, agent, games):
+    command = ["evaluate", "clash", agent, f"--games={games}", "--sign=leo", "--max-turns=9"]
+    command += ["--against=random", "--workers=1", "--json"]
+    files = ["--csv=a.csv", "--save-games=games"]
+    assert zodiac(*command, *files)[0] == 130
+    assert "nothing to resume" in zodiac(*command, *files, "--resume", "--seed=1")[0]
+    status, resumed = zodiac(*command, *files, "--resume")
+    assert status == 0 and sum(len(task.numbers) for task in tasks[:2] + tasks[3:]) == 2 * games
+    assert resumed.out == zodiac(*command, "--csv=b.csv")[1].out
+    assert Path("a.csv").read_bytes() == Path("b.csv").read_bytes()
+    assert len(list(Path("games").rglob("*.txt"))) == games and not list(Path().glob("*.resume"))
+    assert "nothing to resume" in zodiac(*command, *files, "--resume")[0]
+
+
+def test_an_agent_that_changed_is_not_resumed(zodiac, tasks):
+    shutil.copytree(SAMPLES / "run-v1", "run")
+    command = ["evaluate", "clash", "run", "--workers=1", "--max-turns=4"]
+    assert zodiac(*command)[0] == 130
+    shutil.copy("run/pool/leo@512.npz", "run/pool/leo@1024.npz")
+    assert "nothing to resume" in zodiac(*command, "--resume")[0]
+
+
+def test_a_checkpoint_is_there_before_any_stop(tmp_path, monkeypatch):
+    monkeypatch.setattr(saving, "SAVE_SECONDS", -1)
+    seen = []
+
+    def agent(observations, masks):
+        seen.extend(tmp_path.glob("a.*.resume"))
+        return masks.argmax(axis=1)
+
+    zodiac_env.evaluate("clash", agent, games=60, max_turns=4, checkpoint=tmp_path / "a")
+    assert seen and not any(tmp_path.iterdir())
+
+
+def test_the_sample_checkpoint_resumes(zodiac):
+    shutil.copy(next(SAMPLES.glob("evaluation-v1.*.resume")), ".")
+    result = zodiac_env.evaluate(
+        "clash", "greedy", games=6, checkpoint="evaluation-v1", resume=True
     )
-    assert status == 130 and "partial" in output.out and "Best mix" not in output.out
-    assert "partial" in (tmp_path / "a.html").read_text()
+    assert result.rows == zodiac_env.evaluate("clash", "greedy", games=6).rows
+
+
+def test_a_balance_study_keeps_its_first_matchups(zodiac, tasks):
+    status, output = zodiac("balance", "--agent=greedy", "--games=10", "--html=a.html")
+    assert status == 130 and "partial" in output.out and "best mix" not in output.out
+    assert "partial" in Path("a.html").read_text()
 
 
 def test_a_task_that_finished_early_does_not_count_before_its_turn(monkeypatch):
-    def out_of_order(tasks, work):
-        for index in (0, 2):
-            yield index, playing.play_task(tasks[index])
+    def out_of_order(tasks, games, work):
+        first, _, third = itertools.islice(tasks, 3)
+        yield from map(scheduling.play_task, (first, third))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(playing, "_finished", out_of_order)
+    monkeypatch.setattr(scheduling, "_run", out_of_order)
     with pytest.raises(KeyboardInterrupt) as stop:
         zodiac_env.evaluate("clash", "greedy")
-    assert {row["pair"] for row in stop.value.partial.rows} == set(range(25))
+    assert {row["pair"] for row in stop.value.partial.rows} == {0}
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_does_not_cost_the_files(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)

@@ -25,6 +25,7 @@ def test_ratings_recover_known_strengths(sides):
     assert (ratings[-1].elo, ratings[-1].interval, ratings[-1].lead) == (0, (0, 0), None)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_known_strengths():
     covered = [
         rating.interval[0] <= TRUE[rating.agent] <= rating.interval[1]
@@ -34,10 +35,27 @@ def test_intervals_cover_the_known_strengths():
     assert 0.91 <= np.mean(covered) <= 0.985
 
 
-def test_clean_sweeps_stay_finite_and_in_order():
+def test_clean_sweeps_give_only_bounds():
     names = [*"abcdefg", "random"]
     meetings = list(itertools.combinations(names, 2))
     ratings = rate(meetings, np.ones((len(meetings), 500)), 2, "random", 0)
     assert [rating.agent for rating in ratings] == names
     for rating in ratings[:-1]:
-        assert 0 < rating.interval[0] < rating.elo < rating.interval[1] < 30_000
+        assert rating.bound == "at least" and rating.interval == (rating.elo, np.inf)
+        assert rating.elo > 0 and rating.lead_interval == (rating.lead, np.inf)
+
+
+@pytest.mark.parametrize("starts", [10, 100, 10_000])
+def test_ratings_do_not_grow_with_the_games(starts):
+    meetings = [("strong", "greedy"), ("strong", "random"), ("greedy", "random")]
+    scores = np.ones((3, starts))
+    scores[0, ::10] = 0
+    strong, greedy, random = rate(meetings, scores, 2, "greedy", 0)
+    assert strong.elo == pytest.approx(400 * np.log10(9), abs=0.01) and strong.bound is None
+    assert (greedy.elo, random.bound) == (0, "at most") and random.elo < -100
+
+
+def test_two_agents_that_the_same_one_sweeps_are_not_compared():
+    ratings = rate([("best", "random"), ("best", "other")], np.ones((2, 50)), 2, "random", 0)
+    bounds = {rating.agent: rating.bound for rating in ratings}
+    assert bounds == {"best": "at least", "random": None, "other": "unknown"}

@@ -7,7 +7,7 @@ import pytest
 
 from zodiac_env import SIGNS, ZodiacError, evaluate, load_agent
 from zodiac_env.agents.base import Agent
-from zodiac_env.evaluation import playing
+from zodiac_env.evaluation import scheduling
 from zodiac_env.records import load_record
 
 
@@ -97,15 +97,25 @@ def test_the_margin_is_in_points_above_the_others():
     assert 0 < low < margin == pytest.approx(np.mean(leads)) and margin < high
 
 
+@pytest.mark.slow
 def test_one_seed_repeats_it_all_on_any_number_of_workers(monkeypatch):
     def run(**settings):
         return evaluate("clash", ["greedy", "search:2"], games=104, max_turns=12, **settings)
 
-    monkeypatch.setattr(playing, "WORTH_WORKERS", 0)  # one task here, and the rest in workers
+    monkeypatch.setattr(scheduling, "WORTH_WORKERS", 0)  # one task here, and the rest in workers
     monkeypatch.setattr("zodiac_env.executors.usable_cores", lambda: 2)
     alone = run(seed=7, workers=1)
     assert run(seed=7).to_dict() == alone.to_dict()
     assert run(seed=8, workers=1).rows != alone.rows
+
+
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_the_clock_changes_no_game(game, monkeypatch):
+    monkeypatch.setattr("zodiac_env.evaluation.playing.DEALT", 4)
+    usual = evaluate(game, "greedy", "random", games=40)
+    monkeypatch.setattr(scheduling, "TASK_SECONDS", 0)  # a pair to a task
+    assert evaluate(game, "greedy", "random", games=40).to_dict() == usual.to_dict()
+    assert usual.distinct_games == 40
 
 
 def test_a_drawn_seed_is_reported_and_the_callers_agent_is_left_alone():
@@ -134,7 +144,7 @@ def test_a_random_opening_varies_the_games_of_deterministic_agents():
     assert match.opening == 4 and match.distinct_games > 80
     first, second = match.played["fingerprint"].reshape(-1, 2).T
     assert (first == second).all()  # both games of a pair open alike
-    assert evaluate("clash", FirstLegal(), "greedy", **settings).matches[0].opening == 0
+    assert evaluate("clash", FirstLegal(), "greedy", **settings).matches[0].opening == 4
     assert evaluate("astrocards", FirstLegal(), FirstLegal(), games=4).matches[0].opening == 0
 
 
@@ -148,20 +158,34 @@ def test_a_one_sign_policy_keeps_its_sign_and_gets_a_reference():
     assert result.matches[1].reference.totals() == in_its_place.totals()
     assert in_its_place.matches[0].reference is None
     assert evaluate("clash", policy, games=2, reference=False).matches[0].reference is None
-    assert {row["sign"] for row in evaluate("clash", policy, games=4, sign="aries").rows} == {
-        "aries"
-    }
+    assert result.matches[0].untrained_signs == ()
 
 
-def test_a_round_robin_is_anchored_at_random():
-    result = evaluate("clash", {"quick": "greedy", "deep": "search:2"}, games=20)
+def test_the_report_says_that_a_policy_never_trained_as_its_sign(capsys):
+    policy = FirstLegal("runs/leo", ("leo",))
+    result = evaluate("clash", policy, games=4, sign="virgo")
+    assert {row["sign"] for row in result.rows} == {"virgo"}
+    assert result.to_dict()["matches"][0]["untrained_signs"] == ["virgo"]
+    result.show()
+    assert "runs/leo never trained as Virgo" in capsys.readouterr().out
+
+    signs, rival = ("leo", "virgo", "aries", "libra"), FirstLegal("runs/virgo", ("virgo",))
+    teams = evaluate("clash", policy, rival, games=2, players=4, signs=signs, max_turns=4)
+    assert teams.matches[0].untrained_signs == ("aries",)  # its partner's
+
+
+def test_a_round_robin_has_one_opening_and_a_contested_anchor():
+    result = evaluate("clash", {"quick": "greedy", "deep": "search:2"}, games=60)
     assert [(m.agent, m.opponent) for m in result.matches] == [
         ("quick", "deep"),
         ("quick", "random"),
         ("deep", "random"),
     ]
     assert [rating.agent for rating in result.ratings] == ["deep", "quick", "random"]
-    assert result.ratings[-1].elo == 0
+    assert [rating.bound for rating in result.ratings] == [None, None, "at most"]
+    assert result.ratings[1].elo == 0 and {match.opening for match in result.matches} == {4}
+    assert result.to_dict()["ratings"][-1]["interval"] == [None, result.ratings[-1].elo]
+    assert evaluate("astrocards", "greedy", "random", games=40).ratings[-1].interval == (0, 0)
     assert len(evaluate("astrocards", ["random", "greedy", "greedy"], games=4).matches) == 2
 
 
@@ -172,7 +196,7 @@ def test_different_agents_never_share_a_name():
 
 
 def test_a_users_function_stays_in_this_process(monkeypatch):
-    monkeypatch.setattr(playing, "WORTH_WORKERS", 0)
+    monkeypatch.setattr(scheduling, "WORTH_WORKERS", 0)
     lock, calls = threading.Lock(), []  # a lock cannot be sent to a worker
 
     def first_legal(observations, masks):
@@ -180,7 +204,7 @@ def test_a_users_function_stays_in_this_process(monkeypatch):
             calls.append(len(masks))
         return masks.argmax(axis=1)
 
-    result = evaluate("clash", first_legal, "random", games=200, max_turns=2)
+    result = evaluate("clash", first_legal, "random", games=200, max_turns=2, opening=0)
     assert sum(calls) == 2 * result.games
 
 

@@ -1,8 +1,15 @@
+import shutil
+import signal
+from pathlib import Path
+
 import minari
 import numpy as np
 import pytest
 
-from zodiac_env import ZodiacError, experiments, write_dataset
+from zodiac_env import SIGNS, ZodiacError, write_dataset
+from zodiac_env.evaluation import scheduling
+
+SAMPLES = Path(__file__).parent.parent / "samples"
 
 
 @pytest.mark.parametrize(("game", "seats"), [("clash", 2), ("astrocards", 4)])
@@ -34,16 +41,69 @@ def test_decisive_leaves_out_truncated_games(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
-def test_games_are_written_as_they_finish_and_kept_after_ctrl_c(tmp_path, monkeypatch):
-    real = experiments.datasets.play_episodes
+def before_the_second_task(monkeypatch, happen):
+    real = scheduling.play_task
 
     def play(task):
-        if task.first_game:
-            raise KeyboardInterrupt
+        if task.place == 1:
+            happen()
         return real(task)
 
-    monkeypatch.setattr(experiments.datasets, "play_episodes", play)
-    with pytest.raises(KeyboardInterrupt):
-        write_dataset("clash", "greedy", tmp_path, 10**8, workers=1, max_turns=4)
-    dataset = minari.MinariDataset(tmp_path / "data")
-    assert dataset.total_episodes == 64 and dataset.storage.metadata["zodiac"]["partial"]
+    monkeypatch.setattr(scheduling, "play_task", play)
+
+
+def notes(folder):
+    return minari.MinariDataset(folder / "data").storage.metadata["zodiac"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_games_are_written_as_they_finish_and_kept_after_a_stop(zodiac, monkeypatch, stop):
+    before_the_second_task(monkeypatch, lambda: signal.raise_signal(stop))
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    status, output = zodiac("dataset", "clash", "--agent=greedy", "--games=1e8", "--out=d")
+    for number, handler in usual.items():
+        signal.signal(number, handler)
+    assert status == 130 and "keeps the first 2 games" in output.err
+    assert notes(Path("d"))["partial"] and [path.name for path in Path("d").iterdir()] == ["data"]
+
+
+def test_a_dataset_that_appeared_meanwhile_is_not_replaced(tmp_path, monkeypatch):
+    other = SAMPLES / "dataset-v1"
+    before_the_second_task(monkeypatch, lambda: shutil.copytree(other / "data", tmp_path / "data"))
+    with pytest.raises(ZodiacError, match="meanwhile"):
+        write_dataset("clash", "greedy", tmp_path, 6, max_turns=4)
+    assert notes(tmp_path) == notes(other) and notes(*tmp_path.glob("kept-*"))["games"] == 6
+    monkeypatch.undo()
+    write_dataset("clash", "greedy", tmp_path, 8, overwrite=True, max_turns=4)
+    assert notes(tmp_path)["games"] == 8
+
+
+def test_every_game_has_a_start_of_its_own(tmp_path):
+    written = write_dataset("astrocards", "greedy", tmp_path, 8, players=2)
+    firsts = {episode.observations[0].tobytes() for episode in minari.MinariDataset(written.data)}
+    assert len(firsts) == 16
+
+
+def test_the_environment_keeps_its_sign_and_opponent_in_another_folder(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+    monkeypatch.chdir(tmp_path)
+    own = write_dataset("clash", "./run", "a", 2, sign="virgo", max_turns=4)
+    against = write_dataset("clash", "greedy", "b", 2, against="./run", sign="virgo", max_turns=4)
+    monkeypatch.chdir(tmp_path / "a")
+    for written in (own, against):
+        env = minari.MinariDataset(written.data).recover_environment()
+        seat = env.reset(seed=0)[1]["seat"]
+        assert SIGNS[env.unwrapped.batch.signs[0, seat]] == "virgo"
+    assert Path(env.spec.kwargs["opponent"]).samefile(tmp_path / "run")
+    assert notes(tmp_path / "a")["untrained_signs"] == ["virgo"]
+
+
+def test_minari_lists_and_combines_what_is_in_its_own_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    for name in ("greedy", "my data-v0", "z/greedy-v0", ""):
+        with pytest.raises(ZodiacError, match="ends in a version"):
+            write_dataset("clash", "greedy", tmp_path / name, 2)
+    for agent in ("greedy", "random"):
+        write_dataset("clash", agent, tmp_path / f"zodiac/{agent}-v0", 2, max_turns=4)
+    both = [minari.load_dataset(name) for name in minari.list_local_datasets()]
+    assert minari.combine_datasets(both, "both-v0").total_episodes == 8

@@ -5,24 +5,17 @@ from typing import Annotated, Any
 
 import typer
 
-from zodiac_env.cli.game_flags import with_game_flags
-from zodiac_env.cli.options import (
-    AsJson,
-    Force,
-    GameName,
-    Opening,
-    Seed,
-    Workers,
-    read_count,
-    read_seed,
-)
-from zodiac_env.cli.output import print_json, stdout_kept_for_results
+from zodiac_env.cli.game_flags import with_flags, with_game_flags
+from zodiac_env.cli.options import AsJson, Force, GameName, match_flags, read_count
+from zodiac_env.cli.output import print_json, stdout_kept_for_results, telling_what_was_kept
 from zodiac_env.registry import make_game
 
 
 @with_game_flags()
+@with_flags("playing", match_flags)
 def dataset(
     options: dict[str, Any],
+    playing: dict[str, Any],
     game: GameName,
     agent: Annotated[
         str, typer.Option("--agent", help="champion, search:3, a run, module:name, and so on.")
@@ -36,37 +29,17 @@ def dataset(
     decisive: Annotated[
         bool, typer.Option("--decisive", help="Leave out truncated games.")
     ] = False,
-    seed: Seed = "0",
-    opening: Opening = None,
     as_json: AsJson = False,
     force: Force = False,
-    workers: Workers = None,
 ) -> None:
     """Write games as a Minari dataset: an episode for each seat, with masks and rewards."""
     from zodiac_env.experiments.datasets import write_dataset
 
     make_game(game, options)  # so that no --option is taken for one of write_dataset's keywords
-    try:
-        with stdout_kept_for_results():
-            written = write_dataset(
-                game,
-                agent,
-                out,
-                read_count("--games", games),
-                read_seed(seed),
-                against=against,
-                sign=sign,
-                opening=opening,
-                decisive=decisive,
-                overwrite=force,
-                progress=True,
-                workers=workers,
-                **options,
-            )
-    except BaseException as error:
-        for note in getattr(error, "__notes__", ()):  # of the games that were kept
-            typer.echo(f"zodiac: {note}", err=True)
-        raise
+    playing |= {"against": against, "sign": sign, "decisive": decisive, "overwrite": force}
+    with telling_what_was_kept(), stdout_kept_for_results():
+        size = read_count("--games", games)
+        written = write_dataset(game, agent, out, size, **playing, **options)
     if as_json:
         return print_json(written._asdict() | {"data": str(written.data)})
     left_out = f", less {written.left_out:,} truncated" if written.left_out else ""

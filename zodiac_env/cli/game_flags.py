@@ -68,20 +68,23 @@ def game_options(
     return options
 
 
-def with_game_flags(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
-    """Offers the parameters of `game_options` as flags, and passes its result as `options`."""
-    flags = [
-        p for p in inspect.signature(game_options).parameters.values() if p.name not in without
-    ]
+def with_flags(
+    name: str, read: Callable[..., Any], without: tuple[str, ...] = ()
+) -> Callable[[Command], Command]:
+    """Offers the parameters of `read` as flags, and passes its result as the argument `name`."""
+    flags = [p for p in inspect.signature(read).parameters.values() if p.name not in without]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**given: Any) -> None:
-            options = game_options(**{flag.name: given.pop(flag.name) for flag in flags})
-            command(options=options, **given)
+            value = read(**{flag.name: given.pop(flag.name) for flag in flags})
+            command(**given, **{name: value})
 
-        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != name]
         run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
         return run
 
     return decorate
+
+
+with_game_flags = functools.partial(with_flags, "options", game_options)

@@ -3,7 +3,6 @@
 import functools
 import json
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -21,20 +20,6 @@ WORDS = {"true": True, "false": False, "none": None, "null": None}
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=" or ".join(GAMES) + ".")]
 Seed = Annotated[str, typer.Option("--seed", metavar="N", help="One seed repeats it all.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
-Opening = Annotated[
-    int | None,
-    typer.Option(
-        "--opening",
-        metavar="N",
-        help="Open with N random actions. Default: 4 in Clash if no agent is scripted, else 0.",
-    ),
-]
-HtmlFile = Annotated[
-    Path | None, typer.Option("--html", metavar="FILE", help="Save a report with plots.")
-]
-PlotFile = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", help="Save a plot: .svg, .pdf or .png.")
-]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any config key. Repeatable.")
 ]
@@ -46,6 +31,21 @@ ExecutorKind = Annotated[str, _work("--executor", metavar="local|ray", help="Wha
 Address = Annotated[
     str | None, _work("--address", metavar="HOST:PORT", help="A Ray cluster to join.")
 ]
+
+
+def match_flags(
+    opening: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Open with N random actions. Default: 4 in Clash."),
+    ] = None,
+    seed: Seed = "0",
+    workers: Workers = None,
+    executor: ExecutorKind = "local",
+    address: Address = None,
+) -> dict[str, Any]:
+    """Keywords for a function that plays matches."""
+    work = {"workers": workers, "executor": executor, "address": address, "progress": True}
+    return {"opening": opening, "seed": read_seed(seed), **work}
 
 
 def read_seed(text: str | int) -> int:

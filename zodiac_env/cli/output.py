@@ -1,19 +1,22 @@
 """Where a command's results go: files, and stdout."""
 
 import contextlib
+import functools
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Annotated, Any, NamedTuple, TextIO
 
 import typer
 
+from zodiac_env.cli.options import AsJson, Force
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path
+from zodiac_env.support.interrupts import uninterrupted
 
-Result = TypeVar("Result")
+_file = functools.partial(typer.Option, metavar="FILE")
 
 
 def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
@@ -23,7 +26,7 @@ def check_outputs(outputs: Mapping[str, Path | None], force: bool) -> None:
         if given is None:
             continue
         if flag == "--plot":
-            from zodiac_env.evaluation.reports.plots import check_picture_name
+            from zodiac_env.evaluation.plots import check_picture_name
 
             check_picture_name(flag, given)
         path = real_path(given)
@@ -65,24 +68,54 @@ def stdout_kept_for_results() -> Iterator[None]:
         yield
 
 
-def report(
-    work: Callable[[], Result], show: Callable[[Result], None], save: Callable[[Result], None]
-) -> None:
-    """Show and save what the work found, even if it was stopped on the way."""
-    stopped_by = None
+@contextlib.contextmanager
+def telling_what_was_kept() -> Iterator[None]:
+    """Prints the notes of what stops the work, other than a worker's traceback."""
     try:
-        with stdout_kept_for_results():
-            result = work()
+        yield
     except BaseException as error:
-        if not hasattr(error, "partial"):
+        for note in getattr(error, "__notes__", ()):
+            if "\n" not in note:
+                typer.echo(f"zodiac: {note}", err=True)
+        raise
+
+
+class Output(NamedTuple):
+    """The flags of every command that makes a report."""
+
+    as_json: AsJson = False
+    csv: Annotated[Path | None, _file("--csv", help="Save the report's rows.")] = None
+    html: Annotated[Path | None, _file("--html", help="Save all tables and plots.")] = None
+    plot: Annotated[Path | None, _file("--plot", help="Save a plot: .svg, .pdf or .png.")] = None
+    force: Force = False
+
+    @telling_what_was_kept()
+    def report(self, work: Callable[[], Any], **showing: Any) -> None:
+        """Show and save what the work found, even if it was stopped on the way."""
+        paths = {"csv": self.csv, "html": self.html, "plot": self.plot}
+        check_outputs({f"--{kind}": path for kind, path in paths.items()}, self.force)
+        try:
+            with stdout_kept_for_results():
+                result = work()
+        except BaseException as error:
+            if hasattr(error, "partial"):
+                self._deliver(error.partial, paths, showing)
             raise
-        result, stopped_by = error.partial, error
-    try:
-        show(result)
-    finally:  # a closed pipe must not cost the files, nor a full disk the table
-        save(result)
-    if stopped_by:
-        raise stopped_by
+        self._deliver(result, paths, showing)
+
+    def _deliver(self, result: Any, paths: dict[str, Path | None], showing: dict[str, Any]) -> None:
+        try:
+            if self.as_json:
+                print_json(result.to_dict())
+                for warning in getattr(result, "warnings", ()):
+                    typer.echo(f"zodiac: {warning}", err=True)
+            else:
+                result.show(**showing)
+        finally:  # a closed pipe must not cost the files, nor a full disk the table
+            with uninterrupted():
+                for kind, path in paths.items():
+                    if path:
+                        getattr(result, f"save_{kind}")(path, self.force)
 
 
 def print_json(report: Any) -> None:

@@ -1,6 +1,7 @@
 """Paired matches, ratings, the balance of the signs, and reports on them."""
 
-from zodiac_env.evaluation.balance import Balance, balance
+from zodiac_env.evaluation.balance import balance
+from zodiac_env.evaluation.matchups import Balance
 from zodiac_env.evaluation.results import Evaluation
 from zodiac_env.evaluation.tournament import evaluate
 

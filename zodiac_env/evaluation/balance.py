@@ -3,46 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
+from zodiac_env.core.chance import MAX_SEED, mix, root_key
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.evaluation.entrants import enter, opening_for, work_for
-from zodiac_env.evaluation.matchups import Matchups, Table, duels_of
-from zodiac_env.evaluation.playing import Fixture, play_fixtures, returned_or_attached
-from zodiac_env.evaluation.reports import signs as reports
-from zodiac_env.evaluation.reports.plots import check_picture_name, save_picture
-from zodiac_env.evaluation.reports.sheets import write_csv
-from zodiac_env.evaluation.seating import rotate
-from zodiac_env.evaluation.tournament import checked_seed
+from zodiac_env.evaluation.entrants import enter, work_for
+from zodiac_env.evaluation.matchups import Balance, Table, duels_of
+from zodiac_env.evaluation.playing import Fixture, checked_opening, checked_seed
+from zodiac_env.evaluation.scheduling import Rows, play_matches
 from zodiac_env.registry import DEFAULT_GAME, game_class, make_game
 from zodiac_env.support.checks import count, items, one_of
 from zodiac_env.support.errors import OptionError
-from zodiac_env.support.files import PathLike, check_unused
 
 MAX_GAMES = 100_000  # for each matchup
-
-
-class Balance(Matchups):
-    def show(self) -> None:
-        """Print the tables of `zodiac balance`."""
-        reports.print_balance(self)
-
-    def save_csv(self, path: PathLike, overwrite: bool = False) -> None:
-        """A row for each matchup."""
-        check_unused(path, overwrite)
-        write_csv(path, reports.matchup_rows(self))
-
-    def save_html(self, path: PathLike, overwrite: bool = False) -> None:
-        check_unused(path, overwrite)
-        reports.write_balance_html(self, path)
-
-    def save_plot(self, path: PathLike, overwrite: bool = False) -> None:
-        """The heat map, as .png, .svg or .pdf."""
-        check_picture_name("the heat map", path)
-        check_unused(path, overwrite)
-        if not self.has_matrix:
-            raise OptionError("the heat map needs every sign's games against every other")
-        save_picture(reports.heat_map(self), path)
 
 
 def balance(
@@ -66,13 +37,12 @@ def balance(
     """
     if chosen := {"signs", "players"} & set(options):
         raise OptionError(f"balance sets {' and '.join(sorted(chosen))} itself")
-    starts = -(-count("games", games, 1, MAX_GAMES) // 2)
-    seed = checked_seed(seed)
+    starts, seed = -(-count("games", games, 1, MAX_GAMES) // 2), checked_seed(seed)
     duel = make_game(game, {**options, "players": 2}, "games", *balance.__kwdefaults__ or ())
     named = _presets(game, presets)
     (entrant,) = enter(duel, [(None, agent)], twins=False)
     work = work_for([entrant], executor, workers, address, progress)
-    opening = opening_for(duel, [entrant], opening)
+    opening = checked_opening(duel, opening)
 
     tables = [] if presets else duels_of(duel)
     for table in named.values():
@@ -81,21 +51,21 @@ def balance(
     if missing := [s for s in SIGNS if s not in entrant.signs and any(s in t for t in tables)]:
         raise OptionError(f"{entrant.name} was not made to play {', '.join(missing)}")
 
-    played: dict[Table, np.ndarray] = {}
-    for players in sorted({len(table) for table in tables}):
-        made = make_game(game, {**options, "players": players})
-        these = [table for table in tables if len(table) == players]
-        signs = np.repeat([[SIGNS.index(sign) for sign in table] for table in these], starts, 0)
-        fixture = Fixture(entrant.agent, entrant.agent, rotate(made, signs, swap=False), opening)
-        (results,), stopped_by = play_fixtures(made, [fixture], seed, work, begun=bool(played))
-        results["pair"] += len(played) * starts
-        for table, first in zip(these, range(0, len(results), 2 * starts), strict=False):
-            played[table] = results[first : first + 2 * starts]
-        if stopped_by:
-            named = {"-".join(table): table for table in played}
-            break
-    found = Balance(duel, entrant.name, seed, opening, named, played, stopped_by is not None)
-    return returned_or_attached(found, stopped_by)
+    fixtures = []
+    for index, table in enumerate(tables):
+        made = make_game(game, duel.options | {"players": len(table), "signs": table})
+        own_seed, player = int(mix(root_key(seed), index)) & MAX_SEED, entrant.agent
+        fixtures.append(Fixture(made, player, player, table[::2], 2 * starts, opening, own_seed))
+
+    def report(rows: Rows, partial: bool) -> Balance:
+        for index, own in enumerate(rows):
+            own["pair"] += index * starts
+        reached = min(len(own) for own in rows if len(own))
+        played = {t: own[:reached] for t, own in zip(tables, rows, strict=True) if len(own)}
+        names = named if len(played) == len(tables) else {"-".join(t): t for t in played}
+        return Balance(duel, entrant.name, seed, opening, names, played, partial)
+
+    return play_matches(fixtures, work, report)
 
 
 def _presets(game: str, names: Sequence[str] | None) -> dict[str, Table]:

@@ -14,13 +14,12 @@ from zodiac_env.agents.modules import NetworkFunctionAgent
 from zodiac_env.agents.sb3 import ModelAgent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.game import Game
-from zodiac_env.evaluation.playing import Work
+from zodiac_env.evaluation.scheduling import Work
 from zodiac_env.executors import checked_choice
 from zodiac_env.support.checks import flag, printable, whole_number
 from zodiac_env.support.errors import ZodiacError
 
 MAX_ENTRANTS = 64
-OPENING, MAX_OPENING = 4, 1000
 
 Listed = tuple[str | None, Any]  # the name that the user chose, and what `load_agent` takes
 
@@ -104,18 +103,6 @@ def _free_name(entrant: Entrant, taken: list[str]) -> str:
         number += 1
         name = f"{entrant.name} ({number})"
     return name
-
-
-def opening_for(game: Game, entrants: Sequence[Entrant], asked: int | None) -> int:
-    """How many random actions open each game.
-
-    Starts that hide nothing mostly look alike from the mover's seat, so networks and functions
-    would repeat a few games. Scripted agents vary their own play.
-    """
-    if asked is not None:
-        return whole_number("opening", asked, 0, MAX_OPENING)
-    varied = any(isinstance(entrant.agent, ScriptedAgent) for entrant in entrants)
-    return 0 if varied or game.hides_information else OPENING
 
 
 def work_for(

@@ -1,4 +1,4 @@
-"""Confidence intervals for games that were played in pairs."""
+"""Confidence intervals for games that were played in pairs, and how they are written."""
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -48,3 +48,18 @@ def _spread_between_pairs(values: np.ndarray, pairs: np.ndarray) -> tuple[float,
     excess = np.bincount(pair, values - values.mean())
     count = len(excess)
     return float(excess @ excess) * count / max(1, count - 1), count
+
+
+def percent(share: float, interval: Interval | None) -> str:
+    around = " ({:.1f}-{:.1f})".format(*np.multiply(100, interval)) if interval else ""
+    return f"{100 * share:.1f}{around}"
+
+
+def signed(value: float | None, interval: Interval | None, digits: int = 0) -> str:
+    """An interval with an infinite end is written as a bound."""
+    if value is None:
+        return ""
+    low, high, own = (f"{number:z.{digits}f}" for number in (*(interval or (0, 0)), value))
+    if interval and np.isinf(interval).any():
+        return "unknown" if np.isnan(value) else f"at {'least' if own == low else 'most'} {own}"
+    return f"{own} ({low} to {high})" if interval else own

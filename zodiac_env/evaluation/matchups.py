@@ -2,18 +2,24 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from rich.text import Text
 from scipy.optimize import linprog
 
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.evaluation import plots
+from zodiac_env.evaluation.intervals import percent
 from zodiac_env.evaluation.playing import LOSS, TIE, TRUNCATION, WIN
 from zodiac_env.evaluation.ratings import PRIOR_PAIRS
-from zodiac_env.evaluation.totals import Totals, provenance
+from zodiac_env.evaluation.report import Report, Sheet
+from zodiac_env.evaluation.totals import HEADINGS, SCORE_NOTE, Totals, variety_notes
 
 RESAMPLES = 200
 QUANTILES = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}
@@ -22,18 +28,18 @@ Table = tuple[str, ...]  # signs by seat
 
 
 @dataclass(frozen=True)
-class Matchups:
+class Balance(Report):
     game: Game = field(repr=False)
     agent: str
     seed: int
     opening: int
     presets: Mapping[str, Table] = field(repr=False)
     played: Mapping[Table, np.ndarray] = field(repr=False)  # as the first sign's side saw them
-    partial: bool = False  # it was stopped, and `presets` names the matchups that it had reached
+    partial: bool = False  # if so and there is no matrix, `presets` names the matchups reached
 
     @property
     def has_matrix(self) -> bool:
-        return not self.partial and all(duel in self.played for duel in duels_of(self.game))
+        return all(duel in self.played for duel in duels_of(self.game))
 
     @property
     def games(self) -> int:
@@ -137,26 +143,24 @@ class Matchups:
             chosen += best_mix(0.5 + edge - edge.T) > 0
         return dict(zip(SIGNS, (chosen / RESAMPLES).tolist(), strict=True))
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data. Matrices are by row and column in the order of `signs`."""
+    def _findings(self) -> dict[str, Any]:
+        """Matrices are by row and column in the order of `signs`."""
         report = {
-            **provenance(self.game, self.seed),
             "agent": self.agent,
-            "partial": self.partial,
             "warnings": self.warnings,
             "games_per_matchup": self.games,
             "opening": self.opening,
             "first_player": self.first_player.totals(),
             "turns": self.lengths,
             "presets": {
-                name: {"signs": list(self.presets[name]), **totals.totals()}
+                name: {"signs": self.presets[name], **totals.totals()}
                 for name, totals in self.by_preset.items()
             },
         }
         if not self.has_matrix:
             return report
         return report | {
-            "signs": list(SIGNS),
+            "signs": SIGNS,
             "matrix": self.matrix.tolist(),
             "win_rates": self.rates(WIN).tolist(),
             "truncation_rates": self.rates(TRUNCATION).tolist(),
@@ -164,6 +168,84 @@ class Matchups:
             "equilibrium": self.equilibrium,
             "equilibrium_support": self.equilibrium_support,
         }
+
+    def _csv_rows(self) -> Iterator[dict[str, Any]]:
+        """Each ordered pair of signs, then each preset."""
+        duels = itertools.product(SIGNS, SIGNS) if self.has_matrix else ()
+        for preset, table in [*(("", duel) for duel in duels), *self.presets.items()]:
+            if table in self.played or table[::-1] in self.played:
+                sides = {"signs": " ".join(table[::2]), "against": " ".join(table[1::2])}
+                yield {"preset": preset, **sides, **Totals.of(self.games_of(table)).totals()}
+
+    def _subject(self) -> str:
+        return f"the signs under {self.agent}, {self.games:,} games a matchup"
+
+    def _sheets(self) -> Iterator[Sheet]:
+        if self.warnings:
+            yield Sheet("Warning", notes=self.warnings)
+        if self.has_matrix:
+            yield self._matrix_sheet()
+            yield _totals_sheet("Each sign against the other eleven", "sign", self.by_sign)
+            yield self._mix_sheet()
+        if self.presets:
+            title = "Matchups played" if self.partial else "Suggested matchups"
+            yield _totals_sheet(f"{title}, for the side named first", "preset", self.by_preset)
+        yield self._games_sheet()
+
+    def _matrix_sheet(self) -> Sheet:
+        title, signs = "The row's score against the column, in %", list(self.by_sign)
+        order = [SIGNS.index(sign) for sign in signs]
+        matrix = self.matrix[np.ix_(order, order)]
+        rows: list[list[str | Text]] = [
+            [sign, *("-" if at == row else _shaded(score) for at, score in enumerate(matrix[row]))]
+            for row, sign in enumerate(signs)
+        ]
+        caption = f"{title} ({self.agent}, {self.games:,} games each)"
+        plot = functools.partial(plots.heat_map, matrix, signs, caption)
+        return Sheet(title, ["", *(sign[:3] for sign in signs)], rows, [SCORE_NOTE], plot, True)
+
+    def _mix_sheet(self) -> Sheet:
+        if (self.matrix == 0.5).all():
+            return Sheet("The best mix of signs", notes=["These games tell no sign from another."])
+        mix, support = self.equilibrium, self.equilibrium_support
+        rows = [
+            [sign, f"{100 * mix[sign]:.0f}", f"{100 * support[sign]:.0f}"]
+            for sign in sorted(SIGNS, key=lambda sign: (-mix[sign], -support[sign]))
+            if mix[sign] or support[sign] >= 0.05
+        ]
+        notes = [
+            "Choose signs at these rates, unseen, and no sign scores above 50% against you.",
+            f"The last column shows how sure that is, over {RESAMPLES} resamples of the games.",
+        ]
+        return Sheet("The best mix of signs", ["sign", "choose %", "in the mix %"], rows, notes)
+
+    def _games_sheet(self) -> Sheet:
+        first, plot = self.first_player, None
+        notes = [
+            f"The first player wins {first.wins:,} and loses {first.losses:,} of {first.games:,} "
+            f"games: a score of {percent(first.score, first.score_interval)}%.",
+            f"{first.truncations / first.games:.1%} were truncated.",
+            *variety_notes(first.distinct_games, first.games, self.opening),
+        ]
+        if lengths := self.lengths:
+            plot = functools.partial(plots.length_histogram, self.finished_turns)
+            notes.append(
+                "Finished games take {mean:.1f} turns on average. The median is {median:.0f}, "
+                "and four in five take {p10:.0f} to {p90:.0f}.".format(**lengths)
+            )
+        return Sheet("First player and length", notes=notes, plot=plot)
+
+
+def _totals_sheet(title: str, heading: str, totals: dict[str, Totals]) -> Sheet:
+    rows = [[name, *own.cells()] for name, own in totals.items()]
+    return Sheet(
+        title, [heading, *HEADINGS], rows, (), lambda: plots.outcome_bars([*totals.items()])
+    )
+
+
+def _shaded(score: float) -> Text:
+    ink = "#ffffff" if abs(score - 0.5) > 0.3 else "#000000"
+    return Text(f"{100 * score:3.0f}", f"{ink} on {to_hex(colormaps['RdBu'](float(score)))}")
 
 
 def duels_of(game: Game) -> list[Table]:

@@ -1,27 +1,115 @@
-"""Keeps a record of each game of an evaluation, in a folder for each match."""
+"""What an evaluation saves as it goes: a record of each game, and a checkpoint to resume from."""
 
+import contextlib
+import hashlib
+import json
+import os
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from zodiac_env.agents.scripted import baselines_of
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.game import Game
+from zodiac_env.evaluation.entrants import Entrant
+from zodiac_env.evaluation.playing import Fixture
+from zodiac_env.evaluation.scheduling import Done, Rows, no_rows
+from zodiac_env.records import Recorder
+from zodiac_env.support.archive import load_archive, save_archive
 from zodiac_env.support.errors import OptionError
-from zodiac_env.support.files import PathLike, own_files, user_path, write_text
+from zodiac_env.support.files import PathLike, exists, own_files, user_path
+
+KIND, VERSION = "evaluation", 1
+SAVE_SECONDS = 60  # the most that a kill can cost
 
 
-class GameSaver:
-    def __init__(self, folder: PathLike, meetings: Sequence[tuple[str, str]], games: int) -> None:
-        root = user_path(folder)
-        if root.exists() and (not root.is_dir() or own_files(root)):
-            raise OptionError(f"games are saved only in a new or empty folder, unlike {folder}")
-        root.mkdir(parents=True, exist_ok=True)
-        self._digits = len(str(games - 1))
-        self._folders = [
-            root / f"{number}-{_safe(agent)}-v-{_safe(opponent)}"
-            for number, (agent, opponent) in enumerate(meetings, 1)
-        ]
+class GameRecorder(Recorder):
+    def __init__(self, names: tuple[str, str], batch: Batch) -> None:
+        super().__init__(batch)
+        self._names = names
 
-    def __call__(self, match: int, game: int, record: str) -> None:
-        write_text(self._folders[match] / f"{game:0{self._digits}}.txt", record)
+    def kept(self, agent_plays: np.ndarray, numbers: range) -> list[tuple[int, str]]:
+        players = np.where(agent_plays, *self._names).tolist()
+        return [(n, self.record(row, players[row]).to_text()) for row, n in enumerate(numbers)]
 
 
-def _safe(name: str) -> str:
-    return re.sub("[^A-Za-z0-9]+", "_", name).strip("_")[-40:]
+def match_folders(folder: PathLike, names: Sequence[tuple[str, str]], resume: bool) -> list[Path]:
+    root = user_path(folder)
+    if root.exists() and (not root.is_dir() or (own_files(root) and not resume)):
+        raise OptionError(f"games are saved only in a new or empty folder, unlike {folder}")
+    root.mkdir(parents=True, exist_ok=True)
+    safe = ([re.sub("[^A-Za-z0-9]+", "_", n).strip("_")[-40:] for n in pair] for pair in names)
+    return [root / f"{number}-{'-v-'.join(pair)}" for number, pair in enumerate(safe, 1)]
+
+
+class Checkpoint:
+    """The rows so far, in a file whose name ends in a digest of all that decides the games."""
+
+    def __init__(
+        self, stem: PathLike | None, field: Sequence[Entrant], fixtures: list[Fixture], resume: bool
+    ) -> None:
+        self._parts, self._saved = [[rows] for rows in no_rows(fixtures)], time.monotonic()
+        game, self.file = fixtures[0].game, None
+        if stem is not None:
+            agents = [(entrant.name, _digests(source_of(entrant.spec, game))) for entrant in field]
+            matches = [(one.signs, one.games, one.opening, one.seed) for one in fixtures]
+            settings = json.dumps([game.name, game.version, game.options, agents, matches])
+            digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
+            self.file = Path(f"{user_path(stem)}.{digest}.resume")
+        if resume:
+            if not (self.file and self.file.exists()):
+                raise OptionError(
+                    "there is nothing to resume: no checkpoint has these very agents and settings"
+                )
+            arrays = load_archive(self.file, KIND, VERSION)[1]
+            for index, parts in enumerate(self._parts):
+                parts.append(arrays[str(index)].view(parts[0].dtype))
+
+    def rows(self) -> Rows:
+        return [np.concatenate(parts) for parts in self._parts]
+
+    def add(self, done: Done) -> None:
+        self._parts[done.owner].append(done.rows)
+        if time.monotonic() - self._saved > SAVE_SECONDS:
+            self._save()
+
+    @contextlib.contextmanager
+    def until_finished(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            if self.file and (hasattr(error, "partial") or isinstance(error, KeyboardInterrupt)):
+                self._save()
+                error.add_note(f"add --resume, or resume=True, to go on from {self.file}")
+            raise
+        if self.file:
+            self.file.unlink(missing_ok=True)
+
+    def _save(self) -> None:
+        if self.file:
+            arrays = {str(index): rows.view(np.uint8) for index, rows in enumerate(self.rows())}
+            save_archive(self.file, KIND, VERSION, {}, arrays)
+        self._saved = time.monotonic()
+
+
+def source_of(spec: Any, game: Game) -> Path | None:
+    """The file or folder that an agent's name points to, if any."""
+    if not isinstance(spec, str | os.PathLike):
+        return None
+    name = re.sub(r"(?i)(\s*\+\s*mcts)?(:\w+)?$", "", os.fspath(spec).strip())
+    if isinstance(spec, str) and name.lower() in (
+        *baselines_of(type(game)),
+        "champion",
+        "pretrained",
+    ):
+        return None
+    return next((user_path(name + end) for end in ("", ".zip", ".py") if exists(name + end)), None)
+
+
+def _digests(source: Path | None) -> list[str]:
+    files = [source, *sorted(source.rglob("*.npz"))] if source else []
+    return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file()]

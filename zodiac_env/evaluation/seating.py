@@ -27,9 +27,6 @@ class Seating:
     agent_plays: np.ndarray  # bool
     swaps_signs: bool
 
-    def part(self, starts: slice) -> "Seating":
-        return Seating(self.signs[:, starts], self.agent_plays[:, starts], self.swaps_signs)
-
 
 def seat_agents(game: Game, own: Signs, theirs: Signs, starts: int, seed: int) -> Seating:
     """For an agent that plays the signs `own` against an opponent that plays `theirs`."""
@@ -42,11 +39,7 @@ def seat_agents(game: Game, own: Signs, theirs: Signs, starts: int, seed: int) -
         signs = _drawn_signs(game, own, theirs, starts, np.random.default_rng(seed))
     else:
         swap, signs = False, np.full((starts, game.players), NO_SIGN, np.int8)
-    return rotate(game, signs, swap)
-
-
-def rotate(game: Game, signs: np.ndarray, swap: bool) -> Seating:
-    """`signs` is (starts, players), agent first. Unless swapped, signs move with their agents."""
+    # `signs` is (starts, players), agent first. Unless swapped, signs move with their agents.
     sides = range(side_count(game))
     by_side = np.stack([signs if swap else np.roll(signs, side, axis=1) for side in sides])
     agent_plays = np.stack([np.tile(np.equal(game.sides, side), (len(signs), 1)) for side in sides])

@@ -1,25 +1,29 @@
-"""What an evaluation found: totals, their breakdowns, and a row for each game."""
+"""What a match's rows add up to: totals and their breakdowns."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
-import zodiac_env
-from zodiac_env.core.game import Game, leads
+from zodiac_env.core.game import leads
 from zodiac_env.core.signs import NO_SIGN, SIGNS
-from zodiac_env.evaluation.intervals import Interval, mean_interval, share_interval
+from zodiac_env.evaluation.intervals import Interval, mean_interval, percent, share_interval
 from zodiac_env.evaluation.playing import RESULTS, WIN
-from zodiac_env.evaluation.ratings import Rating
-from zodiac_env.evaluation.seating import side_count
+from zodiac_env.support.pickling import Pickled
 
-FORMAT = 1
+HEADINGS = ("games", "win", "loss", "tie", "trunc.", "win % (95%)", "score % (95%)")
+SCORE_NOTE = "A score shares out ties and truncations. Neither is ever a win."
+BREAKDOWNS = {
+    "by_seat": "By seat",
+    "by_order": "By order of play",
+    "by_sign": "By the agent's sign",
+    "by_opponent_sign": "By the opponent's sign",
+}
 
 
 @dataclass(frozen=True)
-class Totals:
+class Totals(Pickled):
     """Intervals are 95%. `score` shares out ties and truncations, so its par is exact."""
 
     games: int
@@ -51,7 +55,13 @@ class Totals:
         )
 
     def totals(self) -> dict[str, Any]:
-        return {key: plain(getattr(self, key)) for key in Totals.__dataclass_fields__}
+        return {key: getattr(self, key) for key in Totals.__dataclass_fields__}
+
+    def cells(self) -> list[str]:
+        """Under `HEADINGS`."""
+        counts = self.games, self.wins, self.losses, self.ties, self.truncations
+        shares = percent(self.win_rate, self.interval), percent(self.score, self.score_interval)
+        return [*map(str, counts), *shares]
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,7 @@ class Match(Totals):
     opening: int  # random actions that opened each game
     reference: Totals | None  # the opponent in the agent's place, on the same starts and signs
     played: np.ndarray = field(repr=False, compare=False)
+    untrained_signs: tuple[str, ...] = ()  # that the agent was given, and was not made for
 
     @property
     def by_seat(self) -> dict[int, Totals]:
@@ -94,21 +105,17 @@ class Match(Totals):
 
     def to_dict(self) -> dict[str, Any]:
         margin, margin_interval = self.margin or (None, None)
-        breakdowns = ("by_seat", "by_order", "by_sign", "by_opponent_sign")
+        own = "agent", "opponent", "trained_against", "untrained_signs", "swaps_signs", "opening"
         return {
-            "agent": self.agent,
-            "opponent": self.opponent,
+            **{key: getattr(self, key) for key in own},
             **self.totals(),
-            "trained_against": self.trained_against,
-            "swaps_signs": self.swaps_signs,
-            "opening": self.opening,
             "mean_turns": float(self.played["turns"].mean()),
             "margin": margin,
-            "margin_interval": plain(margin_interval),
+            "margin_interval": margin_interval,
             "reference": self.reference and self.reference.totals(),
             **{
                 name: {str(key): part.totals() for key, part in getattr(self, name).items()}
-                for name in breakdowns
+                for name in BREAKDOWNS
             },
         }
 
@@ -133,55 +140,11 @@ class Match(Totals):
             }
 
 
-@dataclass(frozen=True)
-class Standings(Totals):
-    """The totals are the first agent's, over all the matches that it heads."""
-
-    game: Game = field(repr=False, compare=False)
-    seed: int
-    agent: str
-    matches: Sequence[Match] = field(repr=False)
-    ratings: Sequence[Rating] = field(repr=False)  # empty unless `random` took part
-    partial: bool = False  # it was stopped, and has only each match's first pairs
-
-    @property
-    def par(self) -> float:
-        """The score of an agent against itself."""
-        return 1 / side_count(self.game)
-
-    @property
-    def rows(self) -> list[dict[str, Any]]:
-        """A dict for each game, ready for `pandas.DataFrame`."""
-        return [row for match in self.matches for row in match.rows()]
-
-    def to_dict(self, rows: bool = True) -> dict[str, Any]:
-        """Plain JSON data."""
-        report = {
-            **provenance(self.game, self.seed),
-            "agent": self.agent,
-            "partial": self.partial,
-            **self.totals(),
-            "par": self.par,
-            "matches": [match.to_dict() for match in self.matches],
-            "ratings": [plain(asdict(rating)) for rating in self.ratings],
-        }
-        return {**report, "rows": self.rows} if rows else report
-
-
-def provenance(game: Game, seed: int) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "package_version": zodiac_env.__version__,
-        "game": game.name,
-        "game_version": game.version,
-        "options": game.options,
-        "seed": seed,
-    }
-
-
-def plain(value: Any) -> Any:
-    """With lists for tuples, as JSON reads them back."""
-    return json.loads(json.dumps(value))
+def variety_notes(distinct: int, games: int, opening: int) -> list[str]:
+    notes = [f"{distinct:,} of the {games:,} games were distinct."]
+    if 2 * distinct < games:
+        notes[0] += " A longer --opening would vary them."
+    return [*notes, f"Each opened with {opening} random actions."] if opening else notes
 
 
 def _by_sign_at(played: np.ndarray, places: int) -> dict[str, Totals]:

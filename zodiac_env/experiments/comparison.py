@@ -1,4 +1,4 @@
-"""What `compare` found, and the ways to show and save it."""
+"""What `compare` found, and its tables."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -6,31 +6,55 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from zodiac_env.core.game import Game
-from zodiac_env.evaluation.reports import plots
-from zodiac_env.evaluation.reports.matches import PARTIAL, describe, percent, signed, versions
-from zodiac_env.evaluation.reports.sheets import Sheet, print_sheets, write_csv, write_html
+from zodiac_env.evaluation import plots
+from zodiac_env.evaluation.intervals import percent, signed
+from zodiac_env.evaluation.report import Report, Sheet
 from zodiac_env.evaluation.seating import side_count
-from zodiac_env.evaluation.totals import plain, provenance
-from zodiac_env.experiments.run_groups import Group
-from zodiac_env.experiments.seed_statistics import difference, games_interval, setting_interval
-from zodiac_env.support.files import PathLike, check_unused
+from zodiac_env.experiments.seed_statistics import (
+    band,
+    difference,
+    games_interval,
+    setting_interval,
+)
+from zodiac_env.support.pickling import Pickled
+from zodiac_env.training.config import ANY
 
 ONE_SEED = (
     "With one seed, a setting cannot be told from the luck of its run: {} no interval and no "
     "probability. Train at least three seeds."
 )
 AXES = {"steps": "steps", "seconds": "seconds of training"}
+POINTS = 40  # on a curve, at most
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Setting(Pickled):
+    """Runs that differ only by their seed."""
+
+    name: str
+    settings: dict[str, Any]  # those in which it differs from the others
+    runs: dict[int, str]  # folders by seed
+    histories: list[list[dict[str, Any]]]
+
+    def curve(self, probe: str, against: str) -> plots.Curve | None:
+        """The score against a probe by "steps" or "seconds", over the span that all seeds cover."""
+        lines = [_line(history, f"score/{probe}", against) for history in self.histories]
+        if not all(len(x) for x, _ in lines):
+            return None
+        start, stop = max(x[0] for x, _ in lines), min(x[-1] for x, _ in lines)
+        at = np.linspace(start, max(start, stop), min(POINTS, max(len(x) for x, _ in lines)))
+        curves = np.array([np.interp(at, *line) for line in lines])
+        return plots.Curve(self.name, at, curves.mean(axis=0), *band(curves))
+
+
+@dataclass(frozen=True)
+class Comparison(Report):
     game: Game = field(repr=False)
     seed: int
     against: Sequence[str]
-    ranked: Sequence[tuple[Group, np.ndarray]] = field(repr=False)  # (seeds, opponents, starts)
+    ranked: Sequence[tuple[Setting, np.ndarray]] = field(repr=False)  # (seeds, opponents, starts)
     remarks: Sequence[str] = field(repr=False)
     partial: bool = False
 
@@ -46,8 +70,8 @@ class Comparison:
             {
                 "name": group.name,
                 "settings": group.settings,
-                "runs": [str(run.folder) for run in group.runs],
-                "seeds": [run.config.seed for run in group.runs],
+                "runs": list(group.runs.values()),
+                "seeds": list(group.runs),
                 **_summary(scores.mean(axis=1)),
                 "by_opponent": {
                     name: _summary(scores[:, at]) for at, name in enumerate(self.against)
@@ -75,54 +99,36 @@ class Comparison:
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each run against each opponent, ready for `pandas.DataFrame`."""
         return [
-            {"setting": group.name, "run": str(run.folder), "seed": run.config.seed}
+            {"setting": group.name, "run": run, "seed": seed}
             | {"opponent": name, "games": self.games, "score": float(own.mean())}
             for group, scores in self.ranked
-            for run, by_opponent in zip(group.runs, scores, strict=True)
+            for (seed, run), by_opponent in zip(group.runs.items(), scores, strict=True)
             for name, own in zip(self.against, by_opponent, strict=True)
         ]
 
-    def to_dict(self) -> dict[str, Any]:
+    def _findings(self) -> dict[str, Any]:
         curves = [
             {"setting": curve.label, "probe": probe, "by": axis}
             | {key: getattr(curve, key).tolist() for key in ("x", "mean", "low", "high")}
             for probe, axis, drawn in self._curves()
             for curve in drawn
         ]
-        keys = ("against", "games", "partial", "warnings", "settings", "differences", "rows")
-        found = {key: getattr(self, key) for key in keys}
-        return plain(provenance(self.game, self.seed) | found | {"curves": curves})
+        keys = "against", "games", "warnings", "settings", "differences", "rows"
+        return {key: getattr(self, key) for key in keys} | {"curves": curves}
 
-    def show(self) -> None:
-        """Print the tables of `zodiac compare`."""
-        print_sheets(self._heading(), self._sheets())
-
-    def save_csv(self, path: PathLike, overwrite: bool = False) -> None:
-        check_unused(path, overwrite)
-        write_csv(path, (row | {"partial": True} if self.partial else row for row in self.rows))
-
-    def save_html(self, path: PathLike, overwrite: bool = False) -> None:
-        check_unused(path, overwrite)
-        scores, *others = self._sheets()
-        parts = [(scores, plots.inline_svg(self._figure())), *((sheet, "") for sheet in others)]
-        write_html(path, self._heading(), [versions(self.game)], parts)
-
-    def save_plot(self, path: PathLike, overwrite: bool = False) -> None:
-        """The scores and the learning curves, as .svg, .pdf or .png."""
-        plots.check_picture_name("the plot", path)
-        check_unused(path, overwrite)
-        plots.save_picture(self._figure(), path)
+    def _csv_rows(self) -> list[dict[str, Any]]:
+        return self.rows
 
     def _curves(self) -> Iterator[tuple[str, str, list[plots.Curve]]]:
         """Against each probe that all the runs had."""
-        keys = next(iter(self.ranked[0][0].runs[0].history), {})
+        keys = next(iter(self.ranked[0][0].histories[0]), {})
         names = (key.removeprefix("score/") for key in keys if key.startswith("score/"))
         for name, axis in itertools.product(names, AXES):
             drawn = [curve for group, _ in self.ranked if (curve := group.curve(name, axis))]
             if len(drawn) == len(self.ranked):
                 yield name, axis, drawn
 
-    def _figure(self) -> Figure:
+    def _figure(self) -> plots.Figure:
         charts = [
             plots.Chart(f"score against {probe}, %", AXES[axis], drawn)
             for probe, axis, drawn in self._curves()
@@ -130,44 +136,25 @@ class Comparison:
         scores = [(one["name"], one["scores"], one["interval"]) for one in self.settings]
         return plots.seeds_and_curves(scores, f"score against {', '.join(self.against)}, %", charts)
 
-    def _heading(self) -> str:
-        size = f"{self.games:,} games a run and opponent, seed {self.seed}"
-        return f"{describe(self.game)}: {f'{PARTIAL}, ' * self.partial}{size}"
+    def _subject(self) -> str:
+        return f"{self.games:,} games a run and opponent"
 
-    def _sheets(self) -> list[Sheet]:
-        several = self.against if len(self.against) > 1 else []
-        scores = [
-            [
-                one["name"],
-                str(len(one["seeds"])),
-                *(_cell(part) for part in (one, *(one["by_opponent"][name] for name in several))),
-                " ".join(f"{100 * score:.1f}" for score in one["scores"][:8])
-                + " …" * (len(one["scores"]) > 8),
-            ]
-            for one in self.settings
-        ]
-        gaps = [
-            [
-                f"{one['setting']} over {one['other']}",
-                signed(
-                    100 * one["difference"],
-                    one["interval"] and tuple(100 * end for end in one["interval"]),
-                    1,
-                ),
-                "cannot tell"
-                if one["probability"] is None
-                else f"{min(one['probability'], 0.999):.1%}",
-            ]
-            for one in self.differences
-        ]
+    def _sheets(self) -> Iterator[Sheet]:
+        several, rows = self.against if len(self.against) > 1 else [], []
+        for one in self.settings:
+            parts, scores = [one, *(one["by_opponent"][name] for name in several)], one["scores"]
+            means = (percent(part["score"], part["interval"]) for part in parts)
+            each = " ".join(percent(score, None) for score in scores[:8]) + " …" * (len(scores) > 8)
+            rows.append([one["name"], str(len(scores)), *means, each])
         notes = ["Intervals cover both the seeds and the games.", *self.warnings]
         headings = ["setting", "seeds", "score % (95%)", *several, "each seed"]
-        chance = "The probability is that the first setting's mean, over all seeds, is the higher."
-        sheets = [
-            Sheet(f"Against {', '.join(self.against)}", headings, scores, notes),
-            Sheet("Differences", ["settings", "points (95%)", "probability"], gaps, [chance]),
-        ]
-        return [sheet for sheet in sheets if sheet.rows]
+        yield Sheet(f"Against {', '.join(self.against)}", headings, rows, notes, self._figure)
+
+        if rows := [_difference_cells(**one) for one in self.differences]:
+            note = (
+                "The probability is that the first setting's mean, over all seeds, is the higher."
+            )
+            yield Sheet("Differences", ["settings", "points (95%)", "probability"], rows, [note])
 
 
 def _summary(scores: np.ndarray) -> dict[str, Any]:
@@ -179,6 +166,19 @@ def _summary(scores: np.ndarray) -> dict[str, Any]:
     }
 
 
-def _cell(summary: dict[str, Any]) -> str:
-    score, interval = summary["score"], summary["interval"]
-    return percent(score, interval) if interval else f"{100 * score:.1f}"
+def _difference_cells(setting: str, other: str, **found: Any) -> list[str]:
+    gap, interval, chance = found.values()
+    points = signed(100 * gap, interval and (100 * interval[0], 100 * interval[1]), 1)
+    told = "cannot tell" if chance is None else f"{min(chance, 0.999):.1%}"
+    return [f"{setting} over {other}", points, told]
+
+
+def _line(rows: list[dict[str, Any]], key: str, against: str) -> tuple[np.ndarray, np.ndarray]:
+    """Of a league, its shared policy's if it has one, and otherwise the mean over its signs."""
+    rows = [row for row in rows if row.get(key) is not None]
+    rows = [row for row in rows if row["sign"] == ANY] or rows
+    at = np.unique([row["steps"] for row in rows], return_inverse=True)[1]
+    x, y = (
+        np.bincount(at, [row[name] for row in rows]) / np.bincount(at) for name in (against, key)
+    )
+    return x, y

@@ -1,7 +1,43 @@
 """The results of evaluations and experiments."""
 
+from collections import namedtuple
 from typing import Any
 
-KINDS: dict[str, str] = {}
-UPGRADES: dict[str, Any] = {}
-MOVED: dict[str, str] = {}
+Data = dict[str, Any]
+
+Group = namedtuple("Group", "name settings runs")
+FoundRun = namedtuple("FoundRun", "folder config history finished")
+
+
+def _comparison(data: Data) -> Data:
+    from zodiac_env.experiments.comparison import Setting
+
+    def setting(group: Group) -> Setting:
+        runs = {run.config.seed: str(run.folder) for run in group.runs}
+        return Setting(group.name, group.settings, runs, [run.history for run in group.runs])
+
+    return data | {"ranked": [(setting(group), scores) for group, scores in data["ranked"]]}
+
+
+def _exploitation(data: Data) -> Data:
+    return data | {key: getattr(data["response"], key) for key in ("game", "seed", "partial")}
+
+
+KINDS = {
+    "totals": "zodiac_env.evaluation.totals:Totals",
+    "match": "zodiac_env.evaluation.totals:Match",
+    "rating": "zodiac_env.evaluation.ratings:Rating",
+    "evaluation": "zodiac_env.evaluation.results:Evaluation",
+    "balance": "zodiac_env.evaluation.matchups:Balance",
+    "setting": "zodiac_env.experiments.comparison:Setting",
+    "comparison": "zodiac_env.experiments.comparison:Comparison",
+    "exploitation": "zodiac_env.experiments.exploit:Exploitation",
+}
+UPGRADES: dict[str, Any] = {"comparison": [_comparison], "exploitation": [_exploitation]}
+MOVED = {
+    "zodiac_env.evaluation.results:Totals": KINDS["totals"],
+    "zodiac_env.evaluation.results:Match": KINDS["match"],
+    "zodiac_env.evaluation.balance:Balance": KINDS["balance"],
+    "zodiac_env.experiments.run_groups:Group": f"{__name__}:Group",
+    "zodiac_env.experiments.run_groups:FoundRun": f"{__name__}:FoundRun",
+}

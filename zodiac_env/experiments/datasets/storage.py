@@ -17,6 +17,7 @@ from zodiac_env.envs.spaces import float_box
 from zodiac_env.experiments.datasets.episodes import Episode
 from zodiac_env.support.errors import OptionError, import_extra
 from zodiac_env.support.files import PathLike, real_path
+from zodiac_env.support.interrupts import uninterrupted
 
 minari, _ = import_extra("minari", "data"), import_extra("h5py", "data")
 
@@ -27,18 +28,17 @@ FORMAT, FORMAT_VERSION = "zodiac-dataset", 1
 
 
 class DatasetWriter:
-    """Nothing is at `data` until `finish`. `discard` removes whatever was not finished."""
+    """Nothing is at `data` until `finish`. `close` removes whatever was not finished."""
 
-    def __init__(
-        self, out: PathLike, game: Game, agents: Sequence[str], env: EnvSpec, overwrite: bool
-    ) -> None:
-        self.game, self.agents = game, agents
+    def __init__(self, out: PathLike, game: Game, env: EnvSpec, overwrite: bool) -> None:
+        self.game, self.overwrite = game, overwrite
         self.episodes = self.steps = 0
         self.data = real_path(out) / "data"
         folder = self.data.parent
         if folder.exists() and not folder.is_dir():
             raise OptionError(f"{out} is a file, and a dataset needs a folder")
-        if self.data.exists() and not (self.data / "main_data.hdf5").exists():
+        self._id = _dataset_id(folder)
+        if self.data.exists() and not self._holds_dataset():
             raise OptionError(f"{out} has a `data` that is no dataset: choose another folder")
         if self.data.exists() and not overwrite:
             raise OptionError(
@@ -51,10 +51,13 @@ class DatasetWriter:
             self._partial, float_box(game), Discrete(game.actions), env, jpeg_encoding=False
         )
 
+    def _holds_dataset(self) -> bool:
+        return (self.data / "main_data.hdf5").exists()
+
     def add(self, episodes: Sequence[Episode]) -> None:
         numbers = range(self.episodes, self.episodes + len(episodes))
         self._storage.update_episodes(map(self._buffer, episodes))
-        self._storage.update_episode_metadata(map(self._metadata, episodes), numbers)
+        self._storage.update_episode_metadata((episode.about for episode in episodes), numbers)
         self.episodes += len(episodes)
         self.steps += sum(len(episode.actions) for episode in episodes)
 
@@ -67,43 +70,34 @@ class DatasetWriter:
             rewards=episode.rewards,
             terminations=last & (not episode.truncated),
             truncations=last & episode.truncated,
-            infos={
-                "action_mask": episode.masks.view(np.int8),
-                "seat": np.full(steps + 1, episode.seat, np.int8),
-                "agent": np.full(steps + 1, episode.agent, np.int8),
-            },
+            infos=episode.infos,
         )
 
-    def _metadata(self, episode: Episode) -> dict[str, Any]:
-        return {
-            "game": episode.game,
-            "seat": episode.seat,
-            "sign": episode.sign or "",
-            "agent": self.agents[episode.agent],
-            "outcome": episode.outcome,
-            "rewards_sum": float(episode.rewards.sum()),
-        }
-
-    def finish(self, description: str, notes: dict[str, Any]) -> None:
-        ours = {"format": FORMAT, "format_version": FORMAT_VERSION, "agents": list(self.agents)}
+    @uninterrupted()
+    def finish(self, description: str, notes: dict[str, Any]) -> Path:
+        """Returns the data's place: a folder of its own, if it may not replace what is there."""
         self._storage.update_metadata(
             {
-                "dataset_id": _dataset_id(self.data.parent),
+                "dataset_id": self._id,
                 "minari_version": minari.__version__,
-                "algorithm_name": " against ".join(dict.fromkeys(self.agents)),
+                "algorithm_name": " against ".join(dict.fromkeys(notes["agents"])),
                 "description": description,
-                "total_episodes": self.episodes,  # less any that an interrupt left half written
+                "total_episodes": self.episodes,  # less any that an error left half written
                 "total_steps": self.steps,
-                "zodiac": ours | notes,
+                "zodiac": {"format": FORMAT, "format_version": FORMAT_VERSION} | notes,
             }
         )
-        replaced = self._partial.with_suffix(".replaced")
-        if self.data.exists():
-            self.data.rename(replaced)
-        self._partial.rename(self.data)
+        target, replaced = self.data, self._partial.with_suffix(".replaced")
+        if self.overwrite and self._holds_dataset() and not notes["partial"]:
+            target.rename(replaced)
+        if target.exists():
+            target = target.parent / f"kept-{self._partial.name[1:9]}" / "data"
+            target.parent.mkdir()
+        self._partial.rename(target)
         shutil.rmtree(replaced, ignore_errors=True)
+        return target
 
-    def discard(self) -> None:
+    def close(self) -> None:
         shutil.rmtree(self._partial, ignore_errors=True)
         if self._made_folder and not any(self.data.parent.iterdir()):
             self.data.parent.rmdir()
@@ -112,6 +106,14 @@ class DatasetWriter:
 def _dataset_id(folder: Path) -> str:
     """Within Minari's own folder, the path by which it lists and loads datasets."""
     root = real_path(os.environ.get("MINARI_DATASETS_PATH", "~/.minari/datasets"))
-    inside = root in folder.parents
-    name = re.sub(r"[^-\w/]", "_", folder.relative_to(root).as_posix() if inside else folder.name)
-    return name if re.search(r".-v\d+$", name) else f"{name}-v0"
+    if not folder.is_relative_to(root):
+        name = re.sub(r"[^-\w]", "_", folder.name)
+        return name if re.search(r".-v\d+$", name) else f"{name}-v0"
+    if not re.fullmatch(
+        r"([-\w][-\w/]*[-\w]/)?[-\w]+-v\d+", name := folder.relative_to(root).as_posix()
+    ):
+        raise OptionError(
+            f"Minari could not list {folder}: a name in its own folder has only letters, digits, "
+            "- and _, and ends in a version, as in zodiac/greedy-v0"
+        )
+    return name

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
+from zodiac_env.evaluation.ratings import Rating
 from zodiac_env.evaluation.totals import Totals
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, atomic_writer
@@ -30,12 +31,6 @@ SETTINGS = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-
-
-class Estimate(NamedTuple):
-    label: str
-    value: float
-    interval: tuple[float, float]
 
 
 class Curve(NamedTuple):
@@ -93,15 +88,15 @@ def outcome_bars(rows: Sequence[tuple[str, Totals]]) -> Figure:
 
 
 @_styled()
-def interval_dots(rows: Sequence[Estimate], title: str, par: float) -> Figure:
-    figure, axes = _new(0.8 + 0.28 * len(rows))
-    values = np.array([row.value for row in rows])
-    errors = np.abs(np.array([row.interval for row in rows]).T - values)
-    axes.axvline(par, color=GREY)
-    axes.errorbar(values, np.arange(len(rows)), xerr=errors, fmt="o", color=BLUE, capsize=3)
-    _label_rows(axes, [row.label for row in rows])
-    axes.set_xlabel(f"{title}, with its 95% interval")
-    axes.grid(axis="y", color="#eef0f4")
+def rating_dots(ratings: Sequence[Rating]) -> Figure:
+    """A bound is an arrowhead."""
+    figure, axes = _new(0.8 + 0.28 * len(ratings))
+    for row, rating in enumerate(ratings):
+        marker = {"at least": ">", "at most": "<"}.get(rating.bound or "", "o")
+        axes.plot(rating.interval, [row, row], "|-", rating.elo, row, marker, color=BLUE)
+    _label_rows(axes, [rating.agent for rating in ratings])
+    axes.set_xlabel("Elo, with its 95% interval")
+    axes.grid(color="#eef0f4")
     return figure
 
 

@@ -1,1 +1,0 @@
-"""Results as tables, plots and pages."""

@@ -1,0 +1,151 @@
+"""Cuts matches into tasks whose results do not depend on where or when they run."""
+
+import contextlib
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from zodiac_env.agents.scripted import ScriptedAgent
+from zodiac_env.evaluation.playing import Fixture, play, played_dtype
+from zodiac_env.evaluation.seating import side_count
+from zodiac_env.executors import open_executor
+from zodiac_env.support.progress import progress_bar
+
+TASK_SECONDS, FEW_PAIRS, MOST_PAIRS = 1.0, 25, 1000
+WORTH_WORKERS, FEW_GAMES = 1.5, 100  # seconds played and games left, since workers start slowly
+
+Result = TypeVar("Result")
+Rows = list[np.ndarray]  # each fixture's games, in order
+
+
+class Work(NamedTuple):
+    """Where the tasks run. Without a number of local workers, they start in this process."""
+
+    executor: str
+    workers: int | None
+    address: str | None
+    progress: bool
+
+
+class Task(NamedTuple):
+    place: int  # among all the tasks
+    owner: int  # the index of its fixture
+    fixture: Fixture
+    numbers: range
+
+
+class Done(NamedTuple):
+    place: int
+    owner: int
+    rows: np.ndarray
+    kept: list[Any]
+    seconds: float
+
+
+def play_matches(
+    fixtures: Sequence[Fixture],
+    work: Work,
+    report: Callable[[Rows, bool], Result],
+    enough: Callable[[Iterable[int]], bool] = any,
+    earlier: Rows | None = None,
+    on_done: Callable[[Done], None] = lambda done: None,
+) -> Result:
+    """`report(rows, partial)`. What stops the games is raised with one, if they are `enough`."""
+    parts = [[rows] for rows in earlier or no_rows(fixtures)]
+    try:
+        with finished_tasks(fixtures, work, [len(rows) for (rows,) in parts]) as finished:
+            for done in finished:
+                on_done(done)
+                parts[done.owner].append(done.rows)
+    except BaseException as error:
+        if enough(map(len, played := [np.concatenate(own) for own in parts])):
+            error.partial = report(played, True)  # type: ignore[attr-defined]
+        raise
+    return report([np.concatenate(own) for own in parts], False)
+
+
+def no_rows(fixtures: Sequence[Fixture]) -> Rows:
+    return [np.zeros(0, played_dtype(fixture.game.players)) for fixture in fixtures]
+
+
+@contextlib.contextmanager
+def finished_tasks(
+    fixtures: Sequence[Fixture], work: Work, firsts: Sequence[int]
+) -> Iterator[Iterator[Done]]:
+    """Each fixture's games from its number in `firsts` on.
+
+    Tasks count in their own order, since those that finish first have the shorter games.
+    """
+    timed: dict[tuple[int, int], int] = {}  # for two agents, the games that fit a task's time
+    total = sum(fixture.games for fixture in fixtures) - sum(firsts)
+
+    def in_order() -> Iterator[Done]:
+        early, due = {}, 0
+        for done in finished:
+            early[done.place] = done
+            growth = min(16, TASK_SECONDS / max(done.seconds, 1e-3))
+            timed[_agents(fixtures[done.owner])] = int(growth * len(done.rows))
+            advance(len(done.rows))
+            while due in early:
+                yield early.pop(due)
+                due += 1
+
+    with (
+        progress_bar(total, work.progress) as advance,
+        contextlib.closing(_run(_tasks(fixtures, list(firsts), timed), total, work)) as finished,
+    ):
+        yield in_order()
+
+
+def _agents(fixture: Fixture) -> tuple[int, int]:
+    return id(fixture.agent), id(fixture.opponent)
+
+
+def _tasks(fixtures: Sequence[Fixture], sent: list[int], timed: dict[Any, int]) -> Iterator[Task]:
+    """The fixtures take turns, so that they advance together."""
+    place = 0
+    while left := [owner for owner, one in enumerate(fixtures) if sent[owner] < one.games]:
+        for owner in left:
+            fixture, first = fixtures[owner], sent[owner]
+            size = _task_size(fixture, first, timed.get(_agents(fixture), 0))
+            sent[owner] = min(fixture.games, first + size)
+            yield Task(place, owner, fixture, range(first, sent[owner]))
+            place += 1
+
+
+def _task_size(fixture: Fixture, first: int, in_time: int) -> int:
+    """A script decides each game alone, so the clock may size its batches.
+
+    A network's rounding and a function's generator depend on the batch, so theirs follow from
+    `first`: they start small, and stay so for a search, which a larger batch would not speed up.
+    """
+    agents, sides = (fixture.agent, fixture.opponent), side_count(fixture.game)
+    searches = any(getattr(agent, "simulations", 0) for agent in agents)
+    if all(isinstance(agent, ScriptedAgent) for agent in agents):
+        pairs = max(1, in_time // sides)
+    else:
+        pairs = FEW_PAIRS if searches else max(FEW_PAIRS, first // sides // 8)
+    return sides * min(pairs, FEW_PAIRS if fixture.keeper else MOST_PAIRS)
+
+
+def _run(tasks: Iterator[Task], games: int, work: Work) -> Generator[Done]:
+    if work.executor == "local" and work.workers is None:
+        # A short job ends here, before workers could have started. A long one leaves them a
+        # warm compilation cache.
+        seconds = 0.0
+        with open_executor(workers=1) as here:
+            for _, done in here.map(play_task, tasks):
+                yield done
+                seconds, games = seconds + done.seconds, games - len(done.rows)
+                if seconds > WORTH_WORKERS and games > FEW_GAMES:
+                    break
+    with open_executor(work.executor, work.workers, work.address) as executor:
+        yield from (done for _, done in executor.map(play_task, tasks))
+
+
+def play_task(task: Task) -> Done:
+    began = time.perf_counter()
+    rows, kept = play(task.fixture, task.numbers)
+    return Done(task.place, task.owner, rows, kept, time.perf_counter() - began)
