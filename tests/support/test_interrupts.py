@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -58,6 +59,26 @@ def test_a_command_that_does_not_stop_can_be_stopped_again(monkeypatch):
         for stop in STOPS:
             with pytest.raises(KeyboardInterrupt):
                 signal.raise_signal(stop)
+
+
+def test_a_stop_that_a_callback_swallows_still_stops(capsys):
+    class Swallowing:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt), stopping_once():
+        Swallowing()
+        for _ in range(1000):
+            time.sleep(0.01)
+    assert capsys.readouterr().err == ""
+
+
+def test_a_stop_that_a_library_turns_into_its_own_error_is_a_stop():
+    with pytest.raises(KeyboardInterrupt), stopping_once():
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise ImportError("initialization failed") from None
 
 
 def test_a_background_job_goes_on_ignoring_ctrl_c():

@@ -3,12 +3,16 @@
 import contextlib
 import math
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from zodiac_env.support.errors import ZodiacError
+
 STOPS = (signal.SIGINT, signal.SIGTERM)
+RETRY = 0.05  # seconds until a stop that was swallowed is raised again
 GRACE = 10  # seconds that a stopped command has to itself, before another Ctrl-C counts
 
 
@@ -36,12 +40,27 @@ def stopping_once() -> Iterator[None]:
             stopped_at = time.monotonic()
             raise KeyboardInterrupt
 
-    usual = _handle(stop)
+    def stop_again(lost: Any) -> None:
+        """Python only prints what a callback from C raises, and the compiler makes many."""
+        nonlocal stopped_at
+        if lost.exc_type is not KeyboardInterrupt:
+            return report(lost)
+        stopped_at = time.monotonic() - GRACE
+        return threading.Timer(RETRY, signal.raise_signal, [signal.SIGTERM]).start()
+
+    usual, report, sys.unraisablehook = _handle(stop), sys.unraisablehook, stop_again
     try:
         yield
+    except Exception as error:
+        if stopped_at == -math.inf or isinstance(error, ZodiacError | OSError):
+            raise
+        raise KeyboardInterrupt from error  # which a library has turned into an error of its own
     finally:
-        if stopped_at == -math.inf:  # or else the grace covers the interpreter's exit too
+        sys.unraisablehook = report
+        if stopped_at == -math.inf:
             _restore(usual)
+        else:  # the grace covers the interpreter's exit too
+            stopped_at = time.monotonic()
 
 
 def _handle(handler: Callable[[int, Any], None]) -> dict[int, Any]:
