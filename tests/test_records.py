@@ -1,5 +1,7 @@
 import copy
+import lzma
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -195,6 +197,7 @@ def test_a_later_round_needs_its_position_with_the_scores_reached():
 JSON = st.sampled_from(["null", "true", "-1", "1e999", "NaN", '"x"', "[[]]", '{"a": {}}', "[1, 2]"])
 
 
+@pytest.mark.slow
 @FUZZ
 @given(st.data())
 def test_any_text_gives_a_record_or_our_error(data):
@@ -230,3 +233,29 @@ def test_a_record_of_any_length_that_we_wrote_opens(tmp_path, monkeypatch):
     (tmp_path / "other.txt").write_text("x" * 51)
     with pytest.raises(ParseError, match="over the limit"):
         load_record(tmp_path / "other.txt")
+
+
+def released(name):
+    """As 566e0da pickled it, and as this release pickles that."""
+    stored = Path(__file__).parent / "samples" / "release-566e0da" / f"{name}.pickle.xz"
+    thing = pickle.loads(lzma.decompress(stored.read_bytes()))
+    return [thing, pickle.loads(pickle.dumps(thing))]
+
+
+def test_released_recorders_steps_and_reviews_open():
+    for recorder in released("recorder"):
+        assert recorder.record(0).actions == ["remove sun0", "place sun0"]
+        recorder.reset()
+        recorder.step(recorder.batch.random_actions())
+        assert len(recorder.record(0).actions) == 1
+    for steps in released("steps"):
+        assert steps[0].before.action_to_string(steps[0].action) == steps[0].text
+    for review in released("review"):
+        assert review.to_dict()["steps"][0]["action"] == review.steps[0].action
+        assert review.blameless == ()
+
+
+@pytest.mark.parametrize("name", ["record", "recorder", "scene", "review"])
+def test_a_pickle_names_no_class(name):
+    modules = re.findall(rb"zodiac_env[\w.]*", pickle.dumps(released(name)[0]))
+    assert set(modules) == {b"zodiac_env.migrations"}

@@ -1,10 +1,15 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.agents.games import threat_to_stop, win_in_two_actions
 from tests.reports import has_the_keys_of
 from zodiac_env import make_batch, review
 from zodiac_env.records import Recorder
+
+pytestmark = pytest.mark.slow
+SAMPLES = Path(__file__).parent.parent / "samples"
 
 
 def thrown_away():
@@ -35,6 +40,14 @@ def test_a_review_finds_the_blunder_and_where_the_game_was_lost(zodiac):
     assert (worst["action"], worst["judgement"], worst["value"]) == ("move gemini", "blunder", -1)
     assert worst["best_value"] > -1 and (lost["seat"], lost["number"]) == (0, 2)
     assert "lost for good at action 2, move gemini" in zodiac("analyse", "game.txt")[1].out
+
+
+def test_a_loss_that_no_choice_made_is_blamed_on_none(zodiac):
+    game = SAMPLES / "record-v1-astrocards-base.txt"
+    found = review(game)
+    assert found.lost == () and [loss.number for loss in found.blameless] == [1, 86, 84]
+    said = zodiac("analyse", game)[1].out
+    assert "lost for good" not in said and said.count("No single choice cost") == 3
 
 
 def test_in_astrocards_it_judges_from_what_the_seat_could_see():

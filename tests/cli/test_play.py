@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games.contracts import FUZZ
-from zodiac_env import SIGNS, load_agent, load_record, make_batch, rendering
+from zodiac_env import SIGNS, load_agent, load_record, make_batch
 from zodiac_env.play.session import Session
 from zodiac_env.play.terminal import BLANK_PAGE, CLEAR_WITH_SCROLLBACK, play_in_terminal
-from zodiac_env.rendering.scene import targets
+from zodiac_env.records.reading import parse_record
+from zodiac_env.rendering.history import History
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 START = ("--position", "signs=leo,pisces rings=3,0,5 movers=leo/pisces")
@@ -135,25 +136,11 @@ def test_signs_come_from_a_birthday_a_name_or_a_matchup(play):
 def test_a_policy_gets_its_own_sign_and_says_when_it_has_another(zodiac, play, monkeypatch):
     leo = load_agent(lambda observations, masks: masks.argmax(axis=1))
     leo.name, leo.signs = "runs/lion", lambda game: ("leo",)
-    monkeypatch.setattr("zodiac_env.play.seating.load_agent", lambda spec, seed: leo)
     monkeypatch.setattr("zodiac_env.cli.play.load_agent", lambda spec, seed: leo)
     said = play(["hint"], "--sign", "virgo")
     assert "lion plays Leo." in said and "lion (not trained for Virgo) would play" in said
-    assert "runs/lion was not trained for Aries" in zodiac("play", "--signs", "leo,aries")[1].err
+    assert "lion (not trained for Aries) plays Aries." in play([], "--signs", "leo,aries")
     assert "others have taken" in zodiac("play", "--players", 4)[0]
-
-
-def test_the_window_takes_clicks_until_it_is_closed(play, monkeypatch):
-    pygame = pytest.importorskip("pygame")
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    batch = make_batch("clash", 1)
-    batch.reset(options={"position": START[1]})
-    at = targets(rendering.scene_of(batch))["virgo"].centre
-    events = [[pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=1)]]
-    events.append([pygame.event.Event(pygame.QUIT)])
-    monkeypatch.setattr(pygame.event, "get", iter(events).__next__)
-    play([], *START, "--window", "--save", "game.txt")
-    assert load_record("game.txt").actions == ["place virgo"]
 
 
 @pytest.mark.parametrize(
@@ -191,10 +178,10 @@ WORDS = st.sampled_from(["place", "spin", "pull", "virgo", "sun", "undo", "legal
 @given(st.lists(st.lists(WORDS | st.text(max_size=3), max_size=3).map(" ".join), max_size=4))
 def test_any_typing_leaves_a_game_that_replays(monkeypatch, lines):
     batch = make_batch("clash", 1, seed=0, signs=("leo", "taurus"))
-    session = Session(batch, [None, None], ["a", "b"], load_agent("random"))
+    session = Session(History(batch.game, ("a", "b"), [batch.raw[0]]), [None, None], 0)
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines)))
-    play_in_terminal(session)
-    assert session.record().replay().position() == batch.position()
+    play_in_terminal(session, [None, None], load_agent("random"))
+    assert parse_record(session.record().to_text()).replay().position() == session.batch.position()
 
 
 def test_a_new_player_is_told_the_goal_the_rules_and_what_happened(zodiac, monkeypatch):

@@ -1,13 +1,13 @@
 from tests.agents.games import threat_to_stop
 from tests.games.clash.table import position
-from zodiac_env import load_agent
 from zodiac_env.play.cautions import cautions
 from zodiac_env.play.session import Session
+from zodiac_env.rendering.history import History
 
 
 def said(table):
-    session = Session(table.batch, [None, None], ["Ada", "Bo"], load_agent("random"))
-    return [caution.text for caution in cautions(session)]
+    history = History(table.batch.game, ("Ada", "Bo"), [table.batch.raw[0]])
+    return cautions(Session(history, [None, None], 0))
 
 
 def test_a_threat_is_named_with_its_actions():

@@ -4,7 +4,6 @@ import pytest
 from tests.rendering.scenes import scene_after
 from zodiac_env import clash_v0, make_batch, rendering
 from zodiac_env.registry import GAMES
-from zodiac_env.rendering.scene import target_at, targets
 from zodiac_env.support.errors import OptionError
 
 
@@ -30,15 +29,10 @@ def test_frames_move_and_end_in_the_still(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_marks_show_and_leave_no_trace(game):
+def test_a_caption_shows_and_leaves_no_trace(game):
     scene = scene_after(game, None, seat=0)
-    word, box = next(iter(targets(scene).items()))
-    assert target_at(scene, *box.centre) == word
-    assert target_at(scene, 0, 0) is None
     plain = rendering.picture(scene)
-    marks = [{"highlights": [word]}, {"selected": [word]}, {"caption": "far too long " * 900}]
-    marked = {rendering.picture(scene, **mark).tobytes() for mark in marks}
-    assert len(marked | {plain.tobytes()}) == 4
+    assert not np.array_equal(rendering.picture(scene, "far too long " * 900), plain)
     assert np.array_equal(rendering.picture(scene), plain)
 
 

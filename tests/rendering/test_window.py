@@ -1,19 +1,20 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pygame
 import pytest
 
-from zodiac_env.rendering.window import Event, Window
+from zodiac_env.rendering.window import Window
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (100, 200, 3), np.uint8)
 
 
 @pytest.fixture
 def window():
-    with Window() as opened:
+    with closing(Window()) as opened:
         opened.show(PICTURE)
         pygame.event.clear()
         yield opened
@@ -29,40 +30,32 @@ def test_an_animation_ends_on_its_last_picture(window):
     assert np.array_equal(shown, PICTURE[::-1])
 
 
-def test_left_clicks_and_keys_are_reported_once(window):
-    post(pygame.MOUSEBUTTONDOWN, pos=(30, 40), button=1)
-    post(pygame.MOUSEBUTTONDOWN, pos=(30, 40), button=3)
-    post(pygame.KEYDOWN, key=pygame.K_RETURN)
-    assert window.events() == [Event("click", (30, 40)), Event("key", key="return")]
-    assert window.events() == []
-
-
-def test_clicks_in_a_resized_window_are_in_the_pictures_pixels(window):
+def test_a_resized_window_keeps_the_pictures_shape(window):
     window._window.size = (400, 300)  # twice the size, with margins of 50 above and below
-    window.events()
-    post(pygame.MOUSEBUTTONDOWN, pos=(60, 130), button=1)
-    post(pygame.MOUSEBUTTONDOWN, pos=(60, 20), button=1)
-    assert window.events() == [Event("click", (30, 40))]
+    post(pygame.WINDOWSIZECHANGED, window=window._window)
+    window.poll()
+    lit = pygame.surfarray.array3d(window._window.get_surface()).any(axis=(0, 2))
+    assert np.flatnonzero(lit).tolist() == list(range(50, 250))
 
 
 def test_each_window_gets_its_own_events(window):
-    with Window() as other:
-        other.show(PICTURE)
-        post(pygame.WINDOWCLOSE, window=other._window)
-        assert window.events() == []
-        assert other.events() == [Event("close")]
-        other.show(PICTURE)
-        assert (window.closed, other.closed, other._window) == (False, True, None)
+    other = Window()
+    other.show(PICTURE)
+    post(pygame.WINDOWCLOSE, window=other._window)
+    window.poll()
+    other.show(PICTURE)
+    assert (window.closed, other.closed, other._window) == (False, True, None)
 
 
+@pytest.mark.slow
 def test_a_display_that_cannot_start_gives_an_unseen_window():
     script = (
         "import numpy; from zodiac_env.rendering.window import Window; window = Window();"
-        "window.show(numpy.zeros((8, 8, 3), 'uint8')); print(window.visible, window.events())"
+        "window.show(numpy.zeros((8, 8, 3), 'uint8')); print(window.visible, window.closed)"
     )
     settings = {**os.environ, "SDL_VIDEODRIVER": "no such driver"}
     run = subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True)
-    assert run.stdout.strip() == b"False []", run.stderr
+    assert run.stdout.strip() == b"False False", run.stderr
 
 
 def test_plain_pygame_is_named_as_the_cause(monkeypatch):

@@ -6,31 +6,55 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 import urllib.error
 import urllib.request
 
 import pytest
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# As on a Windows whose registry has its own idea of scripts.
+MAIN = (
+    "import mimetypes; mimetypes.add_type('text/plain', '.js');"
+    "from zodiac_env.cli.main import main; main()"
+)
 SLOW_AGENT = "import time\n\ndef act(observations, masks):\n    time.sleep(600)\n"
 
 
 class Server:
-    def __init__(self, folder):
+    """`zodiac serve`, or another command that serves. Its browser only prints the address."""
+
+    def __init__(self, folder, *command):
         self.folder, self.port = folder, 0
         (folder / "slow.py").write_text(SLOW_AGENT)
-        self.start()
+        self.start(*command)
 
-    def start(self):
-        command = [sys.executable, "-c", "from zodiac_env.cli.main import main; main()", "serve"]
-        flags = ["--port", str(self.port), "--keep-in", "games", "--agents", "slow.py:act"]
-        self.process = subprocess.Popen([*command, *flags], cwd=self.folder, stdout=subprocess.PIPE)
-        found = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline().decode())
-        self.url, self.port = found[0], int(found[1])
+    def start(self, *command, agents="slow.py:act"):
+        usual = ["serve", "--port", self.port, "--keep-in", "games", "--agents", agents]
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", MAIN, *map(str, command or usual)],
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=os.environ | {"BROWSER": "echo"},
+        )
+        lines = iter(self.process.stdout.readline, "")
+        pattern = r"^(?:Open )?((http://127\.0\.0\.1:(\d+)/)\S*)"
+        found = next(filter(None, (re.search(pattern, line) for line in lines)))
+        self.opened, self.url, self.port = found[1], found[2], int(found[3])
+
+    def stop(self, *signals):
+        """What it prints from here on."""
+        for number in signals:
+            self.process.send_signal(number)
+            time.sleep(0.02)
+        return self.process.communicate()[0]
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def ask(self, path, body=None, **headers):
         """The status and the answer. With a body it is a POST."""
@@ -56,6 +80,16 @@ def server(tmp_path_factory):
     running = Server(tmp_path_factory.mktemp("server"))
     yield running
     running.kill()
+
+
+@pytest.fixture
+def started(tmp_path):
+    """Starts commands that serve."""
+    running = []
+    yield lambda *command: running.append(Server(tmp_path, *command)) or running[-1]
+    for one in running:
+        if one.process.poll() is None:
+            one.kill()
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,7 @@
 """Whole games in a real browser."""
 
+import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ from playwright.sync_api import expect
 
 from zodiac_env import load_record
 
+pytestmark = pytest.mark.slow
 RECORD = Path(__file__).parents[2] / "docs" / "images" / "clash.txt"
 MARKUP = "<img src=x onerror=alert(1)>"
 # Seat 0 wins by removing the star on sun0 and placing its own there.
@@ -60,7 +63,7 @@ def test_a_game_of_clash_from_the_start_page_to_its_review(server, page, tmp_pat
         page.get_by_role("link", name="Download").click()
     assert load_record(download.value.path()).players == (MARKUP, "champion")
     press(page, "Review")
-    page.get_by_role("button", name="lost for good").click()
+    page.get_by_role("button", name=re.compile("lost for good|stood lost")).click()
     expect(page.locator(".verdict")).to_contain_text(f"{MARKUP} played")
     assert page.locator(".graph polyline").count() == 1 and page.locator("img").count() == 0
     press(page, "Play on from here")
@@ -146,6 +149,30 @@ def test_an_uploaded_record_is_stepped_through(server, page):
     expect(page.locator(".moves [aria-current]")).to_have_count(0)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".moves [aria-current]")).to_contain_text(load_record(RECORD).actions[0])
+
+
+def test_play_with_window_opens_that_very_game(started, page, tmp_path):
+    flags = ["--against", "random", "--hints", "greedy", "--name", "Ada", "--option", "max_turns=9"]
+    server = started("play", "--window", "--position", NEARLY_WON, "--save", "game.txt", *flags)
+    page.goto(server.opened)
+    press(page, "Hint")
+    expect(page.locator(".advice")).to_contain_text("According to greedy")
+    play(page, "sun0", "remove sun0")
+    expect(moves(page)).to_have_count(1)
+    assert load_record(tmp_path / "game.txt").actions == ["remove sun0"]
+    play(page, "sun0", "place sun0")
+    press(page, "Rematch")
+    expect(moves(page)).to_have_count(0)
+    expect(page.locator(".status")).to_contain_text("9 turns left")
+    expect(page.locator(".players")).to_contain_text("Ada")
+    assert "zodiac replay game.txt" in server.stop(signal.SIGINT)
+
+
+def test_replay_with_window_shows_the_actions_asked_for(started, page):
+    page.goto(started("replay", RECORD, "--window", "--from", -3).opened)
+    expect(moves(page)).to_have_count(3)
+    page.keyboard.press("End")
+    expect(page.locator(".status")).to_contain_text("wins")
 
 
 @pytest.mark.parametrize("in_notebook", [False, True])

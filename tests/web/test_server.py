@@ -1,16 +1,20 @@
 import json
 import re
 import shutil
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from zodiac_env.migrations.records import kept_game
 from zodiac_env.records.reading import parse_record
 
+pytestmark = pytest.mark.slow
 SAMPLES = Path(__file__).parent.parent / "samples"
 RECORD = (Path(__file__).parents[2] / "docs" / "images" / "clash.txt").read_bytes()
+FIRST_LEGAL = "def act(observations, masks):\n    return masks.argmax(axis=1)\n"
 
 
 def act(server, game, view, **more):
@@ -124,10 +128,47 @@ def test_a_killed_server_loses_no_game(server):
     assert game.removeprefix("games/") in [kept["id"] for kept in server.ask("menu")[1]["kept"]]
 
 
-def test_a_kept_game_of_version_1_opens(server):
-    shutil.copy(SAMPLES / "kept-game-v1.json", server.folder / "games" / f"{1:016x}.json")
-    view = server.ask(f"games/{1:016x}")[1]
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_kept_game_of_each_version_opens(server, version):
+    kept = server.folder / "games" / f"{version:016x}.json"
+    shutil.copy(SAMPLES / f"kept-game-v{version}.json", kept)
+    view = server.ask(f"games/{kept.stem}")[1]
     assert view["playing"] and view["moves"] and view["position"]["players"][0]["name"] == "Ada"
+
+
+def test_no_agent_plays_under_the_name_of_one_that_is_gone(started, tmp_path):
+    for folder in ("a", "b"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "bot.py").write_text(FIRST_LEGAL)
+    server = started("serve", "--port", 0, "--keep-in", "games", "--agents", "a/bot.py:act")
+    game = server.start_game("clash", "a/bot.py:act", "a/bot.py:act")
+    server.kill()
+    server.start(agents="b/bot.py:act")
+    status, answer = server.ask(f"{game}/think", {"version": 0})
+    assert status == 400 and "no agent 'a/bot.py:act'" in answer["error"]
+    assert server.ask(game)[1]["moves"] == []
+    server.kill()
+    server.start(agents="a/bot.py:act")
+    assert len(server.ask(f"{game}/think", {"version": 0})[1]["moves"]) == 1
+
+
+def test_version_1_named_agents_without_their_folders():
+    stored = {"format": 1, "agents": ["leo", "ari", None], "setup": {"seats": [{"agent": "leo"}]}}
+    upgraded = kept_game(stored, ["runs/leo", "a/ari", "b/ari"])
+    assert upgraded["agents"] == ["runs/leo", "ari", None]
+    assert upgraded["setup"]["seats"] == [{"agent": "runs/leo"}]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_stops_in_silence_however_often_it_is_told_to(started, stop):
+    server = started()
+    game = server.start_game("clash", "slow.py:act", "slow.py:act")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(server.ask, f"{game}/think", {"version": 0})
+        while not server.ask(f"{game}/activity")[1]["activity"]:
+            time.sleep(0.01)
+        assert "Traceback" not in server.stop(*[stop] * 40)
+    assert server.process.returncode in (0, 130, -stop)  # the last, once Python has all but ended
 
 
 def test_a_port_in_use_is_named(server, zodiac):

@@ -1,35 +1,35 @@
-"""`zodiac play`: a person against agents or other people, in the terminal or in a window."""
+"""`zodiac play`: a person against agents or other people, in the terminal or in a browser."""
 
 import shlex
-import textwrap
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 import typer
 
+from zodiac_env.agents.base import Agent
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.cli.game_flags import with_game_flags
 from zodiac_env.cli.options import Force, comma_separated, read_seed
 from zodiac_env.cli.output import check_outputs
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.birthdays import sign_of_birthday
+from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.game import Game
-from zodiac_env.core.signs import SIGNS, sign_name
-from zodiac_env.play.commentary import foreign_sign
-from zodiac_env.play.seating import draw_seed, fill_seats, fill_signs, strongest_agent
+from zodiac_env.core.signs import sign_name
+from zodiac_env.play.seating import fill_signs, seat_names, strongest_agent
 from zodiac_env.play.session import Session
-from zodiac_env.play.terminal import WIDTH, play_in_terminal
-from zodiac_env.play.window import open_window, play_in_window
+from zodiac_env.play.terminal import play_in_terminal
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class, make_game
+from zodiac_env.rendering.history import History
 from zodiac_env.rendering.scene import check_drawn
 from zodiac_env.support.checks import one_of, whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path, user_path
 
 DEFAULT_OPPONENT, DEFAULT_NAME = "greedy", "person"
+PEOPLE = ("person", "human")
 GAME_HELP = f"{' or '.join(GAMES)}. Default: {DEFAULT_GAME}."
 
 
@@ -45,7 +45,7 @@ def play(
             f"for each. Default: {DEFAULT_OPPONENT}.",
         ),
     ] = None,
-    window: Annotated[bool, typer.Option("--window", help="Click, instead of typing.")] = False,
+    window: Annotated[bool, typer.Option("--window", help="Click in a browser instead.")] = False,
     sign: Annotated[str | None, typer.Option(help="Your sign. Default: drawn.")] = None,
     birthday: Annotated[
         str | None, typer.Option(metavar="DATE", help="Play the sign of, say, 1990-08-05.")
@@ -91,9 +91,9 @@ def play(
     if window:
         check_drawn(made)
     chance = np.random.default_rng(None if seed is None else read_seed(seed))
-    agents, names = fill_seats(made, _specs(made, seat, name, others), chance)
-    adviser = load_agent(hints or strongest_agent(made), draw_seed(chance))
-    adviser.check(made)
+    specs, people = _seats(made, seat, name, others)
+    agents = [None if spec is None else _loaded(spec, made, chance) for spec in specs]
+    adviser = _loaded(advisers_spec := hints or strongest_agent(made), made, chance)
 
     chosen = {} if sign is None else {seat: sign_name(sign)}
     chosen |= {} if birthday is None else {seat: sign_of_birthday(birthday)}
@@ -101,25 +101,38 @@ def play(
         options["signs"] = fill_signs(made, chosen, agents, chance)
         made = make_game(made.name, options)
 
-    with ExitStack() as stack:
-        screen = stack.enter_context(open_window(made.title)) if window else None
-        batch = Batch.create(made, 1, draw_seed(chance), "numba" if any(agents) else "numpy")
-        if position is not None:
-            batch.reset(options={"position": position})
-        session = Session(batch, agents, names, adviser)
-        if record:
-            session.take_up(record.history())
-        if save:
-            session.save_as(user_path(save))
-        _introduce(session, typed=not window)
-        again = [word for spec in others or [DEFAULT_OPPONENT] for word in ("--against", spec)]
-        again += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != DEFAULT_NAME)
-        again += ["--window"] * window + (["--hints", hints] if hints else [])
-        stack.callback(_take_leave, session, again)
-        if screen:
-            play_in_window(session, screen)
+    dealer = Batch.create(made, 1, deals := _draw_seed(chance), "numpy")
+    if position is not None:
+        dealer.reset(options={"position": position})
+    history = record.history() if record else History(made, (), [dealer.raw[0]])
+    history.names = seat_names(made, history.states[0], agents, people)
+    session = Session(history, specs, deals)
+    if window:
+        from zodiac_env.play.web import menu, server, starting
+    if save:
+        session.save_as(user_path(save))
+    again = [word for spec in others or [DEFAULT_OPPONENT] for word in ("--against", spec)]
+    again += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != DEFAULT_NAME)
+    again += ["--window"] * window + (["--hints", hints] if hints else [])
+    try:
+        if window:
+            own = {spec: agent for spec, agent in zip(specs, agents, strict=True) if spec and agent}
+            offered = menu.Menu(own | {advisers_spec: adviser}, {})
+            server.Server().open_game(offered, starting.from_session(session, advisers_spec))
         else:
-            play_in_terminal(session)
+            play_in_terminal(session, agents, adviser)
+    finally:
+        _take_leave(session, again)
+
+
+def _draw_seed(chance: np.random.Generator) -> int:
+    return int(chance.integers(MAX_SEED, dtype=np.uint64))
+
+
+def _loaded(spec: str, game: Game, chance: np.random.Generator) -> Agent:
+    agent = load_agent(spec, _draw_seed(chance))
+    agent.check(game)
+    return agent
 
 
 def _unfinished(path: Path, game: str | None, options: dict[str, Any], others: list[str]) -> Record:
@@ -134,27 +147,18 @@ def _unfinished(path: Path, game: str | None, options: dict[str, Any], others: l
     return record
 
 
-def _specs(game: Game, seat: int, name: str, others: list[str]) -> list[str]:
+def _seats(
+    game: Game, seat: int, name: str, others: list[str]
+) -> tuple[list[str | None], list[str]]:
+    """By seat: an agent's spec or None, and a person's name."""
     seats = game.players - 1
     if len(others) not in (0, 1, seats):
         raise OptionError(f"--against lists {len(others)} players, but {seats} other seats exist")
     specs = others[:] if len(others) == seats else (others or [DEFAULT_OPPONENT]) * seats
     specs.insert(whole_number("--seat", seat, 0, seats), f"person:{name}")
-    return specs
-
-
-def _introduce(session: Session, typed: bool) -> None:
-    """State the goal, and the signs' powers in a game that is played with them."""
-    opening = f"{session.game.title}. {session.game.goal}" + " Type rules for more." * typed
-    print(textwrap.fill(opening, WIDTH))
-    if session.game.powers:
-        for name, index in zip(session.names, session.batch.signs[0], strict=True):
-            power = session.game.powers[SIGNS[index]]
-            said = f"{name} plays {SIGNS[index].title()}. {power.text} Typed as: {power.action}"
-            print(textwrap.fill(said, WIDTH, subsequent_indent="  "))
-    for seat, agent in enumerate(session.agents):
-        if agent and (foreign := foreign_sign(agent, session.batch, seat)):
-            typer.echo(f"warning: {agent.name} was not trained for {foreign.title()}", err=True)
+    parts = [spec.partition(":") for spec in specs]
+    agents = [None if part[0].strip().lower() in PEOPLE else "".join(part) for part in parts]
+    return agents, [part[2].strip() or DEFAULT_NAME for part in parts]
 
 
 def _take_leave(session: Session, again: list[str]) -> None:

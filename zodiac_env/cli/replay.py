@@ -8,15 +8,11 @@ from typing import Annotated
 import typer
 
 from zodiac_env.agents.loading import load_agent
-from zodiac_env.cli.options import (
-    AsJson,
-    Force,
-)
+from zodiac_env.cli.options import AsJson, Force
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
 from zodiac_env.play.review import review
 from zodiac_env.play.review_text import for_page
-from zodiac_env.play.watching import Viewing, step_in_terminal, step_in_window, write_gif
-from zodiac_env.play.window import open_window
+from zodiac_env.play.watching import Viewing, step_in_terminal, write_gif
 from zodiac_env.records import load_record
 from zodiac_env.registry import with_own_files
 from zodiac_env.rendering.film import page
@@ -39,7 +35,7 @@ def replay(
         int, typer.Option("--from", metavar="N", help="Start after N actions; -N: the last N.")
     ] = 0,
     last: Annotated[int | None, typer.Option("--to", metavar="N", help="Stop after N.")] = None,
-    window: Annotated[bool, typer.Option("--window", help="Step through in a window.")] = False,
+    window: Annotated[bool, typer.Option("--window", help="Step through in a browser.")] = False,
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a GIF.")] = None,
     width: Annotated[int | None, typer.Option(help="Of the GIF, in pixels.")] = None,
     pause: Annotated[
@@ -88,21 +84,25 @@ def replay(
         with stdout_kept_for_results():
             report = viewing.report(numbers)
         print_json(report)
+    elif window:
+        from zodiac_env.play.web.server import Server
+
+        Server().open_page(_page(viewing, numbers))
     elif html is not None:
-        history = record.history()
-        reviewed = review(record, adviser, progress=True) if adviser else None
-        analysis = for_page(reviewed, history, seat) if reviewed else None
-        write_text(html, page(history, seat, numbers, analysis))
+        write_text(html, _page(viewing, numbers))
         print(f"Wrote {html}")
     elif gif is not None:
         pause = whole_number("--pause", DEFAULT_PAUSE if pause is None else pause, 20, 60_000)
         write_gif(viewing, numbers, gif, pause, width)
         print(f"Wrote {gif}")
-    elif window:
-        with open_window(record.game.title) as screen:
-            step_in_window(viewing, numbers, screen)
     elif sys.stdin.isatty() and sys.stdout.isatty():
         step_in_terminal(viewing, numbers)
     else:
         for number in numbers:
             print(viewing.page(number))
+
+
+def _page(viewing: Viewing, numbers: range) -> str:
+    history, seat = viewing.history, viewing.seat
+    reviewed = review(viewing.record, viewing.agent, progress=True) if viewing.agent else None
+    return page(history, seat, numbers, for_page(reviewed, history, seat) if reviewed else None)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from zodiac_env.agents.loading import load_agent
 from zodiac_env.cli.options import comma_separated
-from zodiac_env.support.errors import import_extra
 
 
 def serve(
@@ -33,9 +33,11 @@ def serve(
     ] = None,
 ) -> None:
     """Play, watch and review games in a browser."""
-    for module in ("starlette", "uvicorn"):
-        import_extra(module, "web")
-    from zodiac_env.play.web import server
+    from zodiac_env.play.web.menu import Menu
+    from zodiac_env.play.web.server import Server
 
-    files = {"edition": edition} if edition else {}
-    server.serve(host, port, comma_separated(allow_host), comma_separated(agents), files, keep_in)
+    own = {spec: load_agent(spec) for spec in comma_separated(agents)}
+    menu = Menu(own, {"edition": edition} if edition else {})
+    for spec in own:
+        menu.require_a_game(spec)
+    Server(host, port, comma_separated(allow_host)).serve_games(menu, keep_in)

@@ -55,7 +55,7 @@ class Live(NamedTuple):
 class Batch(Pickled):
     """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep.
 
-    `raw`, `raw_game`, `copied`, `live`, `refusal` and `reset_from` are not public.
+    `of`, `raw`, `raw_game`, `copied`, `live`, `refusal` and `reset_from` are not public.
     """
 
     def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
@@ -89,6 +89,11 @@ class Batch(Pickled):
         batch = cls(game, state, one_of("backend", backend, BACKENDS), threads)
         batch.reset()
         return batch
+
+    @classmethod
+    def of(cls, game: Game, g: np.void, backend: str = "numpy") -> "Batch":
+        """A batch of one, with a copy of this record."""
+        return cls(game, np.array([g]), backend, 1)
 
     def __len__(self) -> int:
         return self._games

@@ -68,7 +68,7 @@ class Viewer(Pickled):
 
     def _show(self, scene: rendering.Scene, animate: bool) -> None:
         window = self._window = self._window or Window(scene.game.title)
-        window.events()  # keeps it responsive, and notices that it has been closed
+        window.poll()
         if window.closed:
             return
         if animate and window.visible:

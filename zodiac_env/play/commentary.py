@@ -3,9 +3,11 @@
 from pathlib import PurePath
 from typing import NamedTuple
 
+import numpy as np
+
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.game import legal_actions
+from zodiac_env.core.game import Game, legal_actions
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 
 LISTED = 5  # of an agent's likeliest actions
@@ -42,12 +44,12 @@ def short_name(agent: Agent) -> str:
 
 
 def name_on_turn(agent: Agent, batch: Batch) -> str:
-    """Its name as an adviser to the seat on turn."""
-    sign = foreign_sign(agent, batch, int(batch.seat[0]))
-    return short_name(agent) + (f" (not trained for {sign.title()})" if sign else "")
+    return name_in_seat(agent, batch.game, batch.raw[0], int(batch.seat[0]))
 
 
-def foreign_sign(agent: Agent, batch: Batch, seat: int) -> str | None:
-    """The seat's sign, if the agent was not made to play it."""
-    index = batch.signs[0, seat]
-    return None if index == NO_SIGN or SIGNS[index] in agent.signs(batch.game) else SIGNS[index]
+def name_in_seat(agent: Agent, game: Game, g: np.void, seat: int) -> str:
+    """Which says so if the agent was not made to play that seat's sign."""
+    index = g["signs"][seat]
+    if index == NO_SIGN or SIGNS[index] in agent.signs(game):
+        return short_name(agent)
+    return f"{short_name(agent)} (not trained for {SIGNS[index].title()})"

@@ -30,18 +30,13 @@ def hint_from(agent: Agent, batch: Batch) -> Hint:
     return Hint(name_on_turn(agent, batch), _reason(batch, candidates), candidates)
 
 
-def continuation(candidate: Candidate) -> tuple[str, ...]:
-    """What is expected to follow the action."""
-    return candidate.line[1:]
-
-
 def _reason(batch: Batch, candidates: Sequence[Candidate]) -> str:
     best, *others = candidates
     if _wins_at_once(batch, best.action):
         return "It wins at once."
     if not others:
         return "It is the only legal action."
-    expected = ", ".join(continuation(best)[:LINE_SHOWN])
+    expected = ", ".join(best.line[1 : 1 + LINE_SHOWN])
     return _verdict(best, others) + f" Expected next: {expected}." * bool(expected)
 
 
@@ -71,6 +66,6 @@ def _verdict(best: Candidate, others: Sequence[Candidate]) -> str:
 def _wins_at_once(batch: Batch, action: int) -> bool:
     if batch.game.hides_information:  # the result could tell of other hands
         return False
-    after = Batch(batch.game, batch.raw.copy(), "numpy", 1)
+    after = Batch.of(batch.game, batch.raw[0])
     after.step([action])
     return bool(after.outcomes[0, batch.seat[0]] > 0)

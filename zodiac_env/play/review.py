@@ -1,28 +1,28 @@
 """Why a game was lost: an agent's verdict on every action, and what they add up to."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from rich.console import Console
-from rich.progress import track
 
-from zodiac_env.agents.analysis import Candidate
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.play.commentary import short_name
-from zodiac_env.play.verdicts import Verdict, is_duel, judge
+from zodiac_env.play.verdicts import Verdict, is_duel, judged
 from zodiac_env.records import Record, load_record
 from zodiac_env.rendering.history import History
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike
+from zodiac_env.support.pickling import Pickled
+from zodiac_env.support.progress import progress_bar
 
 FORMAT = 1
 HOPELESS = 0.8  # a seat stands lost once its value has gone this share of the way to its result
 
 
 class Loss(NamedTuple):
-    """Where a losing side lost for good."""
+    """Where a losing side's game was decided."""
 
     seat: int
     number: int  # of its action, after which it never again stood better than lost
@@ -30,13 +30,24 @@ class Loss(NamedTuple):
     proved_from: int | None  # its action from which the loss is proved to the end
 
 
+LISTS: dict[str, Any] = {"steps": Verdict, "lost": Loss, "blameless": Loss}
+
+
 @dataclass(frozen=True)
-class Review:
+class Review(Pickled):
     agent: str
     game: str
     players: tuple[str, ...]
     steps: tuple[Verdict, ...]
-    lost: tuple[Loss, ...]
+    lost: tuple[Loss, ...]  # through the choice that each names
+    blameless: tuple[Loss, ...]  # through no single choice
+
+    def _data(self) -> dict[str, Any]:
+        return vars(self) | {key: [it._asdict() for it in vars(self)[key]] for key in LISTS}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        lists = {key: tuple(kind(**it) for it in data[key]) for key, kind in LISTS.items()}
+        super()._restore(data | lists)
 
     @property
     def mistakes(self) -> list[Verdict]:
@@ -46,18 +57,8 @@ class Review:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        lists: dict[str, Sequence[Any]] = {
-            "steps": self.steps,
-            "mistakes": self.mistakes,
-            "lost": self.lost,
-        }
-        return {
-            "format": FORMAT,
-            "game": self.game,
-            "agent": self.agent,
-            "players": list(self.players),
-            **{key: [item._asdict() for item in items] for key, items in lists.items()},
-        }
+        mistakes = [step._asdict() for step in self.mistakes]
+        return {"format": FORMAT, **self._data(), "players": [*self.players], "mistakes": mistakes}
 
 
 def review(
@@ -76,16 +77,11 @@ def review(
         raise OptionError("the record has no action to review")
     judged_by, history = load_agent(agent, seed), record.history()
     judged_by.check(record.game)
-    steps: list[Verdict] = []
-    known: Sequence[Candidate] = ()
-    console = Console(stderr=True)
-    hidden = not (progress and console.is_terminal)
-    for index in track(
-        range(len(history.actions)), "Reviewing", console=console, transient=True, disable=hidden
-    ):
-        before, action = history.states[index], history.actions[index]
-        verdict, known = judge(judged_by, record.game, before, action, index + 1, known)
-        steps.append(verdict)
+    steps = []
+    with progress_bar(len(history.actions), progress and sys.stderr.isatty(), "actions") as advance:
+        for verdict in judged(judged_by, record.game, history.states, history.actions):
+            steps.append(verdict)
+            advance(1)
     return summed_up(short_name(judged_by), history, steps)
 
 
@@ -94,8 +90,10 @@ def summed_up(agent: str, history: History, steps: Sequence[Verdict]) -> Review:
     game = history.game
     outcomes = game.outcomes(np.array([history.states[len(steps)]]))[0].tolist()
     losers = {game.sides[seat]: outcome for seat, outcome in enumerate(outcomes) if outcome < 0}
-    losses = (_loss(history, steps, side, outcome) for side, outcome in losers.items())
-    return Review(agent, game.name, history.names, tuple(steps), tuple(filter(None, losses)))
+    losses = [*filter(None, (_loss(history, steps, *loser) for loser in losers.items()))]
+    lost = tuple(loss for loss, is_chosen in losses if is_chosen)
+    blameless = tuple(loss for loss, is_chosen in losses if not is_chosen)
+    return Review(agent, game.name, history.names, tuple(steps), lost, blameless)
 
 
 def value_for(history: History, step: Verdict, side: int) -> float | None:
@@ -105,8 +103,13 @@ def value_for(history: History, step: Verdict, side: int) -> float | None:
     return -step.value + 0.0 if is_duel(history.game) else None
 
 
-def _loss(history: History, steps: Sequence[Verdict], side: int, outcome: float) -> Loss | None:
-    """A fall that shows only in the winner's turn goes back to the loser's action before it."""
+def _loss(
+    history: History, steps: Sequence[Verdict], side: int, outcome: float
+) -> tuple[Loss, bool] | None:
+    """And whether a choice made it: a mistake in place of an action that kept some hope.
+
+    A fall that shows only in the winner's turn goes back to the loser's action before it.
+    """
     own = [step for step in steps if history.game.sides[step.seat] == side]
     values = {step.number: value_for(history, step, side) for step in steps}
     if all(values[step.number] is None for step in own):
@@ -116,6 +119,12 @@ def _loss(history: History, steps: Sequence[Verdict], side: int, outcome: float)
     if not is_duel(history.game):  # only its own actions tell how it stands
         fall = next((step.number for step in own if step.number >= fall), fall)
     step = next((step for step in reversed(own) if step.number <= fall), own[0])
+    slips = [
+        it
+        for it in own[own.index(step) :]
+        if it.judgement and (it.best_value or 0) > HOPELESS * outcome
+    ]
+    step = slips[-1] if slips else step
     unproved = max((it.number for it in own if it.proved != "loss"), default=0)
     proved_from = next((it.number for it in own if it.number > unproved), None)
-    return Loss(step.seat, step.number, step.action, proved_from)
+    return Loss(step.seat, step.number, step.action, proved_from), bool(slips)

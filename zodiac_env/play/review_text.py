@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from zodiac_env.agents.analysis import Candidate
-from zodiac_env.play.hints import continuation
 from zodiac_env.play.review import Loss, Review, value_for
 from zodiac_env.play.verdicts import Verdict, is_duel
 from zodiac_env.rendering.history import History
@@ -23,7 +22,7 @@ def candidates_text(candidates: Sequence[Candidate]) -> str:
             "" if it.probability is None else f"{it.probability:.1%}",
             "" if it.visits is None else f"{it.visits:,}",
             it.proved or "",
-            ", ".join(continuation(it)[:LINE_SHOWN]),
+            ", ".join(it.line[1 : 1 + LINE_SHOWN]),
         )
         for it in candidates
     )
@@ -53,7 +52,7 @@ def review_text(review: Review) -> str:
     lines.append("Costliest mistakes:" if review.mistakes else "No mistake was found.")
     for step in review.mistakes[:COSTLIEST]:
         lines.append(f"  {step.number:3}. {review.players[step.seat]}: {_mistake(step)}")
-    return "\n".join([*lines, *(_lost(review, loss) for loss in review.lost)])
+    return "\n".join([*lines, *(_lost(review, loss) for loss in review.lost + review.blameless)])
 
 
 def for_page(review: Review, history: History, seat: int | None = None) -> dict[str, Any]:
@@ -78,7 +77,7 @@ def for_page(review: Review, history: History, seat: int | None = None) -> dict[
         "mistakes": [step.number for step in review.mistakes if step.seat in seats][:COSTLIEST],
         "lost": [
             {"number": loss.number, "text": _lost(review, loss)}
-            for loss in review.lost
+            for loss in review.lost + review.blameless
             if loss.seat in seats
         ],
     }
@@ -91,7 +90,11 @@ def _mistake(step: Verdict) -> str:
 
 
 def _lost(review: Review, loss: Loss) -> str:
-    said = f"{review.players[loss.seat]} lost for good at action {loss.number}, {loss.action}."
+    name = review.players[loss.seat]
+    if loss in review.lost:
+        said = f"{name} lost for good at action {loss.number}, {loss.action}."
+    else:
+        said = f"No single choice cost {name} the game, which stood lost from action {loss.number}."
     if loss.proved_from is None:
         return said
     place = "there" if loss.proved_from == loss.number else f"action {loss.proved_from}"

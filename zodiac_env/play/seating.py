@@ -6,35 +6,25 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.loading import load_agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.play.commentary import short_name
+from zodiac_env.play.commentary import name_in_seat
+from zodiac_env.records.record import clean_names
 from zodiac_env.registry import game_class, make_game
 from zodiac_env.rendering.words import told_apart
 from zodiac_env.support.errors import OptionError, ZodiacError
 
-PEOPLE = ("person", "human")
 
-
-def fill_seats(
-    game: Game, specs: Sequence[str], chance: np.random.Generator
-) -> tuple[list[Agent | None], list[str]]:
-    """Agents and names by seat. A spec is an agent's, `person` or `person:NAME`."""
-    agents: list[Agent | None] = []
-    names = []
-    for spec in specs:
-        kind, _, name = spec.partition(":")
-        if kind.strip().lower() in PEOPLE:
-            agents.append(None)
-            names.append(name.strip() or PEOPLE[0])
-        else:
-            agents.append(agent := load_agent(spec, draw_seed(chance)))
-            agent.check(game)
-            names.append(short_name(agent))
-    return agents, told_apart(names)
+def seat_names(
+    game: Game, g: np.void, agents: Sequence[Agent | None], people: Sequence[str]
+) -> tuple[str, ...]:
+    """`people` has a name for each seat, which counts where there is no agent."""
+    names = [
+        name_in_seat(agent, game, g, seat) if agent else people[seat]
+        for seat, agent in enumerate(agents)
+    ]
+    return told_apart(clean_names(names, game.players))
 
 
 def strongest_agent(game: Game) -> str:
@@ -56,10 +46,6 @@ def start_at(name: str, options: dict[str, Any], position: str) -> Batch:
         else:
             return batch
     raise refusals[0]
-
-
-def draw_seed(chance: np.random.Generator) -> int:
-    return int(chance.integers(MAX_SEED, dtype=np.uint64))
 
 
 def fill_signs(

@@ -3,10 +3,13 @@
 import difflib
 import sys
 import textwrap
+from collections.abc import Sequence
 from contextlib import suppress
 
 from zodiac_env import rendering
+from zodiac_env.agents.base import Agent
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.play.hints import hint_from
 from zodiac_env.play.session import Session
 from zodiac_env.support.errors import OptionError, ParseError, ZodiacError
 from zodiac_env.support.files import user_path
@@ -28,10 +31,10 @@ COMMANDS = {
 ALIASES = {"?": "help", "list": "legal", "moves": "legal", "u": "undo", "q": "quit", "exit": "quit"}
 
 
-def play_in_terminal(session: Session) -> None:
+def play_in_terminal(session: Session, agents: Sequence[Agent | None], adviser: Agent) -> None:
     """Returns when the game ends, or the person quits or input ends."""
     try:
-        _Terminal(session).run()
+        _Terminal(session, agents, adviser).run()
     except _QuitError:
         print()
 
@@ -41,20 +44,23 @@ class _QuitError(Exception):
 
 
 class _Terminal:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, agents: Sequence[Agent | None], adviser: Agent) -> None:
+        self.session, self.agents, self.adviser = session, agents, adviser
         self.at_screen: int | None = None  # the seat of the person who is looking
         self.told = len(session.actions)  # how many actions have been narrated on this screen
 
     def run(self) -> None:
         session = self.session
+        _say(f"{session.game.title}. {session.game.goal} Type rules for more.")
+        for power in _powers(session):
+            _say(power)
         while not session.done:
-            if session.awaits_person:
+            if agent := self.agents[session.seat]:
+                session.play(int(agent.act_batch(session.batch)[0]))
+            else:
                 self._hand_over()
                 self._board()
                 self._ask()
-            else:
-                session.play_agent()
             self._narrate()
         print(f"\n{rendering.text(session.scene(None))}")
 
@@ -67,7 +73,8 @@ class _Terminal:
     def _hand_over(self) -> None:
         """Wipe one person's hand off the screen before the next one sits down."""
         session = self.session
-        if session.hides_hands and self.at_screen != session.seat:
+        has_secrets = len(session.people) > 1 and session.game.hides_information
+        if has_secrets and self.at_screen != session.seat:
             print(CLEAR_WITH_SCROLLBACK if sys.stdout.isatty() else BLANK_PAGE, end="")
             self.told = max(0, len(session.actions) - session.game.players)
             self._narrate()
@@ -136,16 +143,12 @@ class _Terminal:
             print("".join(entry.ljust(width) for entry in entries[row::rows]).rstrip())
 
     def _hint(self) -> None:
-        _say(self.session.hint().line())
+        _say(hint_from(self.adviser, self.session.batch).line())
 
     def _rules(self) -> None:
-        game = self.session.game
-        _say(game.goal)
-        for rule in game.brief_rules():
+        _say(self.session.game.goal)
+        for rule in [*self.session.game.brief_rules(), *_powers(self.session)]:
             _say(rule, "- ")
-        for sign in dict.fromkeys(SIGNS[index] for index in self.session.batch.signs[0]):
-            if power := game.powers.get(sign):
-                _say(f"{sign.title()}: {power.text} Typed as: {power.action}", "- ")
 
     def _undo(self) -> None:
         print(f"Took back: {self.session.undo()}")
@@ -173,6 +176,15 @@ class _Terminal:
 
     def _quit(self) -> None:
         raise _QuitError
+
+
+def _powers(session: Session) -> list[str]:
+    signs = [SIGNS[index] for index in session.batch.signs[0]]
+    return [
+        f"{name} plays {sign.title()}. {power.text} Typed as: {power.action}"
+        for name, sign in zip(session.names, signs, strict=True)
+        if (power := session.game.powers.get(sign))
+    ]
 
 
 def _say(words: str, lead: str = "") -> None:

@@ -1,6 +1,6 @@
 """An agent's verdict on one action of a game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,6 @@ from zodiac_env.agents.analysis import PROOFS, Candidate
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.play.hints import continuation
 
 JUDGEMENTS = {"blunder": 0.4, "mistake": 0.2, "inaccuracy": 0.08}  # by the least value given away
 LUCKY_SCALE = 0.25  # of those, where hidden hands leave one action little to decide
@@ -35,17 +34,21 @@ class _Standing(NamedTuple):
     proof: int  # 1 for a proved win, -1 for a proved loss, or 0
 
 
-def judge(
-    agent: Agent,
-    game: Game,
-    before: np.void,
-    action: int,
-    number: int,
-    known: Sequence[Candidate] = (),
+def judged(
+    agent: Agent, game: Game, states: Iterable[np.void], actions: Iterable[int], earlier: int = 0
+) -> Iterator[Verdict]:
+    """Of actions, each in its state, that follow so many `earlier` ones."""
+    known: Sequence[Candidate] = ()
+    for number, (before, action) in enumerate(zip(states, actions, strict=False), earlier + 1):
+        batch = Batch.of(game, before)
+        verdict, known = _judge(agent, batch, known or agent.analyse(batch), action, number)
+        yield verdict
+
+
+def _judge(
+    agent: Agent, batch: Batch, candidates: Sequence[Candidate], action: int, number: int
 ) -> tuple[Verdict, Sequence[Candidate]]:
-    """Also returns the analysis of the next position if it made one, to be passed as `known`."""
-    batch = Batch(game, np.array([before]), "numpy", 1)
-    candidates = known or agent.analyse(batch)
+    """Also returns the analysis of the next position, if it made one."""
     best, played = candidates[0], next(it for it in candidates if it.action == action)
     standing, following = _standing_after(agent, batch, played)
     top = standing
@@ -55,17 +58,17 @@ def judge(
             # The action played was searched once more, so to accuse it the other must be too.
             top = _standing_after(agent, batch, best)[0]
     cost = 0.0 if played is best else _cost(top, standing)
-    weight = (cost or 0) / (LUCKY_SCALE if game.hides_information else 1)
+    weight = (cost or 0) / (LUCKY_SCALE if batch.game.hides_information else 1)
     judgement = next((name for name, least in JUDGEMENTS.items() if weight >= least), None)
     verdict = Verdict(
         number,
-        int(before["seat"]),
+        int(batch.seat[0]),
         played.text,
         standing.value,
         PROOFS.get(standing.proof),
         best.text,
         top.value,
-        continuation(best),
+        best.line[1:],
         cost,
         judgement,
     )

@@ -5,7 +5,6 @@ import re
 import sys
 
 from zodiac_env.core.game import Game
-from zodiac_env.records.entries import Entry, clean_names
 from zodiac_env.records.record import FORMAT, Record
 from zodiac_env.records.replay import Replay
 from zodiac_env.registry import game_class, make_game, typed_options
@@ -58,25 +57,20 @@ class _Lines:
 def _read(lines: _Lines, reads_files: bool) -> Record:
     game = _read_game(lines, reads_files)
     names = [lines.value(f"player {seat}") for seat in range(game.players)]
-    entries = [Entry(None, lines.value("position"))]
-    replay = Replay(game, entries[0].text, len(lines.rest))
-    entries[0] = Entry(None, replay.batch.position())
+    replay = Replay(game, lines.value("position"), len(lines.rest))
     while (line := lines.next())[0] != "result":
         key, text = line
-        if key == "position":
-            replay.follow(Entry(None, text))
-            entries.append(Entry(None, replay.batch.position()))
-        elif re.fullmatch("[0-9]{1,3}", key):
-            before = replay.batch.raw[0].copy()
-            replay.follow(Entry(int(key), text))
-            entries.append(Entry(int(key), game.action_to_string(before, replay.action)))
+        if re.fullmatch("position|[0-9]{1,3}", key):
+            replay.follow(None if key == "position" else int(key), text)
         else:
             raise ParseError(f"expected 'SEAT: ACTION', a position or the result, not {shown(key)}")
-    result = replay.confirm(line[1])
+    record = replay.record(names)
+    if line[1].lower().split() != str(record.result).split():
+        raise ParseError(f"the result is given as {shown(line[1])}, but play ends: {record.result}")
     if lines.rest:
         lines.next()
         raise ParseError("nothing may follow the result")
-    return Record(game, clean_names(names, game.players), tuple(entries), result)
+    return record
 
 
 def _read_game(lines: _Lines, reads_files: bool) -> Game:

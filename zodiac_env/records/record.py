@@ -1,34 +1,41 @@
-"""A played game, and its text.
-
-    zodiac record 1
-    game: clash v0
-    options: {"max_turns": 1}
-    player 0: person
-    player 1: greedy
-    position: signs=leo,pisces rings=3,0,5 movers=leo/pisces seat=0 turns_left=1
-    0: place virgo
-    0: spin outer
-    result: truncated
-
-Another position follows each action after which chance acts, such as the last one of a round.
-"""
+"""A played game, and its text, which docs/playing.md describes."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.records.entries import Entry, Result
-from zodiac_env.records.replay import Replay
 from zodiac_env.registry import changed_options
 from zodiac_env.rendering.film import notebook_html
 from zodiac_env.rendering.history import History
 from zodiac_env.rendering.words import told_apart
+from zodiac_env.support.checks import items, printable
+from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, check_unused, write_text
+from zodiac_env.support.pickling import Pickled
 
 FORMAT = 1
+MAX_NAME = 200
+
+
+class Entry(NamedTuple):
+    seat: int | None  # None for a position
+    text: str
+
+
+class Result(NamedTuple):
+    status: str  # finished, truncated or unfinished
+    winners: tuple[int, ...]  # seats
+    scores: tuple[float, ...]  # by seat; empty in a game without points
+
+    def __str__(self) -> str:
+        lists = {"winners": self.winners, "scores": self.scores}
+        words = (f"{k}={','.join(f'{n:.15g}' for n in v)}" for k, v in lists.items() if v)
+        return " ".join([self.status, *words])
 
 
 class Step(NamedTuple):
@@ -41,51 +48,61 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class Record(Pickled):
     """Made by `env.record()`, `Recorder.record` and `load_record`."""
 
-    game: Game = field(repr=False)
+    game: Game
     players: tuple[str, ...]  # names by seat
-    entries: tuple[Entry, ...] = field(repr=False)
-    result: Result
+    states: np.ndarray  # before each action, and at the end
+    played: tuple[int, ...]
+
+    def __repr__(self) -> str:
+        return f"Record(players={self.players}, result={self.result!r})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self.to_text() == other.to_text()
 
     @property
     def actions(self) -> list[str]:
-        return [entry.text for entry in self.entries if entry.seat is not None]
+        return list(map(self.game.action_to_string, self.states, self.played))
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """The start, the actions, and the position after each that chance follows."""
+        entries = [Entry(None, self.game.write_position(self.states[0]))]
+        for before, text, after in zip(self.states, self.actions, self.states[1:], strict=False):
+            entries.append(Entry(int(before["seat"]), text))
+            if after["round"] != before["round"] and not after["done"]:
+                entries.append(Entry(None, self.game.write_position(after)))
+        return tuple(entries)
+
+    @property
+    def result(self) -> Result:
+        game, end = self.game, self.states[-1:]
+        scores = tuple(game.scores(end)[0].tolist()) if game.has_points else ()
+        if not end["done"][0] or end["truncated"][0]:
+            return Result("truncated" if end["done"][0] else "unfinished", (), scores)
+        return Result("finished", tuple(np.flatnonzero(game.outcomes(end) >= 0).tolist()), scores)
 
     def start(self) -> Batch:
         """A batch of one at the first position."""
-        return Replay(self.game, self.entries[0].text, len(self.entries)).batch
+        return Batch.of(self.game, self.states[0])
+
+    def replay(self) -> Batch:
+        """A batch of one at the last position."""
+        return Batch.of(self.game, self.states[-1])
 
     def steps(self) -> Iterator[Step]:
-        replay = Replay(self.game, self.entries[0].text, len(self.entries))
-        for entry in self.entries[1:]:
-            if entry.seat is not None:
-                before, text = replay.batch.take(0), entry.text
-            replay.follow(entry)
-            if not replay.needs_position:
-                yield Step(before, replay.action, text, replay.batch.take(0))
+        for at, (action, text) in enumerate(zip(self.played, self.actions, strict=True)):
+            before, after = (Batch.of(self.game, g) for g in self.states[at : at + 2])
+            yield Step(before, action, text, after)
 
     def history(self) -> History:
         """As the drawings take it."""
-        steps = list(self.steps())
-        states = [batch.raw[0] for batch in (self.start(), *(step.after for step in steps))]
-        names = tuple(told_apart(self.players))
-        return History(self.game, names, states, [step.action for step in steps])
+        return History(self.game, told_apart(self.players), list(self.states), list(self.played))
 
     def _repr_html_(self) -> str | None:
         return notebook_html(self.history())
-
-    def replay(self) -> Batch:
-        """Play every action, check the result, and return a batch of one at the last position."""
-        replay = Replay(self.game, self.entries[0].text, len(self.entries))
-        for entry in self.entries[1:]:
-            replay.follow(entry)
-        replay.confirm(str(self.result))
-        return replay.batch
 
     def to_text(self) -> str:
         lines = [
@@ -101,3 +118,13 @@ class Record:
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         check_unused(path, overwrite)
         write_text(path, self.to_text())
+
+
+def clean_names(players: Sequence[str] | None, seats: int) -> tuple[str, ...]:
+    if players is None:
+        return tuple(f"player_{seat}" for seat in range(seats))
+    names = items("players", players)
+    if len(names) != seats:
+        raise OptionError(f"players needs {seats} names, one for each seat, not {len(names)}")
+    safe = (printable(str(name), " ")[:MAX_NAME] for name in names)
+    return tuple(" ".join(name.split()) or "unnamed" for name in safe)

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.records.entries import Entry, Result, clean_names, entries_of
-from zodiac_env.records.record import Record
+from zodiac_env.records.record import Record, clean_names
 from zodiac_env.support.arguments import selection
 from zodiac_env.support.checks import whole_number
 from zodiac_env.support.errors import IllegalActionError, OptionError, ZodiacError
+from zodiac_env.support.pickling import Pickled
 
 NO_ACTION = -1
 
 
-class Recorder:
+class Recorder(Pickled):
     """Steps a batch and remembers its games from now on. Text is made only by `record`."""
 
     def __init__(self, batch: Batch) -> None:
@@ -36,9 +36,8 @@ class Recorder:
 
     def reset(self, which: Any = None, seed: int | None = None, options: Any = None) -> None:
         """`batch.reset`. The games that it ends can no longer be recorded."""
-        chosen = selection(
-            "which", ~np.zeros(len(self.batch), bool) if which is None else which, len(self.batch)
-        )
+        games = len(self.batch)
+        chosen = np.ones(games, bool) if which is None else selection("which", which, games)
         self.batch.reset(chosen, seed, options)
         self._starts[chosen] = self.batch.raw[chosen]
         self._first[chosen] = len(self._steps)
@@ -62,14 +61,11 @@ def record_since(
         raise ZodiacError("the game was over before recording began")
     batch = now.take(0)  # with the deals that were given for later rounds
     batch.raw[:] = start
-    g, entries = batch.raw[0], [Entry(None, batch.position())]
+    states, played = [start[0]], tuple(map(int, actions))
     with suppress(IllegalActionError):
-        for action in actions:
-            before = g.copy()
+        for action in played:
             batch.step(np.array([action], np.int64))
-            entries += entries_of(now.game, before, action, g)
+            states.append(batch.raw[0].copy())
         if batch.position() == now.position():
-            return Record(
-                now.game, clean_names(players, now.players), (*entries,), Result.of(batch)
-            )
+            return Record(now.game, clean_names(players, now.players), np.array(states), played)
     raise ZodiacError("the game cannot be recorded: its batch was stepped or reset directly")

@@ -1,11 +1,12 @@
 """Plays a record's entries again."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.records.entries import Entry, Result
-from zodiac_env.support.checks import shown
+from zodiac_env.records.record import Record, clean_names
 from zodiac_env.support.errors import ParseError
 
 WORTH_COMPILING = 10_000  # actions; NumPy replays fewer before Numba would have compiled
@@ -17,22 +18,30 @@ class Replay:
     def __init__(self, game: Game, position: str, length: int) -> None:
         self.batch = Batch.create(game, 1, 0, "numba" if length > WORTH_COMPILING else "numpy")
         self.batch.reset(options={"position": position})
+        self.states = [self.batch.raw[0].copy()]
+        self.played: list[int] = []
         self.needs_position = False
-        self.action = 0  # the latest
 
-    def follow(self, entry: Entry) -> None:
-        batch, g = self.batch, self.batch.raw[0]
-        if g["done"]:
+    def follow(self, seat: int | None, text: str) -> None:
+        """A seat's action, or without a seat the position at which a new round starts."""
+        batch, before = self.batch, self.states[-1]
+        if before["done"]:
             raise ParseError("the game is over, so the result must come next")
-        if entry.seat is None:
-            return self._redeal(entry.text)
+        if seat is None:
+            return self._redeal(text)
         self._require_no_position()
-        if entry.seat != g["seat"]:
-            raise ParseError(f"seat {g['seat']} is on turn, not seat {entry.seat}")
-        round_before, self.action = int(g["round"]), batch.string_to_action(entry.text)
-        batch.step(np.array([self.action], np.int64))
-        self.needs_position = g["round"] != round_before and not g["done"]
+        if seat != before["seat"]:
+            raise ParseError(f"seat {before['seat']} is on turn, not seat {seat}")
+        self.played.append(batch.string_to_action(text))
+        batch.step(self.played[-1:])
+        self.states.append(after := batch.raw[0].copy())
+        self.needs_position = after["round"] != before["round"] and not after["done"]
         return None
+
+    def record(self, players: Sequence[str]) -> Record:
+        self._require_no_position()
+        names = clean_names(players, self.batch.players)
+        return Record(self.batch.game, names, np.array(self.states), tuple(self.played))
 
     def _redeal(self, position: str) -> None:
         if not self.needs_position:
@@ -43,15 +52,8 @@ class Replay:
         same = all((batch.raw[k] == reached.raw[k]).all() for k in ("round", "signs"))
         if not same or (batch.scores != reached.scores).any():
             raise ParseError("its round, signs or scores are not those that the game has reached")
-        self.needs_position = False
+        self.states[-1], self.needs_position = batch.raw[0].copy(), False
 
     def _require_no_position(self) -> None:
         if self.needs_position:
             raise ParseError("a new round begins here, so its position must come next")
-
-    def confirm(self, claimed: str) -> Result:
-        self._require_no_position()
-        result = Result.of(self.batch)
-        if claimed.lower().split() != str(result).split():
-            raise ParseError(f"the result is given as {shown(claimed)}, but play ends: {result}")
-        return result

@@ -2,8 +2,6 @@
 
 import base64
 import hashlib
-import html
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,6 @@ from zodiac_env.rendering.scene import Scene, drawing_of, is_drawn
 FILES = Path(__file__).with_name("viewer")
 # Each after those that it imports.
 MODULES = ("dom", "stage", "board", "players", "moves", "verdicts", "viewer", "replay")
-NOTHING_FETCHED = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 Art = dict[str, str]  # SVG by its name, which follows from its content
 
 
@@ -99,7 +96,6 @@ def page(
         for scene in (history.scene(number, seat) for number in numbers)
     ]
     film = {
-        "title": history.game.title,
         "first": numbers[0],
         "moves": [move_data(history, index) for index in numbers[:-1]],
         "positions": positions,
@@ -107,34 +103,21 @@ def page(
         "art": art,
         "analysis": analysis,
     }
-    # Within a script, only these two sequences could end it or change how it is read.
-    data = re.sub(
-        r"<(?=!|/?script)", r"\\u003c", json.dumps(film, separators=(",", ":")), flags=re.I
-    )
-    title = html.escape(f"{history.game.title}: {', '.join(history.names)}")
-    script = _script()
+    # The modules as one, since a page that is opened as a file can import nothing.
+    source = "".join((FILES / f"{name}.js").read_text("utf-8") for name in MODULES)
+    script = re.sub(r"^(import .*\n|export )", "", source, flags=re.MULTILINE)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"{NOTHING_FETCHED}; script-src 'sha256-{digest}'"
-    return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-        f"<title>{title}</title><style>{(FILES / 'viewer.css').read_text('utf-8')}</style></head>"
-        '<body class="alone"><main></main><noscript>This replay needs JavaScript.</noscript>'
-        f'<script type="application/json" id="film">{data}</script>'
-        f'<script type="module">{script}</script></body></html>\n'
-    )
+    return _html("replay", history=history, film=film, script=script, digest=digest)
 
 
 def notebook_html(history: History) -> str | None:
     """In a frame, so that neither the notebook nor the page reaches the other's script or style."""
-    if not is_drawn(history.game):
-        return None
-    frame = 'title="Replay" sandbox="allow-scripts" style="width:100%;height:640px;border:0"'
-    return f'<iframe {frame} srcdoc="{html.escape(page(history))}"></iframe>'
+    return _html("frame", page=page(history)) if is_drawn(history.game) else None
 
 
-def _script() -> str:
-    """The modules as one, since a page that is opened as a file can import nothing."""
-    source = "".join((FILES / f"{name}.js").read_text("utf-8") for name in MODULES)
-    return re.sub(r"^(import .*\n|export )", "", source, flags=re.MULTILINE)
+def _html(template: str, **values: Any) -> str:
+    import jinja2
+
+    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(FILES), autoescape=True)
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return pages.get_template(f"{template}.html.jinja").render(values)

@@ -1,9 +1,9 @@
 """A moment of a game as someone sees it, and the ways to draw one."""
 
 import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -11,17 +11,17 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
 from zodiac_env.rendering.board import Board, Offer, Summary
 from zodiac_env.rendering.canvas import Canvas
-from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.pixels import pillow, pixels
 from zodiac_env.rendering.vectors import document
 from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.pickling import Pickled
 
 NOBODY = -1  # the "seat" that sees only what is public
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Pickled):
     game: Game
     g: np.void  # a copy of the game's record
     seat: int | None = None  # whose hand shows: None for every hand, NOBODY for none
@@ -43,25 +43,15 @@ class Scene:
         return svg(self) if is_drawn(self.game) else None
 
 
-class Marks(NamedTuple):
-    """What a front end adds to a picture. The words are keys of `targets`."""
-
-    highlights: frozenset[str] = frozenset()
-    selected: tuple[str, ...] = ()
-    caption: str = ""
-
-
 class Drawing(Protocol):
     """The module that a game names as its `drawing`. With `text` alone it plays in a terminal."""
 
     def text(self, scene: Scene) -> str: ...
 
-    def picture(self, scene: Scene, marks: Marks) -> Canvas: ...
+    def picture(self, scene: Scene, caption: str) -> Canvas: ...
 
-    def motion(self, scene: Scene, marks: Marks) -> list[Canvas]:
+    def motion(self, scene: Scene, caption: str) -> list[Canvas]:
         """The pictures between `scene.before` and the still."""
-
-    def targets(self, scene: Scene) -> dict[str, Box]: ...
 
     def board(self, scene: Scene, narrow: bool) -> Board:
         """The picture's parts without its words, arranged for a page or for a phone."""
@@ -102,34 +92,22 @@ def text(scene: Scene) -> str:
     return drawing_of(scene, pictures=False).text(scene)
 
 
-def picture(
-    scene: Scene, caption: str = "", *, highlights: Iterable[str] = (), selected: Iterable[str] = ()
-) -> np.ndarray:
-    """(height, width, 3) uint8, of one size for each game. Marks are words from `targets`."""
+def picture(scene: Scene, caption: str = "") -> np.ndarray:
+    """(height, width, 3) uint8, of one size for each game."""
     pillow("Image")  # so that a missing extra is named before anything is drawn
-    marks = Marks(frozenset(highlights), tuple(selected), caption)
-    return pixels(drawing_of(scene).picture(scene, marks))
+    return pixels(drawing_of(scene).picture(scene, caption))
 
 
 def svg(scene: Scene, caption: str = "") -> str:
     """The same picture as an SVG document, which needs no extra."""
-    return document(drawing_of(scene).picture(scene, Marks(caption=caption)))
+    return document(drawing_of(scene).picture(scene, caption))
 
 
 def frames(scene: Scene, caption: str = "") -> list[np.ndarray]:
     """The last action in motion, `FRAME_MS` a picture. The last picture is the still."""
-    drawing, marks = drawing_of(scene), Marks(caption=caption)
-    moving = [] if scene.before is None else drawing.motion(scene, marks)
-    return [pixels(canvas) for canvas in (*moving, drawing.picture(scene, marks))]
-
-
-def targets(scene: Scene) -> dict[str, Box]:
-    """Where each thing that can be clicked is, by the word that actions call it. None overlap."""
-    return drawing_of(scene).targets(scene)
-
-
-def target_at(scene: Scene, x: float, y: float) -> str | None:
-    return next((word for word, box in targets(scene).items() if box.contains(x, y)), None)
+    drawing = drawing_of(scene)
+    moving = [] if scene.before is None else drawing.motion(scene, caption)
+    return [pixels(canvas) for canvas in (*moving, drawing.picture(scene, caption))]
 
 
 def is_drawn(game: Game | type[Game]) -> bool:

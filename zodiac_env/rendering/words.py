@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 
-def told_apart(names: Sequence[str]) -> list[str]:
+def told_apart(names: Sequence[str]) -> tuple[str, ...]:
     """Players who share a name get their seat's number too."""
-    return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
+    return tuple(name + f" #{seat}" * (names.count(name) > 1) for seat, name in enumerate(names))
 
 
 def counted(number: int, noun: str) -> str:

@@ -11,8 +11,9 @@ from zodiac_env.games.astrocards.edition import CORNERS, load_edition, sky
 from zodiac_env.games.astrocards.render import cards as render_cards
 from zodiac_env.games.astrocards.render import layout as render_layout
 from zodiac_env.games.astrocards.render.view import View
+from zodiac_env.rendering.film import board_data
 from zodiac_env.rendering.pixels import pixels
-from zodiac_env.rendering.scene import NOBODY, targets
+from zodiac_env.rendering.scene import NOBODY
 
 ALDEBARAN = load_edition().sets["Tau"][3]
 ENDGAME = "hands=Tau4,Leo2/Vir1,Vir2,ecliptic/Leo1,Vir3,Vir4,ecliptic,ecliptic"
@@ -95,16 +96,14 @@ def test_a_seats_render_tells_nothing_of_other_hands(mode, monkeypatch):
 
 
 @pytest.mark.parametrize("seat", [0, NOBODY])
-def test_nor_do_its_frames_targets_or_marks(seat):
+def test_nor_do_its_frames_or_its_page(seat):
     def seen(hands):
         opens = [f"open {card}" for card in (hands[0][0], hands[1][-9], hands[2][9])]
         shown = scene_after("astrocards", {"hands": hands}, *opens, seat=seat)
-        marked = rendering.picture(shown, highlights=probe, selected=probe)
-        pictures = [picture.tobytes() for picture in (*rendering.frames(shown), marked)]
-        return pictures, targets(shown), rendering.text(shown)
+        pictures = [picture.tobytes() for picture in rendering.frames(shown)]
+        return pictures, board_data(shown, False, {}), rendering.text(shown)
 
     hands, other = deals()
-    probe = [hands[2][0]]
     assert seen(hands) == seen(other)
 
 
@@ -112,7 +111,9 @@ def test_nor_do_its_frames_targets_or_marks(seat):
 @pytest.mark.parametrize("seat", [0, None])
 def test_every_shown_card_has_its_own_place(players, seat):
     shown = scene_after("astrocards", None, *[None] * players, seat=seat, players=players)
-    view, boxes = View(shown), targets(shown)
+    view = View(shown)
+    laid = render_layout.hand_boxes(view).values()
+    boxes = {name: box for hand in laid for name, box in hand.items() if name in view.cards}
     seats = range(players) if seat is None else [seat]
     held = {name for each in seats for name in shown.game.cards.hand(shown.g, each)}
     assert set(boxes) == held & set(view.cards)

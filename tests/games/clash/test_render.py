@@ -5,10 +5,11 @@ import pytest
 
 from tests.rendering.scenes import assert_apart_and_within, grey, inside, scene_after
 from zodiac_env import SIGNS, rendering
+from zodiac_env.games.clash.render.panel import HANDLES
 from zodiac_env.games.clash.render.pictures import _trips
-from zodiac_env.games.clash.render.rings import CENTRE
+from zodiac_env.games.clash.render.rings import CENTRE, SPACE_RADIUS, places
 from zodiac_env.games.clash.render.view import View
-from zodiac_env.rendering.scene import targets
+from zodiac_env.rendering.geometry import Box
 
 OUTER = ["jupiter", "saturn", "chiron", "pluto", "neptune", "uranus"]
 INNER = ["venus", "mercury", "ceres", "mars", "earth", "moon"]
@@ -17,6 +18,12 @@ PLAIN = "signs=leo,libra rings=0,0,0 movers=leo/mars"
 
 def scene(position, *actions, **options):
     return scene_after("clash", {"position": position}, *actions, **options)
+
+
+def boxes_of(shown):
+    """Where each space and each ring's handle is in the picture."""
+    at = places(tuple(shown.game.spaces.names), tuple(shown.g["rings"].tolist()))
+    return {name: Box(x, y, x, y).grown(SPACE_RADIUS + 3) for name, (x, y) in at.items()} | HANDLES
 
 
 def bearing(box):
@@ -57,7 +64,7 @@ def test_the_text_of_a_position():
 def test_spaces_are_drawn_in_their_true_alignment(rings):
     outer, inner, sun = rings
     shown = scene_after("clash", {"rings": rings}, signs=("aries", "taurus"))
-    boxes = targets(shown)
+    boxes = boxes_of(shown)
     assert [bearing(boxes[sign]) for sign in SIGNS] == list(range(0, 360, 30))
     for k in range(6):
         assert bearing(boxes[OUTER[k]]) == bearing(boxes[SIGNS[(2 * k + outer) % 12]])
@@ -68,7 +75,7 @@ def test_spaces_are_drawn_in_their_true_alignment(rings):
 
 
 def test_an_owners_layout_is_drawn():
-    boxes = targets(scene(PLAIN, layout={"outer": OUTER[::-1]}))
+    boxes = boxes_of(scene(PLAIN, layout={"outer": OUTER[::-1]}))
     assert [bearing(boxes[name]) for name in OUTER[::-1]] == list(range(0, 360, 60))
 
 
@@ -83,7 +90,7 @@ def test_all_that_a_space_can_hold_differs_in_greyscale():
         "movers=leo/pluto",
     ]
     scenes = [scene(f"signs=gemini,gemini rings=0,0,0 {each}") for each in fields]
-    box = targets(scenes[0])["pluto"]
+    box = boxes_of(scenes[0])["pluto"]
     spaces = [grey(inside(rendering.picture(each), box)) for each in scenes]
     for one, other in combinations(spaces, 2):
         assert (abs(one - other) > 60).mean() > 0.1
@@ -92,7 +99,7 @@ def test_all_that_a_space_can_hold_differs_in_greyscale():
 def test_a_lock_shows_on_its_ring_and_its_handle():
     free, locked = scene(PLAIN), scene(f"{PLAIN} locked=inner")
     changed = (rendering.picture(free) != rendering.picture(locked)).any(axis=2)
-    boxes = targets(free)
+    boxes = boxes_of(free)
     marked = {name for name, box in boxes.items() if inside(changed, box).mean() > 0.05}
     assert marked == {"inner", *INNER}
 
@@ -108,7 +115,7 @@ def test_a_lock_shows_on_its_ring_and_its_handle():
 def test_a_spin_turns_its_ring_the_short_way(action, turning, resting):
     start = scene("signs=leo,libra rings=11,0,5 movers=aries/taurus stars=sun0,venus,pluto,leo/-")
     spun = scene(start.game.write_position(start.g), action)
-    before, after = targets(start), targets(spun)
+    before, after = boxes_of(start), boxes_of(spun)
     first, *_, last, _ = rendering.frames(spun)
 
     def starred(picture, box):
@@ -148,7 +155,7 @@ def test_the_winning_line_is_marked():
     won = scene(position, "place sun0")
     assert rendering.text(won).count("*X*") == 4
     assert rendering.text(won).endswith("Leo wins: a line is filled")
-    picture, boxes = grey(rendering.picture(won)), targets(won)
+    picture, boxes = grey(rendering.picture(won)), boxes_of(won)
     beside = {name: picture[boxes[name].centre[1], boxes[name].left - 3] for name in OUTER}
     assert beside["jupiter"] > beside["pluto"] + 40
 

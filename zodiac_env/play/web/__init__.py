@@ -1,1 +1,6 @@
-"""`zodiac serve`. It needs the `[web]` extra."""
+"""The page of `zodiac serve` and `--window`, and its server."""
+
+from zodiac_env.support.errors import import_extra
+
+import_extra("starlette", "web")
+import_extra("uvicorn", "web")

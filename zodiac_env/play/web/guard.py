@@ -25,7 +25,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                for key, value in HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(key, value)
             await send(message)
 
         refusal = scope["type"] == "http" and self._refusal(Headers(scope=scope))

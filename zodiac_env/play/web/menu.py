@@ -1,7 +1,7 @@
-"""All that a request may choose from. It names a choice, and never a path or a module."""
+"""All that a request may choose from. It can name no other path or module."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from zodiac_env.agents.base import Agent
@@ -9,50 +9,44 @@ from zodiac_env.agents.loading import load_agent
 from zodiac_env.core.birthdays import dates_of
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.play.commentary import short_name
 from zodiac_env.registry import GAMES, game_class, make_game, with_own_files
 from zodiac_env.rendering.glyphs import SIGN_GLYPHS
 from zodiac_env.rendering.scene import is_drawn
-from zodiac_env.rendering.words import told_apart
-from zodiac_env.support.checks import one_of, shown, unknown
+from zodiac_env.support.checks import one_of, shown
 from zodiac_env.support.errors import OptionError, ZodiacError
 
 TRAINED = ("pretrained", "champion:0")
 
 
 class Menu:
-    def __init__(self, own_agents: Sequence[str], files: Mapping[str, Any]) -> None:
+    """Agents go by what `load_agent` takes, so that none can pass for another."""
+
+    def __init__(self, own_agents: Mapping[str, Agent], files: Mapping[str, Any]) -> None:
         self._files = files
         self._games = {name: self.game(name, {}) for name in GAMES if is_drawn(game_class(name))}
-        self._loaded = {spec: load_agent(spec) for spec in own_agents}
-        self._specs: dict[str, dict[str, str]] = {}  # by game, then by the name that a page sees
+        self.agents = dict(own_agents)
+        self._offered: dict[str, list[str]] = {}  # by game
         for name, game in self._games.items():
-            built_in = [*game.strengths.values(), *game.ladder, *TRAINED]
-            specs = [
-                spec for spec in dict.fromkeys([*built_in, *own_agents]) if self._plays(spec, game)
-            ]
-            names = told_apart([short_name(self._loaded[spec]) for spec in specs])
-            self._specs[name] = dict(zip(names, specs, strict=True))
+            specs = dict.fromkeys([*game.strengths.values(), *game.ladder, *TRAINED, *own_agents])
+            self._offered[name] = [spec for spec in specs if not self._refusal(spec, game)]
 
-    def _plays(self, spec: str, game: Game) -> bool:
-        with contextlib.suppress(ZodiacError):
-            if spec not in self._loaded:
-                self._loaded[spec] = load_agent(spec)
-            self._loaded[spec].check(game)
-            return True
-        return False
+    def _refusal(self, spec: str, game: Game) -> str:
+        try:
+            self.agents[spec] = self.agents.get(spec) or load_agent(spec)
+            self.agents[spec].check(game)
+        except ZodiacError as error:
+            return str(error)
+        return ""
 
-    def spec(self, game: Game, name: str) -> str:
-        """What `load_agent` takes."""
-        if name not in self._specs[game.name]:
-            raise OptionError(unknown("agent", name, self._specs[game.name]))
-        return self._specs[game.name][name]
+    def require_a_game(self, spec: str) -> None:
+        if all(refusals := [self._refusal(spec, game) for game in self._games.values()]):
+            raise OptionError(f"{spec} plays no game here: {'; '.join(refusals)}")
 
-    def agent(self, game: Game, name: str) -> Agent:
-        return self._loaded[self.spec(game, name)]
-
-    def offers(self, game: Game, name: str) -> bool:
-        return name in self._specs[game.name]
+    def agent(self, game: Game, spec: str) -> Agent:
+        if spec not in self.agents:
+            raise OptionError(f"this server has no agent {shown(spec)}: start it with --agents")
+        self.agents[spec].check(game)
+        return self.agents[spec]
 
     def game(self, name: str, options: Mapping[str, Any]) -> Game:
         return make_game(name, {**options, **self._files_of(game_class(name))})
@@ -93,7 +87,7 @@ class Menu:
             "needs_signs": game.needs_signs,
             "settings": {key: setting._asdict() for key, setting in game.settings.items()},
             "strengths": game.strengths,
-            "agents": list(self._specs[game.name]),
+            "agents": self._offered[game.name],
             "matchups": game.matchups,
         }
 

@@ -18,7 +18,7 @@ class Fields(BaseModel):
 
 
 class Seat(Fields):
-    agent: Text | None = None  # None for a person
+    agent: str | None = None  # None for a person
     name: Text = ""
     sign: Text | None = None
 
@@ -28,8 +28,8 @@ class Setup(Fields):
     settings: dict[Text, bool | int] = Field(default_factory=dict)
     seats: Annotated[list[Seat], Field(min_length=2, max_length=8)]
     seed: Count | None = None
-    source: Text | None = None  # a game to play on from, after `at` actions
-    at: Count = 0
+    source: Text | None = None  # a game to play on from after `at` actions, or else to start anew
+    at: Count | None = 0
 
 
 class Pasted(Fields):

@@ -1,6 +1,7 @@
 """The requests that the page makes. Each answers with JSON, and a refusal with its `error`."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,19 +13,17 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from zodiac_env.core.birthdays import sign_of_birthday
-from zodiac_env.play.choosing import why_not
 from zodiac_env.play.review import summed_up
 from zodiac_env.play.review_text import for_page
 from zodiac_env.play.seating import strongest_agent
 from zodiac_env.play.web import starting, thoughts
-from zodiac_env.play.web.menu import Menu
 from zodiac_env.play.web.requests import Change, Look, Pasted, Setup, body, read
 from zodiac_env.play.web.store import Store
 from zodiac_env.play.web.table import ConflictError, Table
 from zodiac_env.play.web.thinkers import Thinkers, Thought
 from zodiac_env.rendering.film import Art, board_data
-from zodiac_env.support.checks import whole_number
-from zodiac_env.support.errors import ZodiacError
+from zodiac_env.support.checks import shown, whole_number
+from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
 
 CANDIDATES = 5  # shown with a hint
 
@@ -32,8 +31,8 @@ CANDIDATES = 5  # shown with a hint
 class Api:
     """Handlers change a table only between `await`s, so none sees another's work half done."""
 
-    def __init__(self, menu: Menu, store: Store, thinkers: Thinkers) -> None:
-        self.menu, self.store, self.thinkers = menu, store, thinkers
+    def __init__(self, store: Store, thinkers: Thinkers) -> None:
+        self.menu, self.store, self.thinkers = store.menu, store, thinkers
 
     def routes(self) -> list[Route]:
         reading = (self.position, self.preview, self.why, self.activity, self.record)
@@ -59,10 +58,8 @@ class Api:
 
     async def create(self, request: Request) -> Any:
         setup = await read(request, Setup)
-        if setup.source is None:
-            return {"id": self.store.add(starting.new_game(self.menu, setup)).id}
-        source = await self.store.get(setup.source)
-        return {"id": self.store.add(starting.played_on(self.menu, setup, source)).id}
+        source = None if setup.source is None else await self.store.get(setup.source)
+        return {"id": self.store.add(starting.new_game(self.menu, setup, source)).id}
 
     async def upload(self, request: Request) -> Any:
         table = await run_in_threadpool(starting.from_record, self.menu, await body(request))
@@ -70,9 +67,8 @@ class Api:
 
     async def paste(self, request: Request) -> Any:
         given = await read(request, Pasted)
-        return {
-            "id": self.store.add(starting.from_position(self.menu, given.game, given.position)).id
-        }
+        table = starting.from_position(self.menu, given.game, given.position)
+        return {"id": self.store.add(table).id}
 
     async def view(self, request: Request) -> Any:
         look, table = await read(request, Look), await self._table(request)
@@ -94,9 +90,16 @@ class Api:
         return {"board": board_data(scene, look.narrow, art), "art": art}
 
     async def why(self, request: Request) -> Any:
+        """Why no legal action names a space or card, in the words of the game's own refusal."""
         look, table = await read(request, Change), await self._table(request)
         _require_choosing(table, look)
-        return {"reason": why_not(table.session, look.word)}
+        for verb in dict.fromkeys(text.split()[0] for text in table.session.legal()):
+            try:
+                with suppress(ParseError):
+                    table.session.batch.string_to_action(f"{verb} {look.word}")
+            except IllegalActionError as refusal:
+                return {"reason": str(refusal)}
+        return {"reason": f"nothing can be done with {shown(look.word)} now"}
 
     async def activity(self, request: Request) -> Any:
         return {"activity": self.thinkers.activity(request.path_params["id"])}
@@ -132,7 +135,7 @@ class Api:
         """The agent on turn plays one action."""
         change, table = await read(request, Change), await self._table(request)
         table.require_turn(change.version, of_person=False)
-        agent, number = table.agents[table.session.seat], len(table.session.actions)
+        agent, number = table.session.agents[table.session.seat], len(table.session.actions)
         action = await self._ask(table, thoughts.action, agent, number)
         if table.version != change.version:  # an earlier request waited for the same job
             return table.view(change.seat, change.narrow)
@@ -145,7 +148,7 @@ class Api:
             table.require_open("a hint for an earlier position")
         elif table.keeps_secrets:
             _require_choosing(table, look)
-        hint = await self._ask(table, thoughts.hint, None, number)
+        hint = await self._ask(table, thoughts.hint, table.adviser, number)
         if table.version != look.version:
             raise ConflictError("the game has moved on since then")
         return {
@@ -182,9 +185,9 @@ class Api:
     async def _ask(self, table: Table, thought: Thought, agent: str | None, number: int) -> Any:
         """Of the position after `number` actions. Without an agent, the strongest is asked."""
         game, history = table.session.game, table.session.history
-        spec = self.menu.spec(game, agent or strongest_agent(game))
+        self.menu.agent(game, spec := agent or strongest_agent(game))
         played = np.array(history.states[number:]), history.actions[number:]
-        question = thoughts.Question(spec, game, table.seed, number, *played)
+        question = thoughts.Question(spec, game, table.session.seed, number, *played)
         return await self.thinkers.think(table.id, table.version, thought, question)
 
     def _changed(self, table: Table, look: Look) -> Any:

@@ -3,29 +3,28 @@
 import contextlib
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from zodiac_env.play.seating import strongest_agent
+from zodiac_env.migrations.records import kept_game
+from zodiac_env.play.session import Session
 from zodiac_env.play.web.menu import Menu
-from zodiac_env.play.web.starting import seated
 from zodiac_env.play.web.table import ConflictError, Table
 from zodiac_env.records.reading import parse_record
 from zodiac_env.support.errors import ParseError, ZodiacError
 from zodiac_env.support.files import read_text, write_text
 
-FORMAT, MAX_GAMES = 1, 200
+FORMAT, MAX_GAMES = 2, 200
 ID = re.compile("[0-9a-f]{16}")
 
 
 class Store:
     def __init__(self, folder: Path, menu: Menu) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder, self._menu = folder, menu
+        self.folder, self.menu = folder, menu
         self._open: dict[str, Table] = {}
 
     def add(self, table: Table) -> Table:
@@ -36,14 +35,14 @@ class Store:
 
     def save(self, table: Table) -> None:
         session = table.session
-        stored = {key: getattr(table, key) for key in ("version", "agents", "seed", "setup")}
+        stored = {key: getattr(session, key) for key in ("agents", "seed", "resigned")}
         about = {
             "title": session.game.title,
             "players": session.names,
             "actions": len(session.actions),
             "playing": table.is_playing,
         }
-        stored |= {"format": FORMAT, "resigned": session.resigned, "about": about}
+        stored |= {"format": FORMAT, "version": table.version, "setup": table.setup, "about": about}
         text = json.dumps(stored | {"record": session.record().to_text()}, indent=1)
         write_text(self.folder / f"{table.id}.json", text)
 
@@ -75,18 +74,13 @@ class Store:
         return file
 
     def _load(self, file: Path) -> Table:
-        """An agent that is no longer offered gives its seat to the strongest."""
-        stored, menu = _read(file), self._menu
         try:
+            stored = kept_game(_read(file), self.menu.agents)
             history = parse_record(stored["record"], file.name, reads_files=False).history()
-            game, seed = menu.with_pictures(history.game), stored["seed"]
-            agents = [
-                name if name is None or menu.offers(game, name) else strongest_agent(game)
-                for name in stored["agents"]
-            ]
-            session = seated(menu, replace(history, game=game), agents, seed)
+            history.game = self.menu.with_pictures(history.game)
+            session = Session(history, stored["agents"], stored["seed"])
             session.resigned = stored["resigned"]
-            return Table(file.stem, session, agents, seed, stored["setup"], stored["version"])
+            return Table(session, stored["setup"], stored["version"], file.stem)
         except (KeyError, TypeError, AttributeError) as error:
             raise ParseError(f"{file.name} is damaged: {error!r}") from None
 
@@ -97,6 +91,6 @@ def _read(file: Path) -> dict[str, Any]:
         version = stored["format"]
     except (ValueError, KeyError, TypeError):
         raise ParseError(f"{file.name} is damaged") from None
-    if version != FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise ParseError(f"{file.name} has format {version}: upgrade zodiac_env")
     return stored

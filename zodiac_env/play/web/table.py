@@ -1,5 +1,6 @@
 """One game on the server, and what its page may be shown."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,12 +19,11 @@ class ConflictError(ZodiacError):
 
 @dataclass
 class Table:
-    id: str
     session: Session
-    agents: list[str | None]  # by seat, as the menu names them; None for a person
-    seed: int
     setup: dict[str, Any] | None  # that makes a rematch; None for a game that is only reviewed
     version: int = 0  # rises with every change, so that a stale request is known
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    adviser: str | None = None  # who gives hints, if not the strongest
     verdicts: list[Verdict] = field(default_factory=list)  # of the review so far
     _moves: list[dict[str, Any]] = field(default_factory=list)
 
@@ -72,12 +72,11 @@ class Table:
         self._moves += [move_data(session.history, at) for at in range(len(self._moves), total)]
         waits = self.is_playing and session.awaits_person
         chooses = waits and self.viewer(seat) != NOBODY
-        found = cautions(session) if chooses else []
         return {
             "id": self.id,
             "version": self.version,
             "game": {"name": session.game.name, **primer(session.game)},
-            "agents": self.agents,
+            "agents": session.agents,
             "setup": self.setup,
             "playing": self.is_playing,
             "secret": self.keeps_secrets,
@@ -87,5 +86,5 @@ class Table:
             "moves": self._moves,
             "position": self.position(total, seat, narrow),
             "offers": [self.offer(total, text) for text in (session.legal() if chooses else ())],
-            "cautions": [caution.text for caution in found],
+            "cautions": cautions(session) if chooses else [],
         }

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zodiac_env.agents.analysis import Candidate
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.loading import load_agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
 from zodiac_env.play.hints import Hint, hint_from
-from zodiac_env.play.verdicts import Verdict, judge
+from zodiac_env.play.verdicts import Verdict, judged
 
 REVIEW_SECONDS = 1.0  # for one part of a review, so that a page can show it growing
 
@@ -37,12 +36,9 @@ def hint(question: Question) -> Hint:
 
 def verdicts(question: Question) -> list[Verdict]:
     """On as many of the actions as there is time for, and at least one."""
-    agent, began = _agent(question), time.monotonic()
-    found: list[Verdict] = []
-    known: Sequence[Candidate] = ()
-    for before, played in zip(question.states, question.actions, strict=False):
-        number = question.number + len(found) + 1
-        verdict, known = judge(agent, question.game, before, played, number, known)
+    found, began = [], time.monotonic()
+    _, game, _, number, states, actions = question
+    for verdict in judged(_agent(question), game, states, actions, number):
         found.append(verdict)
         if time.monotonic() - began > REVIEW_SECONDS:
             break
@@ -59,4 +55,4 @@ def _agent(question: Question) -> Agent:
 
 
 def _batch(question: Question) -> Batch:
-    return Batch(question.game, question.states[:1].copy(), "numba", 1)
+    return Batch.of(question.game, question.states[0], "numba")

@@ -9,29 +9,29 @@ from zodiac_env.rendering.animation import eased
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box, between, polar
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Marks, Scene
-from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, HIGHLIGHT, NIGHT, PANEL, SOFT, WHITE
+from zodiac_env.rendering.scene import Scene
+from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, HIGHLIGHT, PANEL, SOFT, WHITE
 
 FLIGHT_FRAMES = 5
 
 
-def picture(scene: Scene, marks: Marks) -> Canvas:
+def picture(scene: Scene, caption: str) -> Canvas:
     view = View(scene)
-    canvas, slots = _without_latest_cards(view, marks), layout.slots(view)
+    canvas, slots = _without_latest_cards(view, caption), layout.slots(view)
     for card in view.latest_cards():
         _card(canvas, view, card.id, slots[card.id])
         canvas.panel(slots[card.id].grown(1), RADIUS, WHITE, outline=2)
     return canvas
 
 
-def motion(scene: Scene, marks: Marks) -> list[Canvas]:
+def motion(scene: Scene, caption: str) -> list[Canvas]:
     """The cards fly to their set from the hand, or from the seat if the hand is hidden."""
     view = View(scene)
     if scene.before is None or not view.latest_cards():
         return []
     earlier = View(Scene(scene.game, scene.before, scene.seat))
     held = layout.hand_boxes(earlier).get(earlier.seat, {})
-    backdrop, slots = _without_latest_cards(view, marks), layout.slots(view)
+    backdrop, slots = _without_latest_cards(view, caption), layout.slots(view)
     pictures = []
     for share in eased(FLIGHT_FRAMES):
         canvas = backdrop.copy()
@@ -44,26 +44,20 @@ def motion(scene: Scene, marks: Marks) -> list[Canvas]:
     return pictures
 
 
-def targets(scene: Scene) -> dict[str, Box]:
-    view = View(scene)
-    boxes = layout.hand_boxes(view).values()
-    return {name: box for hand in boxes for name, box in hand.items() if name in view.cards}
-
-
-def _without_latest_cards(view: View, marks: Marks) -> Canvas:
+def _without_latest_cards(view: View, caption: str) -> Canvas:
     canvas = empty_table(view)
     for name, box in layout.slots(view).items():
         if name in view.table and view.cards[name] not in view.latest_cards():
             _card(canvas, view, name, box)
-    _hands(canvas, view, marks)
-    _close_up(canvas, view, marks)
-    if marks.caption:
-        lines = "  ·  ".join(filter(None, marks.caption.splitlines()))
-        caption = Style(14, HIGHLIGHT)
-        if lettering.length(lines[: lettering.MAX_LETTERS], caption) > layout.CAPTION.width:
-            canvas.paragraph(layout.CAPTION, lines, caption._replace(size=11))
+    _hands(canvas, view)
+    _close_up(canvas, view)
+    if caption:
+        lines = "  ·  ".join(filter(None, caption.splitlines()))
+        style = Style(14, HIGHLIGHT)
+        if lettering.length(lines[: lettering.MAX_LETTERS], style) > layout.CAPTION.width:
+            canvas.paragraph(layout.CAPTION, lines, style._replace(size=11))
         else:
-            canvas.text((layout.CAPTION.left, layout.CAPTION.centre[1]), lines, caption)
+            canvas.text((layout.CAPTION.left, layout.CAPTION.centre[1]), lines, style)
     return canvas
 
 
@@ -71,7 +65,7 @@ def _card(canvas: Canvas, view: View, name: str, box: Box) -> None:
     canvas.paste(view.face(name, box.width, box.height), box[:2])
 
 
-def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
+def _hands(canvas: Canvas, view: View) -> None:
     if not view.hands:
         canvas.panel(layout.HANDS, 10, PANEL, 0.6)
         canvas.text(layout.HANDS.centre, "Hands are hidden", Style(22, FAINT), "centre")
@@ -94,32 +88,15 @@ def _hands(canvas: Canvas, view: View, marks: Marks) -> None:
             else:
                 count = view.hands[seat].indicators[name]
                 canvas.paste(indicator_face(name, count, box.width, box.height), box[:2])
-            playable = name in view.cards and view.playable(seat, view.cards[name])
-            _mark_card(canvas, name, box, playable, marks)
+            if name in view.cards and view.playable(seat, view.cards[name]):
+                canvas.panel(box.grown(1), RADIUS, GOLD, outline=2)
 
 
-def _mark_card(canvas: Canvas, name: str, box: Box, playable: bool, marks: Marks) -> None:
-    if name in marks.selected:
-        canvas.panel(box.grown(2), RADIUS + 1, WHITE, outline=4)
-        canvas.disc((box.right - 9, box.top + 0.36 * box.height), 9, WHITE)
-        canvas.symbol(
-            (box.right - 9, box.top + 0.36 * box.height), "✔", Style(13, NIGHT, bold=True)
-        )
-    elif name in marks.highlights:
-        canvas.panel(box.grown(2), RADIUS + 1, HIGHLIGHT, outline=3)
-    elif marks.highlights or marks.selected:
-        canvas.panel(box, RADIUS, NIGHT, 0.5)
-    elif playable:
-        canvas.panel(box.grown(1), RADIUS, GOLD, outline=2)
-
-
-def _close_up(canvas: Canvas, view: View, marks: Marks) -> None:
-    """The card last selected, or else the card last played."""
-    held = {card.id for hand in view.hands.values() for card in hand.cards}
-    names = [card.id for card in view.latest_cards()] + [n for n in marks.selected if n in held]
+def _close_up(canvas: Canvas, view: View) -> None:
+    """The card last played."""
     box = layout.CLOSE_UP
-    if names:
-        _card(canvas, view, names[-1], box)
+    if latest := view.latest_cards():
+        _card(canvas, view, latest[-1].id, box)
         return
     canvas.panel(box, RADIUS, PANEL, 0.92)
     canvas.panel(box, RADIUS, EDGE, outline=1)

@@ -12,7 +12,7 @@ from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering.board import Board, Offer, Player, Summary, Target
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box
-from zodiac_env.rendering.scene import Marks, Scene
+from zodiac_env.rendering.scene import Scene
 from zodiac_env.rendering.theme import PANEL
 from zodiac_env.rendering.words import counted
 
@@ -36,7 +36,7 @@ LABELS = {
 
 def board(scene: Scene, narrow: bool) -> Board:
     view = View(scene)
-    canvas, at = position(view, Marks())
+    canvas, at = position(view)
     labels(canvas, at, 17 if narrow else 13)
     targets = {
         name: Target(Box(int(x), int(y), int(x), int(y)).grown(REACH), _contents(view, name), True)
@@ -44,7 +44,7 @@ def board(scene: Scene, narrow: bool) -> Board:
     }
     for ring, box in HANDLES.items():
         with canvas.piece(f"handle {ring}", box.centre):
-            handle(canvas, box, ring, ring == view.locked, Marks())
+            handle(canvas, box, ring, ring == view.locked)
         targets[ring] = Target(box, f"{ring} ring" + ", locked" * (ring == view.locked))
     canvas.width = HEIGHT  # without the room for the picture's panel
     return Board(canvas, targets)

@@ -10,7 +10,6 @@ from zodiac_env.rendering import glyphs, lettering
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Marks
 from zodiac_env.rendering.theme import EDGE, FAINT, HIGHLIGHT, PANEL, SOFT, WARNING, WHITE
 
 LEFT, RIGHT, BOTTOM = 724, 1008, 708
@@ -18,7 +17,7 @@ SIDES_TOP, SIDE_HEIGHT = 140, 136
 HANDLES = {ring: Box(LEFT + 97 * k, 432, LEFT + 97 * k + 90, 472) for k, ring in enumerate(RINGS)}
 
 
-def draw_panel(canvas: Canvas, view: View, marks: Marks) -> None:
+def draw_panel(canvas: Canvas, view: View, caption: str) -> None:
     canvas.text((LEFT, 30), view.game.title.upper(), Style(22, WHITE, bold=True))
     canvas.text((LEFT, 56), view.variant(), Style(13, FAINT), width=RIGHT - LEFT)
     _status(canvas, view)
@@ -26,15 +25,15 @@ def draw_panel(canvas: Canvas, view: View, marks: Marks) -> None:
         top = SIDES_TOP + side * (SIDE_HEIGHT + 8)
         _side(canvas, view, side, Box(LEFT, top, RIGHT, top + SIDE_HEIGHT))
     for ring, box in HANDLES.items():
-        handle(canvas, box, ring, ring == view.locked, marks)
+        handle(canvas, box, ring, ring == view.locked)
 
     top = 484
     if last := view.last_action():
         top = canvas.paragraph(Box(LEFT, top, RIGHT, top + 40), last, Style(14, WHITE)) + 2
     if notes := view.notes():
         top = canvas.paragraph(Box(LEFT, top, RIGHT, top + 64), "; ".join(notes), Style(12, SOFT))
-    if marks.caption:
-        canvas.paragraph(Box(LEFT, top + 8, RIGHT, BOTTOM), marks.caption, Style(13, HIGHLIGHT))
+    if caption:
+        canvas.paragraph(Box(LEFT, top + 8, RIGHT, BOTTOM), caption, Style(13, HIGHLIGHT))
 
 
 def _status(canvas: Canvas, view: View) -> None:
@@ -76,15 +75,10 @@ def _side(canvas: Canvas, view: View, side: int, box: Box) -> None:
     canvas.text((box.right - 14, y), f"{view.supplies[side]} left", Style(12, SOFT), "right")
 
 
-def handle(canvas: Canvas, box: Box, ring: str, locked: bool, marks: Marks) -> None:
-    """The button that spins a ring."""
+def handle(canvas: Canvas, box: Box, ring: str, locked: bool) -> None:
+    """A ring's name, with the way that it spins or its lock."""
     canvas.panel(box, 10, PANEL, 0.92)
-    if ring in marks.selected:
-        canvas.panel(box, 10, WHITE, outline=4)
-    elif ring in marks.highlights:
-        canvas.panel(box, 10, HIGHLIGHT, outline=2.5)
-    else:
-        canvas.panel(box, 10, EDGE, outline=1)
+    canvas.panel(box, 10, EDGE, outline=1)
     icon, size = (box.left + box.height // 2, box.centre[1]), 3 * box.height // 8
     if locked:
         glyphs.padlock(canvas, icon, WARNING)

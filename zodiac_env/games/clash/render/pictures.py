@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.render import pieces
-from zodiac_env.games.clash.render.panel import HANDLES, draw_panel
+from zodiac_env.games.clash.render.panel import draw_panel
 from zodiac_env.games.clash.render.rings import SPACE_RADIUS, Rings, board, labels, places
 from zodiac_env.games.clash.render.view import View
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering import glyphs
 from zodiac_env.rendering.animation import eased
 from zodiac_env.rendering.canvas import Canvas
-from zodiac_env.rendering.geometry import Box, Colour, Point, between, mixed, polar
+from zodiac_env.rendering.geometry import Colour, Point, between, mixed, polar
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Marks, Scene
-from zodiac_env.rendering.theme import HIGHLIGHT, NIGHT, WARNING, WHITE
+from zodiac_env.rendering.scene import Scene
+from zodiac_env.rendering.theme import NIGHT, WARNING, WHITE
 
 SPIN_FRAMES, MOVE_FRAMES = 8, 5
 
@@ -35,15 +35,15 @@ class Trip(NamedTuple):
         return f"{self.sign or 'star'} {self.side} {self.twin} {known_by}"
 
 
-def picture(scene: Scene, marks: Marks) -> Canvas:
+def picture(scene: Scene, caption: str) -> Canvas:
     view = View(scene)
-    canvas, at = position(view, marks)
+    canvas, at = position(view)
     labels(canvas, at)
-    draw_panel(canvas, view, marks)
+    draw_panel(canvas, view, caption)
     return canvas
 
 
-def position(view: View, marks: Marks) -> tuple[Canvas, dict[str, Point]]:
+def position(view: View) -> tuple[Canvas, dict[str, Point]]:
     """The board with its objects and the traces of the last action, and where its spaces are."""
     canvas, at = _board(view, tuple(view.g["rings"].tolist()))
     trips = _trips(view)
@@ -52,11 +52,11 @@ def position(view: View, marks: Marks) -> tuple[Canvas, dict[str, Point]]:
         if trip.source and trip.target and trip.source != trip.target:
             glyphs.arrow(canvas, at[trip.source], at[trip.target], SPACE_RADIUS + 3, WHITE)
     _objects(canvas, trips, at, 1)
-    _mark_spaces(canvas, view, trips, at, marks)
+    _mark_spaces(canvas, view, trips, at)
     return canvas, at
 
 
-def motion(scene: Scene, marks: Marks) -> list[Canvas]:
+def motion(scene: Scene, caption: str) -> list[Canvas]:
     view = View(scene)
     assert scene.before is not None
     start, trips = scene.before["rings"].astype(int), _trips(view)
@@ -66,15 +66,9 @@ def motion(scene: Scene, marks: Marks) -> list[Canvas]:
         canvas, at = _board(view, tuple((start + turn * share).tolist()))
         _objects(canvas, trips, at, share)
         labels(canvas, at)
-        draw_panel(canvas, view, marks)
+        draw_panel(canvas, view, caption)
         pictures.append(canvas)
     return pictures
-
-
-def targets(scene: Scene) -> dict[str, Box]:
-    at = places(tuple(View(scene).game.spaces.names), tuple(scene.g["rings"].tolist()))
-    boxes = {name: Box(int(x), int(y), int(x), int(y)) for name, (x, y) in at.items()}
-    return {name: box.grown(SPACE_RADIUS + 3) for name, box in boxes.items()} | HANDLES
 
 
 def _board(view: View, rings: Rings) -> tuple[Canvas, dict[str, Point]]:
@@ -159,9 +153,7 @@ def _winning_lines(canvas: Canvas, view: View, at: dict[str, Point]) -> None:
         canvas.line([line[0], line[-1]], 6, WHITE)
 
 
-def _mark_spaces(
-    canvas: Canvas, view: View, trips: list[Trip], at: dict[str, Point], marks: Marks
-) -> None:
+def _mark_spaces(canvas: Canvas, view: View, trips: list[Trip], at: dict[str, Point]) -> None:
     for trip in trips:
         if trip.source is None and trip.target:
             with canvas.piece(f"rays {trip.target}", at[trip.target]):
@@ -174,12 +166,6 @@ def _mark_spaces(
             vacated = [polar(at[trip.source], SPACE_RADIUS + 4, 18 * k) for k in range(20)]
             with canvas.piece(f"vacated {trip.key(None)} {trip.source}", at[trip.source]):
                 canvas.dots(vacated, 1.6, pieces.SIDE_COLOURS[trip.side])
-    for name, place in at.items():
-        if name in marks.selected:
-            canvas.ring(place, SPACE_RADIUS + 7, 5, WHITE)
-        elif name in marks.highlights:
-            canvas.ring(place, SPACE_RADIUS + 9, 10, HIGHLIGHT, 0.22)
-            canvas.ring(place, SPACE_RADIUS + 4, 3, HIGHLIGHT)
     if not view.done:
         for name in view.protected:
             with canvas.piece(f"shield {name}", at[name]):

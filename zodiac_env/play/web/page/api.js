@@ -14,7 +14,7 @@ export function notify(text) {
 
 async function send(method, path, body) {
   const response = await fetch(`api/${path}`, { method, body }).catch(() => {
-    throw new Error("the server cannot be reached. Your game is kept: start it again and go on");
+    throw new Error("the server cannot be reached: start it again to go on");
   });
   const answer = await response.json().catch(() => ({ error: "the server failed" }));
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
