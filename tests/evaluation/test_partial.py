@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import zodiac_env
-from zodiac_env.evaluation import saving, scheduling
+from zodiac_env.evaluation import scheduling, tournament
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -67,7 +67,7 @@ def test_an_agent_that_changed_is_not_resumed(zodiac, tasks):
 
 
 def test_a_checkpoint_is_there_before_any_stop(tmp_path, monkeypatch):
-    monkeypatch.setattr(saving, "SAVE_SECONDS", -1)
+    monkeypatch.setattr(tournament, "SAVE_SECONDS", -1)
     seen = []
 
     def agent(observations, masks):
@@ -76,6 +76,14 @@ def test_a_checkpoint_is_there_before_any_stop(tmp_path, monkeypatch):
 
     zodiac_env.evaluate("clash", agent, games=60, max_turns=4, checkpoint=tmp_path / "a")
     assert seen and not any(tmp_path.iterdir())
+
+
+def test_a_checkpoint_that_cannot_be_written_stops_no_game(tmp_path, monkeypatch):
+    monkeypatch.setattr(tournament, "SAVE_SECONDS", -1)
+    (tmp_path / "file").touch()
+    assert (
+        zodiac_env.evaluate("clash", "greedy", games=6, checkpoint=tmp_path / "file/a").games == 6
+    )
 
 
 def test_the_sample_checkpoint_resumes(zodiac):

@@ -35,8 +35,6 @@ def compare(
 
     if taken := options.keys() & inspect.signature(compare).parameters.keys():
         raise OptionError(f"{min(taken)} is not an option of the game")
-    panel, size = (
-        None if against is None else comma_separated(against),
-        read_count("--games", games),
-    )
+    panel = None if against is None else comma_separated(against)
+    size = read_count("--games", games)
     output.report(lambda: compare(runs, panel, size, **playing, **options))

@@ -27,10 +27,7 @@ def share_interval(values: np.ndarray, pairs: np.ndarray) -> Interval:
     padding = ndtri(1 - TAIL) ** 2 * design_effect / games
     centre = (share + padding / 2) / (1 + padding)
     radius = np.sqrt(padding * share * (1 - share) + padding**2 / 4) / (1 + padding)
-    return (
-        float(np.clip(centre - radius, 0, share)),
-        float(np.clip(centre + radius, share, 1)),
-    )
+    return float(np.clip(centre - radius, 0, share)), float(np.clip(centre + radius, share, 1))
 
 
 def mean_interval(values: np.ndarray, pairs: np.ndarray) -> Interval | None:

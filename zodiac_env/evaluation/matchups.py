@@ -18,8 +18,8 @@ from zodiac_env.evaluation import plots
 from zodiac_env.evaluation.intervals import percent
 from zodiac_env.evaluation.playing import LOSS, TIE, TRUNCATION, WIN
 from zodiac_env.evaluation.ratings import PRIOR_PAIRS
-from zodiac_env.evaluation.report import Report, Sheet
-from zodiac_env.evaluation.totals import HEADINGS, SCORE_NOTE, Totals, variety_notes
+from zodiac_env.evaluation.report import Report, Sheet, variety_notes
+from zodiac_env.evaluation.totals import HEADINGS, SCORE_NOTE, Totals
 
 RESAMPLES = 200
 QUANTILES = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}
@@ -238,9 +238,8 @@ class Balance(Report):
 
 def _totals_sheet(title: str, heading: str, totals: dict[str, Totals]) -> Sheet:
     rows = [[name, *own.cells()] for name, own in totals.items()]
-    return Sheet(
-        title, [heading, *HEADINGS], rows, (), lambda: plots.outcome_bars([*totals.items()])
-    )
+    plot = functools.partial(plots.outcome_bars, list(totals.items()))
+    return Sheet(title, [heading, *HEADINGS], rows, plot=plot)
 
 
 def _shaded(score: float) -> Text:

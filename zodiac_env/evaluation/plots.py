@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
+from zodiac_env.evaluation.intervals import Interval
 from zodiac_env.evaluation.ratings import Rating
 from zodiac_env.evaluation.totals import Totals
 from zodiac_env.support.errors import OptionError
@@ -41,12 +42,6 @@ class Curve(NamedTuple):
     mean: np.ndarray
     low: np.ndarray
     high: np.ndarray
-
-
-class Chart(NamedTuple):
-    y_label: str
-    x_label: str
-    curves: Sequence[Curve]
 
 
 @contextlib.contextmanager
@@ -100,44 +95,36 @@ def rating_dots(ratings: Sequence[Rating]) -> Figure:
     return figure
 
 
-def _draw_chart(axes: Axes, chart: Chart) -> None:
-    for index, (label, x, mean, low, high) in enumerate(chart.curves):
-        axes.fill_between(x, 100 * low, 100 * high, color=f"C{index}", alpha=0.15, linewidth=0)
-        axes.plot(x, 100 * mean, ".-", color=f"C{index}", label=label)
-    axes.set(xlabel=chart.x_label, ylabel=chart.y_label[-LONGEST_LABEL:], xlim=(0, None))
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.grid(color="#eef0f4")
-    axes.set_axisbelow(True)
-
-
 @_styled()
-def learning_curves(chart: Chart, par: float) -> Figure:
-    figure, axes = _new(3.6)
-    axes.axhline(100 * par, color=GREY)
-    _draw_chart(axes, chart)
-    axes.legend(frameon=False)
-    return figure
-
-
-@_styled()
-def seeds_and_curves(
-    settings: Sequence[tuple[str, Sequence[float], tuple[float, float] | None]],
-    title: str,
-    charts: Sequence[Chart],
+def learning_curves(
+    charts: Mapping[tuple[str, str], Sequence[Curve]],
+    settings: Sequence[tuple[str, Sequence[float], Interval | None]] = (),
+    title: str = "",
+    baseline: float | None = None,
 ) -> Figure:
-    """Each setting's seeds as dots on its interval, and under them the charts, two to a row."""
-    heights = [1.05 + 0.3 * len(settings), 0.01 + 1.3 * len(charts)]
+    """Each setting's seeds as dots on its interval, and under them the charts by their axes."""
+    columns = min(2, len(charts)) or 1
+    heights = [1.05 + 0.3 * len(settings) if settings else 0.01, 0.01 + 2.6 * len(charts) / columns]
     figure = Figure(figsize=(WIDTH, sum(heights)), layout="constrained")
     upper, lower = figure.subfigures(2, height_ratios=heights, squeeze=False).flat
-    axes = upper.subplots()
-    for row, (_, scores, interval) in enumerate(settings):
-        if interval:
-            axes.plot(100 * np.array(interval), [row, row], color=f"C{row}", alpha=0.3, linewidth=9)
-        axes.plot(100 * np.array(scores), [row] * len(scores), "o", color=f"C{row}")
-    _label_rows(axes, [name for name, *_ in settings])
-    axes.set_xlabel(f"{title[-LONGEST_LABEL:]}\neach seed, and the mean's 95% interval")
-    for place, chart in enumerate(charts, 1):
-        _draw_chart(lower.add_subplot(len(charts) // 2, 2, place), chart)
+    if settings:
+        axes = upper.subplots()
+        for row, (_, scores, interval) in enumerate(settings):
+            ends = 100 * np.array(interval or ())
+            axes.plot(ends, [row] * len(ends), color=f"C{row}", alpha=0.3, linewidth=9)
+            axes.plot(100 * np.array(scores), [row] * len(scores), "o", color=f"C{row}")
+        _label_rows(axes, [name for name, *_ in settings])
+        axes.set_xlabel(f"{title[-LONGEST_LABEL:]}\neach seed, and the mean's 95% interval")
+    for place, ((x_label, y_label), curves) in enumerate(charts.items(), 1):
+        axes = lower.add_subplot(len(charts) // columns, columns, place)
+        if baseline is not None:
+            axes.axhline(100 * baseline, color=GREY)
+        for index, (_, x, mean, low, high) in enumerate(curves):
+            axes.fill_between(x, 100 * low, 100 * high, color=f"C{index}", alpha=0.15, linewidth=0)
+            axes.plot(x, 100 * mean, ".-", color=f"C{index}")
+        axes.set(xlabel=x_label, ylabel=y_label[-LONGEST_LABEL:], xlim=(0, None), axisbelow=True)
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.grid(color="#eef0f4")
     return figure
 
 

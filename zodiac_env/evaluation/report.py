@@ -111,6 +111,13 @@ class Report(Pickled, ABC):
                 console.print(note, style="dim")
 
 
+def variety_notes(distinct: int, games: int, opening: int) -> list[str]:
+    notes = [f"{distinct:,} of the {games:,} games were distinct."]
+    if 2 * distinct < games:
+        notes[0] += " A longer --opening would vary them."
+    return [*notes, f"Each opened with {opening} random actions."] if opening else notes
+
+
 def _table(sheet: Sheet, is_wide: bool) -> Table:
     first, *others = sheet.headings
     width = max(len(row[0]) for row in [sheet.headings, *sheet.rows])

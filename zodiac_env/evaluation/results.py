@@ -9,16 +9,9 @@ from zodiac_env.core.game import Game
 from zodiac_env.evaluation import plots
 from zodiac_env.evaluation.intervals import signed
 from zodiac_env.evaluation.ratings import Rating
-from zodiac_env.evaluation.report import Report, Sheet
+from zodiac_env.evaluation.report import Report, Sheet, variety_notes
 from zodiac_env.evaluation.seating import side_count
-from zodiac_env.evaluation.totals import (
-    BREAKDOWNS,
-    HEADINGS,
-    SCORE_NOTE,
-    Match,
-    Totals,
-    variety_notes,
-)
+from zodiac_env.evaluation.totals import BREAKDOWNS, HEADINGS, SCORE_NOTE, Match, Totals
 
 
 @dataclass(frozen=True)
@@ -75,10 +68,9 @@ class Evaluation(Totals, Report):
         labelled = [(form.format(match.agent, match.opponent), match) for match in self.matches]
         bars: list[tuple[str, Totals]] = []
         for label, match in labelled:
-            bars += [
-                (label, match),
-                *([("  reference", match.reference)] if match.reference else []),
-            ]
+            bars.append((label, match))
+            if match.reference:
+                bars.append(("  reference", match.reference))
         rows = [[label, *own.cells()] for label, own in bars]
         margins = [[label, signed(*margin, 1)] for label, m in labelled if (margin := m.margin)]
         notes, headings = [*self._protocol_notes(), *self._agent_notes()], [first, *HEADINGS]
@@ -132,8 +124,6 @@ class Evaluation(Totals, Report):
         if any(rating.bound for rating in self.ratings):
             notes.append("Across a sweep there is only a bound: the true gap may be far wider.")
         if any(len(match.by_sign) == 1 for match in self.matches):
-            notes.append(
-                "The rating of an agent that keeps one sign includes that sign's strength."
-            )
+            notes.append("A one-sign agent's rating includes the strength of that sign.")
         headings = ["agent", "Elo (95%)", "lead over the next (95%)"]
         return Sheet("Ratings", headings, rows, notes, lambda: plots.rating_dots(self.ratings))

@@ -17,14 +17,13 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.entrants import Entrant
 from zodiac_env.evaluation.playing import Fixture
-from zodiac_env.evaluation.scheduling import Done, Rows, no_rows
+from zodiac_env.evaluation.scheduling import no_rows
 from zodiac_env.records import Recorder
 from zodiac_env.support.archive import load_archive, save_archive
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, exists, own_files, user_path
 
 KIND, VERSION = "evaluation", 1
-SAVE_SECONDS = 60  # the most that a kill can cost
 
 
 class GameRecorder(Recorder):
@@ -52,7 +51,7 @@ class Checkpoint:
     def __init__(
         self, stem: PathLike | None, field: Sequence[Entrant], fixtures: list[Fixture], resume: bool
     ) -> None:
-        self._parts, self._saved = [[rows] for rows in no_rows(fixtures)], time.monotonic()
+        self.parts, self._saved = no_rows(fixtures), time.monotonic()
         game, self.file = fixtures[0].game, None
         if stem is not None:
             agents = [(entrant.name, _digests(source_of(entrant.spec, game))) for entrant in field]
@@ -61,39 +60,36 @@ class Checkpoint:
             digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
             self.file = Path(f"{user_path(stem)}.{digest}.resume")
         if resume:
-            if not (self.file and self.file.exists()):
+            if not (self.file and exists(self.file)):
                 raise OptionError(
                     "there is nothing to resume: no checkpoint has these very agents and settings"
                 )
             arrays = load_archive(self.file, KIND, VERSION)[1]
-            for index, parts in enumerate(self._parts):
+            for index, parts in enumerate(self.parts):
                 parts.append(arrays[str(index)].view(parts[0].dtype))
 
-    def rows(self) -> Rows:
-        return [np.concatenate(parts) for parts in self._parts]
-
-    def add(self, done: Done) -> None:
-        self._parts[done.owner].append(done.rows)
-        if time.monotonic() - self._saved > SAVE_SECONDS:
-            self._save()
+    def save(self, interval: float = 0) -> bool:
+        """If the last time was so many seconds ago. A folder that is not writable stops no game."""
+        if self.file and time.monotonic() - self._saved >= interval:
+            self._saved = time.monotonic()
+            arrays = {
+                str(i): np.concatenate(own).view(np.uint8) for i, own in enumerate(self.parts)
+            }
+            with contextlib.suppress(OSError):
+                save_archive(self.file, KIND, VERSION, {}, arrays)
+                return True
+        return False
 
     @contextlib.contextmanager
     def until_finished(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
-            if self.file and (hasattr(error, "partial") or isinstance(error, KeyboardInterrupt)):
-                self._save()
+            if (hasattr(error, "partial") or isinstance(error, KeyboardInterrupt)) and self.save():
                 error.add_note(f"add --resume, or resume=True, to go on from {self.file}")
             raise
-        if self.file:
-            self.file.unlink(missing_ok=True)
-
-    def _save(self) -> None:
-        if self.file:
-            arrays = {str(index): rows.view(np.uint8) for index, rows in enumerate(self.rows())}
-            save_archive(self.file, KIND, VERSION, {}, arrays)
-        self._saved = time.monotonic()
+        if self.file and exists(self.file):
+            self.file.unlink()
 
 
 def source_of(spec: Any, game: Game) -> Path | None:
@@ -101,11 +97,8 @@ def source_of(spec: Any, game: Game) -> Path | None:
     if not isinstance(spec, str | os.PathLike):
         return None
     name = re.sub(r"(?i)(\s*\+\s*mcts)?(:\w+)?$", "", os.fspath(spec).strip())
-    if isinstance(spec, str) and name.lower() in (
-        *baselines_of(type(game)),
-        "champion",
-        "pretrained",
-    ):
+    built_in = *baselines_of(type(game)), "champion", "pretrained"
+    if isinstance(spec, str) and name.lower() in built_in:
         return None
     return next((user_path(name + end) for end in ("", ".zip", ".py") if exists(name + end)), None)
 

@@ -1,6 +1,7 @@
 """Cuts matches into tasks whose results do not depend on where or when they run."""
 
 import contextlib
+import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -30,18 +31,15 @@ class Work(NamedTuple):
 
 
 class Task(NamedTuple):
+    """Some of a fixture's games. It comes back from `play_task` with the last three filled in."""
+
     place: int  # among all the tasks
     owner: int  # the index of its fixture
-    fixture: Fixture
     numbers: range
-
-
-class Done(NamedTuple):
-    place: int
-    owner: int
-    rows: np.ndarray
-    kept: list[Any]
-    seconds: float
+    fixture: Any  # which does not travel back
+    rows: Any = None
+    kept: Sequence[Any] = ()
+    seconds: float = 0
 
 
 def play_matches(
@@ -49,13 +47,16 @@ def play_matches(
     work: Work,
     report: Callable[[Rows, bool], Result],
     enough: Callable[[Iterable[int]], bool] = any,
-    earlier: Rows | None = None,
-    on_done: Callable[[Done], None] = lambda done: None,
+    parts: list[Rows] | None = None,
+    on_done: Callable[[Task], None] = lambda task: None,
 ) -> Result:
-    """`report(rows, partial)`. What stops the games is raised with one, if they are `enough`."""
-    parts = [[rows] for rows in earlier or no_rows(fixtures)]
+    """`report(rows, partial)`. What stops the games is raised with one, if they are `enough`.
+
+    `parts` has each fixture's rows so far, and is added to.
+    """
+    parts = parts or no_rows(fixtures)
     try:
-        with finished_tasks(fixtures, work, [len(rows) for (rows,) in parts]) as finished:
+        with finished_tasks(fixtures, work, [sum(map(len, own)) for own in parts]) as finished:
             for done in finished:
                 on_done(done)
                 parts[done.owner].append(done.rows)
@@ -66,27 +67,38 @@ def play_matches(
     return report([np.concatenate(own) for own in parts], False)
 
 
-def no_rows(fixtures: Sequence[Fixture]) -> Rows:
-    return [np.zeros(0, played_dtype(fixture.game.players)) for fixture in fixtures]
+def no_rows(fixtures: Sequence[Fixture]) -> list[Rows]:
+    return [[np.zeros(0, played_dtype(fixture.game.players))] for fixture in fixtures]
 
 
 @contextlib.contextmanager
 def finished_tasks(
     fixtures: Sequence[Fixture], work: Work, firsts: Sequence[int]
-) -> Iterator[Iterator[Done]]:
+) -> Iterator[Iterator[Task]]:
     """Each fixture's games from its number in `firsts` on.
 
     Tasks count in their own order, since those that finish first have the shorter games.
     """
-    timed: dict[tuple[int, int], int] = {}  # for two agents, the games that fit a task's time
+    agents = [(id(fixture.agent), id(fixture.opponent)) for fixture in fixtures]
+    timed = dict.fromkeys(agents, 0)  # the games that fit a task's time
     total = sum(fixture.games for fixture in fixtures) - sum(firsts)
 
-    def in_order() -> Iterator[Done]:
+    def tasks() -> Iterator[Task]:
+        """The fixtures take turns, so that they advance together."""
+        sent, places = list(firsts), itertools.count()
+        while left := [owner for owner, one in enumerate(fixtures) if sent[owner] < one.games]:
+            for owner in left:
+                fixture, first = fixtures[owner], sent[owner]
+                size = _task_size(fixture, first, timed[agents[owner]])
+                sent[owner] = min(fixture.games, first + size)
+                yield Task(next(places), owner, range(first, sent[owner]), fixture)
+
+    def in_order() -> Iterator[Task]:
         early, due = {}, 0
         for done in finished:
             early[done.place] = done
             growth = min(16, TASK_SECONDS / max(done.seconds, 1e-3))
-            timed[_agents(fixtures[done.owner])] = int(growth * len(done.rows))
+            timed[agents[done.owner]] = int(growth * len(done.rows))
             advance(len(done.rows))
             while due in early:
                 yield early.pop(due)
@@ -94,25 +106,9 @@ def finished_tasks(
 
     with (
         progress_bar(total, work.progress) as advance,
-        contextlib.closing(_run(_tasks(fixtures, list(firsts), timed), total, work)) as finished,
+        contextlib.closing(_run(tasks(), total, work)) as finished,
     ):
         yield in_order()
-
-
-def _agents(fixture: Fixture) -> tuple[int, int]:
-    return id(fixture.agent), id(fixture.opponent)
-
-
-def _tasks(fixtures: Sequence[Fixture], sent: list[int], timed: dict[Any, int]) -> Iterator[Task]:
-    """The fixtures take turns, so that they advance together."""
-    place = 0
-    while left := [owner for owner, one in enumerate(fixtures) if sent[owner] < one.games]:
-        for owner in left:
-            fixture, first = fixtures[owner], sent[owner]
-            size = _task_size(fixture, first, timed.get(_agents(fixture), 0))
-            sent[owner] = min(fixture.games, first + size)
-            yield Task(place, owner, fixture, range(first, sent[owner]))
-            place += 1
 
 
 def _task_size(fixture: Fixture, first: int, in_time: int) -> int:
@@ -130,7 +126,7 @@ def _task_size(fixture: Fixture, first: int, in_time: int) -> int:
     return sides * min(pairs, FEW_PAIRS if fixture.keeper else MOST_PAIRS)
 
 
-def _run(tasks: Iterator[Task], games: int, work: Work) -> Generator[Done]:
+def _run(tasks: Iterator[Task], games: int, work: Work) -> Generator[Task]:
     if work.executor == "local" and work.workers is None:
         # A short job ends here, before workers could have started. A long one leaves them a
         # warm compilation cache.
@@ -145,7 +141,7 @@ def _run(tasks: Iterator[Task], games: int, work: Work) -> Generator[Done]:
         yield from (done for _, done in executor.map(play_task, tasks))
 
 
-def play_task(task: Task) -> Done:
+def play_task(task: Task) -> Task:
     began = time.perf_counter()
     rows, kept = play(task.fixture, task.numbers)
-    return Done(task.place, task.owner, rows, kept, time.perf_counter() - began)
+    return task._replace(fixture=None, rows=rows, kept=kept, seconds=time.perf_counter() - began)

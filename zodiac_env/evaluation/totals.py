@@ -140,13 +140,6 @@ class Match(Totals):
             }
 
 
-def variety_notes(distinct: int, games: int, opening: int) -> list[str]:
-    notes = [f"{distinct:,} of the {games:,} games were distinct."]
-    if 2 * distinct < games:
-        notes[0] += " A longer --opening would vary them."
-    return [*notes, f"Each opened with {opening} random actions."] if opening else notes
-
-
 def _by_sign_at(played: np.ndarray, places: int) -> dict[str, Totals]:
     """By the sign in the seat that is `places` after the agent's."""
     signs = np.roll(played["signs"], -places, axis=1)

@@ -14,7 +14,7 @@ from zodiac_env.evaluation.playing import Fixture, checked_opening, checked_seed
 from zodiac_env.evaluation.ratings import SWEEP, Rating, rate
 from zodiac_env.evaluation.results import Evaluation
 from zodiac_env.evaluation.saving import Checkpoint, GameRecorder, match_folders
-from zodiac_env.evaluation.scheduling import Done, Rows, play_matches
+from zodiac_env.evaluation.scheduling import Rows, Task, play_matches
 from zodiac_env.evaluation.seating import side_count
 from zodiac_env.evaluation.totals import Match, Totals
 from zodiac_env.registry import make_game
@@ -23,6 +23,7 @@ from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, write_text
 
 MAX_GAMES = 10**7
+SAVE_SECONDS = 60  # between checkpoints, and so the most that a kill can cost
 FLOOR, DEFAULT_OPPONENT = "random", "greedy"
 
 Meeting = tuple[Entrant, Entrant]
@@ -88,11 +89,11 @@ def evaluate(
     for index, pair in enumerate(names if folders else ()):
         fixtures[index] = fixtures[index]._replace(keeper=functools.partial(GameRecorder, pair))
 
-    def on_done(done: Done) -> None:
+    def on_done(done: Task) -> None:
         digits = len(str(fixtures[0].games - 1))
         for number, record in done.kept:
             write_text(folders[done.owner] / f"{number:0{digits}}.txt", record)
-        kept.add(done)
+        kept.save(SAVE_SECONDS)
 
     def report(rows: Rows, partial: bool) -> Evaluation:
         beside = {index: Totals.of(rows[at]) for index, at in references.items() if len(rows[at])}
@@ -108,7 +109,7 @@ def evaluate(
         )
 
     with kept.until_finished():
-        return play_matches(fixtures, work, report, earlier=kept.rows(), on_done=on_done)
+        return play_matches(fixtures, work, report, parts=kept.parts, on_done=on_done)
 
 
 def _meetings(game: Game, agent: Any, against: Any, sign: str | None) -> list[Meeting]:

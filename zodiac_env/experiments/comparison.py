@@ -12,12 +12,7 @@ from zodiac_env.evaluation import plots
 from zodiac_env.evaluation.intervals import percent, signed
 from zodiac_env.evaluation.report import Report, Sheet
 from zodiac_env.evaluation.seating import side_count
-from zodiac_env.experiments.seed_statistics import (
-    band,
-    difference,
-    games_interval,
-    setting_interval,
-)
+from zodiac_env.experiments import seed_statistics as statistics
 from zodiac_env.support.pickling import Pickled
 from zodiac_env.training.config import ANY
 
@@ -46,7 +41,7 @@ class Setting(Pickled):
         start, stop = max(x[0] for x, _ in lines), min(x[-1] for x, _ in lines)
         at = np.linspace(start, max(start, stop), min(POINTS, max(len(x) for x, _ in lines)))
         curves = np.array([np.interp(at, *line) for line in lines])
-        return plots.Curve(self.name, at, curves.mean(axis=0), *band(curves))
+        return plots.Curve(self.name, at, curves.mean(axis=0), *statistics.band(curves))
 
 
 @dataclass(frozen=True)
@@ -85,7 +80,7 @@ class Comparison(Report):
         """For each two settings, over the whole panel."""
         return [
             {"setting": one.name, "other": other.name}
-            | difference(ours.mean(axis=1), theirs.mean(axis=1))._asdict()
+            | statistics.difference(ours.mean(axis=1), theirs.mean(axis=1))._asdict()
             for (one, ours), (other, theirs) in itertools.combinations(self.ranked, 2)
         ]
 
@@ -129,12 +124,9 @@ class Comparison(Report):
                 yield name, axis, drawn
 
     def _figure(self) -> plots.Figure:
-        charts = [
-            plots.Chart(f"score against {probe}, %", AXES[axis], drawn)
-            for probe, axis, drawn in self._curves()
-        ]
+        charts = {(AXES[by], f"score against {probe}, %"): own for probe, by, own in self._curves()}
         scores = [(one["name"], one["scores"], one["interval"]) for one in self.settings]
-        return plots.seeds_and_curves(scores, f"score against {', '.join(self.against)}, %", charts)
+        return plots.learning_curves(charts, scores, f"score against {', '.join(self.against)}, %")
 
     def _subject(self) -> str:
         return f"{self.games:,} games a run and opponent"
@@ -151,17 +143,15 @@ class Comparison(Report):
         yield Sheet(f"Against {', '.join(self.against)}", headings, rows, notes, self._figure)
 
         if rows := [_difference_cells(**one) for one in self.differences]:
-            note = (
-                "The probability is that the first setting's mean, over all seeds, is the higher."
-            )
+            note = "The probability is that the first one's mean, over all seeds, is the higher."
             yield Sheet("Differences", ["settings", "points (95%)", "probability"], rows, [note])
 
 
 def _summary(scores: np.ndarray) -> dict[str, Any]:
     return {
         "score": float(scores.mean()),
-        "interval": setting_interval(scores),
-        "games_interval": games_interval(scores),
+        "interval": statistics.setting_interval(scores),
+        "games_interval": statistics.games_interval(scores),
         "scores": scores.mean(axis=1).tolist(),
     }
 
@@ -178,7 +168,6 @@ def _line(rows: list[dict[str, Any]], key: str, against: str) -> tuple[np.ndarra
     rows = [row for row in rows if row.get(key) is not None]
     rows = [row for row in rows if row["sign"] == ANY] or rows
     at = np.unique([row["steps"] for row in rows], return_inverse=True)[1]
-    x, y = (
-        np.bincount(at, [row[name] for row in rows]) / np.bincount(at) for name in (against, key)
-    )
+    sizes = np.bincount(at)
+    x, y = (np.bincount(at, [row[name] for row in rows]) / sizes for name in (against, key))
     return x, y

@@ -1,7 +1,6 @@
 """Finds runs, and groups those that differ only by their seed."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,9 +28,7 @@ def find_runs(places: Sequence[PathLike]) -> tuple[list[Found], list[Path]]:
     """Also the folders of runs that have no policy yet, such as those that failed."""
     folders: dict[Path, Path] = {}
     for place in places:
-        if not isinstance(place, str | os.PathLike) or not (
-            found := _under(user_path(place), DEPTH)
-        ):
+        if not (found := _under(user_path(place), DEPTH)):
             raise OptionError(f"there is no run in {place}: none has a {CONFIG}")
         folders |= {real_path(folder): folder for folder in found}
     runs, empty = [], []
@@ -75,9 +72,8 @@ def grouped(runs: Sequence[Found]) -> list[Setting]:
 def _under(folder: Path, depth: int) -> list[Path]:
     if (folder / CONFIG).is_file():
         return [folder]
-    return [
-        run for inner in (own_files(folder) if depth else ()) for run in _under(inner, depth - 1)
-    ]
+    entries = own_files(folder) if depth else ()
+    return [run for inner in entries for run in _under(inner, depth - 1)]
 
 
 def _settings(run: Found) -> dict[str, Any]:

@@ -95,7 +95,7 @@ def write_dataset(
                 for done in finished:
                     dropped = done.rows["pair"][(done.rows["result"] == TRUNCATION) & decisive]
                     with uninterrupted():
-                        writer.add([one for one in done.kept if one.about["game"] not in dropped])
+                        writer.add([one for one in done.kept if one[0]["game"] not in dropped])
                         played, left_out = played + len(done.rows), left_out + len(dropped)
         except BaseException as error:
             if writer.episodes:

@@ -1,22 +1,14 @@
 """Cuts a batch's games into an episode for each seat."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 
-
-class Episode(NamedTuple):
-    """One seat's T decisions. Observations and infos have a further row, for the game's end."""
-
-    about: dict[str, Any]
-    truncated: bool
-    observations: np.ndarray  # (T + 1, size) uint8
-    infos: dict[str, np.ndarray]
-    actions: np.ndarray  # (T,)
-    rewards: np.ndarray  # (T,) all that the seat was paid until its next decision
+# One seat's metadata, and its arrays by Minari's names. Observations are still bytes.
+Episode = tuple[dict[str, Any], dict[str, Any]]
 
 
 class EpisodeRecorder:
@@ -32,34 +24,35 @@ class EpisodeRecorder:
         self._steps.append((rows, *(array[rows] for array in (*before, batch.rewards))))
 
     def kept(self, agent_plays: np.ndarray, numbers: range) -> list[Episode]:
-        batch, episodes = self._batch, []
-        rows, seats, seen, masks, actions, paid = map(
-            np.concatenate, zip(*self._steps, strict=True)
-        )
+        batch, episodes, columns = self._batch, [], zip(*self._steps, strict=True)
+        rows, seats, seen, masks, actions, paid = map(np.concatenate, columns)
         last_seen = [batch.observe(seat) for seat in range(batch.players)]
         for (row, seat), sign in np.ndenumerate(batch.signs):
             steps = (rows == row).nonzero()[0]
             if not len(decisions := (seats[steps] == seat).nonzero()[0]):
                 continue  # a game can end before a seat has acted
-            # The first decision is also paid what came before it.
+            own, agent, truncated = steps[decisions], 1 - agent_plays[row, seat], batch.truncated
+            # A decision is paid all until the next one, and the first also what came before it.
             rewards = np.add.reduceat(paid[steps, seat], [0, *decisions[1:]])
-            own, agent = steps[decisions], int(not agent_plays[row, seat])
-            about = {"game": numbers[row], "seat": seat, "agent": self._names[agent]}
-            about |= {"sign": "" if sign == NO_SIGN else SIGNS[sign]}
-            about |= {
+            about = {
+                "game": numbers[row],
+                "seat": seat,
+                "sign": "" if sign == NO_SIGN else SIGNS[sign],
+                "agent": self._names[agent],
                 "outcome": float(batch.outcomes[row, seat]),
                 "rewards_sum": float(rewards.sum()),
             }
-            infos = {
-                "action_mask": np.pad(masks[own], ((0, 1), (0, 0))),
-                "seat": np.full(len(own) + 1, seat, np.int8),
-                "agent": np.full(len(own) + 1, agent, np.int8),
+            arrays = {
+                "observations": np.vstack([seen[own], last_seen[seat][row]]),
+                "actions": actions[own],
+                "rewards": rewards,
+                "terminations": (own == own[-1]) & ~truncated[row],
+                "truncations": (own == own[-1]) & truncated[row],
+                "infos": {
+                    "action_mask": np.pad(masks[own], ((0, 1), (0, 0))),
+                    "seat": np.full(len(own) + 1, seat, np.int8),
+                    "agent": np.full(len(own) + 1, agent, np.int8),
+                },
             }
-            observations, truncated = (
-                np.vstack([seen[own], last_seen[seat][row]]),
-                batch.truncated[row],
-            )
-            episodes.append(
-                Episode(about, bool(truncated), observations, infos, actions[own], rewards)
-            )
+            episodes.append((about, arrays))
         return episodes

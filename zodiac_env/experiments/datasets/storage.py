@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.spaces import Discrete
 
@@ -55,23 +54,15 @@ class DatasetWriter:
         return (self.data / "main_data.hdf5").exists()
 
     def add(self, episodes: Sequence[Episode]) -> None:
-        numbers = range(self.episodes, self.episodes + len(episodes))
-        self._storage.update_episodes(map(self._buffer, episodes))
-        self._storage.update_episode_metadata((episode.about for episode in episodes), numbers)
-        self.episodes += len(episodes)
-        self.steps += sum(len(episode.actions) for episode in episodes)
-
-    def _buffer(self, episode: Episode) -> Any:
-        steps = len(episode.actions)
-        last = np.arange(steps) == steps - 1
-        return EpisodeBuffer(
-            observations=self.game.observation.floats(episode.observations),
-            actions=episode.actions,
-            rewards=episode.rewards,
-            terminations=last & (not episode.truncated),
-            truncations=last & episode.truncated,
-            infos=episode.infos,
+        floats, first = self.game.observation.floats, self.episodes
+        self._storage.update_episodes(
+            EpisodeBuffer(**own | {"observations": floats(own["observations"])})
+            for _, own in episodes
         )
+        numbers = range(first, first + len(episodes))
+        self._storage.update_episode_metadata((about for about, _ in episodes), numbers)
+        self.episodes += len(episodes)
+        self.steps += sum(len(own["actions"]) for _, own in episodes)
 
     @uninterrupted()
     def finish(self, description: str, notes: dict[str, Any]) -> Path:
@@ -109,9 +100,8 @@ def _dataset_id(folder: Path) -> str:
     if not folder.is_relative_to(root):
         name = re.sub(r"[^-\w]", "_", folder.name)
         return name if re.search(r".-v\d+$", name) else f"{name}-v0"
-    if not re.fullmatch(
-        r"([-\w][-\w/]*[-\w]/)?[-\w]+-v\d+", name := folder.relative_to(root).as_posix()
-    ):
+    name = folder.relative_to(root).as_posix()
+    if not re.fullmatch(r"([-\w][-\w/]*[-\w]/)?[-\w]+-v\d+", name):
         raise OptionError(
             f"Minari could not list {folder}: a name in its own folder has only letters, digits, "
             "- and _, and ends in a version, as in zodiac/greedy-v0"
