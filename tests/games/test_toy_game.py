@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 
 from tests.games import contracts
 from tests.training.small import config_file
-from zodiac_env import load_record, make_batch, registry
+from zodiac_env import authoring, load_record, make_batch, registry
 from zodiac_env.support.errors import OptionError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -63,6 +64,11 @@ def test_it_trains_is_evaluated_by_workers_and_is_played(zodiac, tmp_path, monke
         runpy.run_path(str(EXAMPLES / "toy_game.py"), run_name="__main__")
     assert "heap 2: *" in capsys.readouterr().out
     assert load_record("game.txt").result.winners == (0,)
+
+
+def test_the_manual_has_every_name_that_an_author_gets():
+    page = (EXAMPLES.parent / "docs" / "new-games.md").read_text("utf-8")
+    assert set(authoring.__all__) <= set(re.findall(r"`@?(\w+)", page))
 
 
 @pytest.mark.parametrize("name", ["clash", "other"])

@@ -19,7 +19,7 @@ class Picture(NamedTuple):
 
 
 def read_pictures(folder: Path, files: Mapping[str, str]) -> dict[str, Picture]:
-    """By card id. A bad one only warns, since `image` was once free for a user's own column."""
+    """By card id. A bad one only warns, since the card can be played without it."""
     pictures = {}
     for card, file in files.items():
         try:
