@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.agents.analysis import Candidate, Opinion, blank_appraisals, candidates
-from zodiac_env.agents.identity import OPAQUE, Marks
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import mix, root_key
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.support.arguments import selection
 from zodiac_env.support.errors import OptionError, ZodiacError
+from zodiac_env.support.identity import OPAQUE, Identity
+from zodiac_env.support.pickling import Pickled
 
 ONLY_ROW = np.zeros(1, np.int64)
 
 
-class Agent(ABC):
+class Agent(Pickled, ABC):
     """A player for any seat. Its choices follow from its seed, its calls and what it sees."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
@@ -48,8 +49,8 @@ class Agent(ABC):
         """Of a batch of one unfinished game. A network values the action that it chooses."""
         choice = int(self.choose(batch, ONLY_ROW, keys)[0])
         appraisals = blank_appraisals(batch.game.actions)
-        if judged := self.predict(batch):
-            appraisals["probability"], appraisals["value"][choice] = judged[0][0], judged[1][0]
+        if known := self.predict(batch):
+            appraisals["probability"], appraisals["value"][choice] = known[0][0], known[1][0]
         return Opinion(choice, appraisals, {})
 
     def act_batch(self, batch: Batch, where: Any = None) -> np.ndarray:
@@ -70,20 +71,23 @@ class Agent(ABC):
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """An action for each of these unfinished games, random only through its key."""
 
-    def check(self, game: Game) -> None:  # noqa: B027
+    def check(self, game: Game) -> None:
         """Raise if this agent cannot play the game."""
 
     def signs(self, game: Game) -> tuple[str, ...]:
         """The signs that it was made to play."""
         return SIGNS
 
-    def marks(self, game: Game) -> Marks:
-        """What tells it from other agents under any name."""
+    def identity(self, game: Game) -> Identity:
         return [OPAQUE]
 
-    def opponents_met(self, game: Game) -> list[Marks | str] | None:
-        """Each one's marks, or its name if they were not kept. None if it does not say."""
-        return getattr(self, "trained_against", None)
+    def opponents_met(self, game: Game) -> list[Identity] | None:
+        """In training. None if it does not say."""
+        return None
+
+    def travels(self) -> bool:
+        """Whether a copy in another process will do. Users' objects may hold state or resources."""
+        return False
 
     def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray] | None:
         """(n, actions) move probabilities and (n,) values, if this agent has a network."""

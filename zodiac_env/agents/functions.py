@@ -9,12 +9,12 @@ import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.blame import users_code
-from zodiac_env.agents.identity import Marks
-from zodiac_env.agents.importing import marks_of_code
+from zodiac_env.agents.importing import identity_of_code
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
 from zodiac_env.support.arguments import actions_array
 from zodiac_env.support.errors import IllegalActionError, OptionError
+from zodiac_env.support.identity import Identity
 
 
 class FunctionAgent(Agent):
@@ -25,14 +25,14 @@ class FunctionAgent(Agent):
         self.function, self._wants_info = function, _wants_info(name, function)
         self._histories: weakref.WeakKeyDictionary[Batch, _History] = weakref.WeakKeyDictionary()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _data(self) -> dict[str, Any]:
         return {**vars(self), "_histories": None}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _histories=weakref.WeakKeyDictionary())
+    def _restore(self, data: dict[str, Any]) -> None:
+        vars(self).update(data, _histories=weakref.WeakKeyDictionary())
 
-    def marks(self, game: Game) -> Marks:
-        return marks_of_code(self.function)
+    def identity(self, game: Game) -> Identity:
+        return identity_of_code(self.function)
 
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         games = batch if len(rows) == len(batch) else batch.take(rows)

@@ -14,10 +14,11 @@ from typing import Any
 import cloudpickle
 
 from zodiac_env.agents.blame import described
-from zodiac_env.agents.identity import OPAQUE, Marks, digest
 from zodiac_env.support.checks import unknown
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import real_path
+from zodiac_env.support.identity import OPAQUE, Identity, digest
+from zodiac_env.support.pickling import Pickled
 
 DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 REFERENCE = re.compile(rf"(?:(?P<file>.+\.py)|(?P<module>{DOTTED})):(?P<name>{DOTTED})")
@@ -51,7 +52,7 @@ def find(reference: str) -> Any:
     return found
 
 
-def marks_of_code(code: Any) -> Marks:
+def identity_of_code(code: Any) -> Identity:
     """A plain function is known by its name and its file's text. An object may hold anything."""
     function = inspect.unwrap(code)
     with contextlib.suppress(OSError, TypeError):
@@ -61,7 +62,7 @@ def marks_of_code(code: Any) -> Marks:
     return [OPAQUE]
 
 
-class ImportedFunction:
+class ImportedFunction(Pickled):
     """Pickles as its reference, and with its code for a machine that lacks the module."""
 
     def __init__(self, reference: str, function: Callable[..., Any]) -> None:
@@ -73,8 +74,17 @@ class ImportedFunction:
     def __deepcopy__(self, memo: dict[int, Any]) -> "ImportedFunction":
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _arrived, (self.reference, self._code)
+    def _data(self) -> dict[str, Any]:
+        return {"reference": self.reference, "code": self._code}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        self.reference = data["reference"]
+        try:
+            self.__wrapped__ = find(self.reference)
+        except OptionError:
+            if data["code"] is None:
+                raise
+            self.__wrapped__ = pickle.loads(data["code"])
 
     @functools.cached_property
     def _code(self) -> bytes | None:
@@ -86,13 +96,3 @@ class ImportedFunction:
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
             return cloudpickle.dumps(self.__wrapped__)
         return None
-
-
-def _arrived(reference: str, code: bytes | None) -> ImportedFunction:
-    try:
-        function = find(reference)
-    except OptionError:
-        if code is None:
-            raise
-        function = pickle.loads(code)
-    return ImportedFunction(reference, function)

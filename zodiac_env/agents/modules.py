@@ -1,20 +1,21 @@
-"""A user's network as an agent: a torch module or a function, from observations to two arrays."""
+"""A user's network: a torch module or a function, from observations to logits and values."""
 
+import contextlib
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from zodiac_env.agents.blame import users_code
-from zodiac_env.agents.identity import OPAQUE, Marks, digest
-from zodiac_env.agents.importing import marks_of_code
-from zodiac_env.agents.networked import NetworkAgent
+from zodiac_env.agents.importing import identity_of_code
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
+from zodiac_env.search.network import Network
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.identity import OPAQUE, Identity, digest
 
 
 def is_module(thing: Any) -> bool:
@@ -38,27 +39,34 @@ def _takes(signature: inspect.Signature, arguments: int) -> bool:
     return True
 
 
-class NetworkFunctionAgent(NetworkAgent):
+class FunctionNetwork(Network):
     """It shares a module's weights, so it follows any further training."""
 
-    def __init__(self, name: str, network: Callable[..., Any], seed: int | None = 0) -> None:
-        super().__init__(name, seed)
-        self.network = network
+    def __init__(self, name: str, function: Callable[..., Any]) -> None:
+        self.name, self.function = name, function
 
-    @property
-    def module(self) -> Any:
+    def module(self, game: Game) -> Any:
         """None for a plain function."""
-        return found if is_module(found := inspect.unwrap(self.network)) else None
+        return found if is_module(found := inspect.unwrap(self.function)) else None
 
-    def marks(self, game: Game) -> Marks:
-        if self.module is None:
-            return marks_of_code(self.network)
-        return [digest(map(_array, self.module.state_dict().values())), OPAQUE]
+    def identity(self, game: Game) -> Identity:
+        if (module := self.module(game)) is None:
+            return identity_of_code(self.function)
+        return [weights_digest(module), OPAQUE]
 
-    def logits_and_values(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    def onnx(self, game: Game, signs: tuple[str, ...]) -> tuple[Any, dict[str, Any]]:
+        if (module := self.module(game)) is None:
+            return super().onnx(game, signs)
+        from zodiac_env.agents.onnx.tracing import traced_policy
+
+        with evaluating(module):
+            return traced_policy(module, game.name, None, {}).model(), {}
+
+    def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         observations, rows = batch.game.observation.floats(batch.observe()), len(batch)
+        module = self.module(batch.game)
         with users_code(f"agent {self.name}"):
-            answer = (self.network if self.module is None else self._run_module)(observations)
+            answer = self.function(observations) if module is None else _run(module, observations)
         try:
             logits, values = map(_array, answer)
             if logits.shape == (rows, batch.game.actions) and values.shape in ((rows,), (rows, 1)):
@@ -71,18 +79,28 @@ class NetworkFunctionAgent(NetworkAgent):
             f"give (logits, values) of shapes {rows, batch.game.actions} and ({rows},), not {given}"
         )
 
-    def _run_module(self, observations: np.ndarray) -> Any:
-        import torch
 
-        module = self.module
-        modes = [(part, part.training) for part in module.modules()]
-        like = next(module.parameters(), torch.zeros(0))
-        try:
-            with torch.no_grad():
-                return module.eval()(torch.as_tensor(observations).to(like))
-        finally:
-            for part, training in modes:
-                part.training = training
+def weights_digest(module: Any) -> str:
+    return digest(map(_array, module.state_dict().values()))
+
+
+@contextlib.contextmanager
+def evaluating(module: Any) -> Iterator[None]:
+    """Without dropout or batch statistics. Each part then gets its own mode back."""
+    modes = [(part, part.training) for part in module.modules()]
+    module.eval()
+    try:
+        yield
+    finally:
+        for part, training in modes:
+            part.training = training
+
+
+def _run(module: Any, observations: np.ndarray) -> Any:
+    import torch
+
+    with torch.no_grad(), evaluating(module):
+        return module(torch.as_tensor(observations).to(next(module.parameters(), torch.zeros(0))))
 
 
 def _array(value: Any) -> np.ndarray:

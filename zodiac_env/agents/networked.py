@@ -1,39 +1,49 @@
-"""What agents share that are one network from outside this package."""
-
-from abc import abstractmethod
+"""An agent that is a network alone."""
 
 import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-
-
-def masked(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
-    """fmax drops NaN, so that even a network that overflows picks a legal action."""
-    return np.where(legal, np.fmin(np.fmax(logits, -1e30), 1e30), -2e30)
-
-
-def judgement(
-    batch: Batch, logits: np.ndarray, values: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """What `Agent.judge` returns, from masked logits."""
-    from scipy.special import softmax  # slow to load, and `zodiac --help` comes this way
-
-    with np.errstate(under="ignore"):
-        return softmax(logits, axis=1) * ~batch.done[:, None], values.clip(-1, 1)
+from zodiac_env.core.game import Game
+from zodiac_env.search.network import Network, sample
+from zodiac_env.support.identity import Identity
 
 
 class NetworkAgent(Agent):
-    """Plays the legal action with the highest logit, whether or not it was trained with masks."""
+    """Plays the legal action with the highest logit, or samples one at a temperature."""
 
-    @abstractmethod
-    def logits_and_values(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-        """(n, actions) and (n,), for the seats on turn."""
+    def __init__(self, network: Network, seed: int | None = 0, temperature: float = 0) -> None:
+        super().__init__(network.name, seed)
+        self.network, self.temperature = network, temperature
+
+    def travels(self) -> bool:
+        return self.network.travels
+
+    def check(self, game: Game) -> None:
+        self.network.check(game)
+
+    def signs(self, game: Game) -> tuple[str, ...]:
+        return self.network.signs(game)
+
+    def identity(self, game: Game) -> Identity:
+        return self.network.identity(game)
+
+    def opponents_met(self, game: Game) -> list[Identity] | None:
+        return self.network.opponents_met(game)
 
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        games = batch.take(rows)
-        return masked(self.logits_and_values(games)[0], games.action_mask()).argmax(axis=1)
+        return sample(self.network.evaluate(self._own(batch, rows))[0], self.temperature, keys)
 
     def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-        logits, values = self.logits_and_values(batch)
-        return judgement(batch, masked(logits, batch.action_mask()), values)
+        from scipy.special import softmax  # slow to load, and `zodiac --help` comes this way
+
+        logits, values = self.network.evaluate(self._own(batch))
+        with np.errstate(under="ignore"):
+            return softmax(logits, axis=1) * ~batch.done[:, None], values
+
+    def _own(self, batch: Batch, rows: np.ndarray | None = None) -> Batch:
+        """These games, once it is sure that the network can play them."""
+        games = batch if rows is None or len(rows) == len(batch) else batch.take(rows)
+        self.check(games.game)
+        self.network.check_seats(games)
+        return games

@@ -3,9 +3,8 @@
 import io
 import pickle
 import re
-import warnings
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,55 +14,46 @@ from zodiac_env.support.files import PathLike, exists, read_bytes
 MAX_BYTES = 2**27  # the file includes the last observation of every env
 
 
-class Statistics(NamedTuple):
-    mean: np.ndarray
-    deviation: np.ndarray
-    limit: float
-
-    @classmethod
-    def of(cls, wrapper: Any) -> "Statistics | None":
-        """None if it normalises only rewards."""
-        if not wrapper.norm_obs:
-            return None
+def statistics_of(wrapper: Any) -> dict[str, Any]:
+    """How to scale observations for the network, and its values back into rewards."""
+    known: dict[str, Any] = {"mean": 0.0, "deviation": 1.0, "limit": 1e30, "values": 1.0}
+    if wrapper.norm_obs:
         mean, variance = np.asarray(wrapper.obs_rms.mean), np.asarray(wrapper.obs_rms.var)
-        return cls(mean, np.sqrt(variance + wrapper.epsilon), float(wrapper.clip_obs))
+        deviation = np.sqrt(variance + wrapper.epsilon)
+        known |= {"mean": mean.copy(), "deviation": deviation, "limit": float(wrapper.clip_obs)}
+    if wrapper.norm_reward:
+        known["values"] = np.sqrt(np.asarray(wrapper.ret_rms.var) + wrapper.epsilon).item()
+    return known
 
-    def applied(self, observations: np.ndarray) -> np.ndarray:
-        scaled = (observations - self.mean) / self.deviation
-        return scaled.clip(-self.limit, self.limit).astype(np.float32)
 
-
-def saved_statistics(model: PathLike, shape: tuple[int, ...]) -> Statistics | None:
-    """From the file beside a model that was trained with them. It warns if there is none."""
+def saved_statistics(model: PathLike, shape: tuple[int, ...]) -> dict[str, Any]:
+    """From the file beside a model that was trained with them."""
     path = Path(model)
     own = path.with_suffix(".vecnormalize.pkl")
     checkpoints = re.sub(r"_(\d+_steps)$", r"_vecnormalize_\1", path.stem)  # `CheckpointCallback`'s
     for file in [own, path.with_name(f"{checkpoints}.pkl")][: 1 + (checkpoints != path.stem)]:
         if exists(file):
             return _read(file, shape)
-    warnings.warn(
-        f"{model} was trained under VecNormalize, and plays other moves without its statistics: "
-        f"save them beside it with model.get_vec_normalize_env().save({str(own)!r}), "
-        "or pass the model itself",
-        stacklevel=2,
+    raise ParseError(
+        f"{model} was trained under VecNormalize, and would play other moves without its "
+        f"statistics: save them beside it with model.get_vec_normalize_env().save({str(own)!r}), "
+        "or pass the model itself"
     )
-    return None
 
 
-def _read(file: Path, shape: tuple[int, ...]) -> Statistics | None:
+def _read(file: Path, shape: tuple[int, ...]) -> dict[str, Any]:
     data = read_bytes(file, "VecNormalize file", MAX_BYTES)
     try:
         with np.errstate(all="raise"):
-            statistics = Statistics.of(_InertUnpickler(io.BytesIO(data)).load())
+            known = statistics_of(_InertUnpickler(io.BytesIO(data)).load())
     except Exception:  # a damaged pickle can raise anything
         raise ParseError(f"{file} is damaged or was not saved by VecNormalize") from None
-    if statistics:
-        mean, deviation, limit = statistics
-        if not (mean.shape == deviation.shape == shape):
-            raise ParseError(f"{file} is for observations of shape {mean.shape}, not {shape}")
-        if not (np.isfinite(mean).all() and (deviation > 0).all() and limit > 0):
-            raise ParseError(f"{file} is damaged: its statistics are not finite")
-    return statistics
+    if not (found := np.shape(known["mean"])) == np.shape(known["deviation"]) in ((), shape):
+        raise ParseError(f"{file} is for observations of shape {found}, not {shape}")
+    scales = np.append(known["deviation"], [known["limit"], known["values"]])
+    if not (np.isfinite(known["mean"]).all() and (scales > 0).all()):
+        raise ParseError(f"{file} is damaged: its statistics are not finite")
+    return known
 
 
 class _Inert:

@@ -8,13 +8,13 @@ import numpy as np
 
 from zodiac_env.agents.analysis import Opinion, blank_appraisals
 from zodiac_env.agents.base import ONLY_ROW, Agent
-from zodiac_env.agents.identity import Marks
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.episode import any_legal_action
 from zodiac_env.core.game import Baseline, Game
 from zodiac_env.core.rule import Int, Setup, State, rule
 from zodiac_env.support.checks import count, unknown
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.identity import Identity
 from zodiac_env.support.waiting import interruptibly
 
 
@@ -82,8 +82,11 @@ class ScriptedAgent(Agent):
     def check(self, game: Game) -> None:
         self.baseline(game)
 
-    def marks(self, game: Game) -> Marks:
-        """Names for one script at one level share them, as Clash's `greedy` and `search:1` do."""
+    def travels(self) -> bool:
+        return True
+
+    def identity(self, game: Game) -> Identity:
+        """Names for one script at one level share it, as Clash's `greedy` and `search:1` do."""
         baseline, level = self.baseline(game)
         names = [n for n, b in baselines_of(type(game)).items() if b.choose is baseline.choose]
         return [f"{names[0]}:{level}"]

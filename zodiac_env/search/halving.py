@@ -1,7 +1,8 @@
-"""The root of a search that is run to learn from (Danihelka, Guez, Schrittwieser and Silver, 2022).
+"""The root of a Gumbel search (Danihelka, Guez, Schrittwieser and Silver, 2022).
 
 Actions are sampled without replacement by Gumbel noise, and the sample is halved until one is
 left. Even a few simulations then give a policy that is better than the network's. Only compiled.
+docs/training.md says where this differs from the paper, and what that gains.
 """
 
 import math
@@ -21,19 +22,14 @@ OUT_OF_TURN = 1e4  # more than any score
 
 
 @uncounted_inlined_rule
-def _exponential(key: Int, index: Int) -> float:
-    return -math.log((below(key, -index, 2**24) + 0.5) / 2**24)
-
-
-@uncounted_inlined_rule
 def gumbel(key: Int, index: Int) -> float:
-    return -math.log(_exponential(key, index))
+    return -math.log(-math.log((below(key, -index, 2**24) + 0.5) / 2**24))
 
 
 @uncounted_rule
-def draw_noise(nodes: Array, progress: State, key: Int) -> None:
+def draw_noise(nodes: Array, progress: State, key: Int, scale: float) -> None:
     for index in children_of(nodes[ROOT]):
-        progress.draws[index - 1] = math.log(nodes[index].prior / _exponential(key, index))
+        progress.draws[index - 1] = math.log(nodes[index].prior) + scale * gumbel(key, index)
 
 
 @uncounted_inlined_rule
@@ -46,13 +42,26 @@ def _visits_wanted(actions: Int, simulations: Int, spent: Int) -> Int:
         each = max(1, simulations // (phases * width))
         if spent < each * width:
             return visits + spent // width
-        spent, visits, width = spent - each * width, visits + each, min(width, width // 2 + 1)
+        spent, visits, width = spent - each * width, visits + each, min(width, max(2, width // 2))
+
+
+@uncounted_inlined_rule
+def _most_visits(nodes: Array) -> Int:
+    most = 0
+    for index in children_of(nodes[ROOT]):
+        most = max(most, nodes[index].visits)
+    return most
+
+
+@uncounted_inlined_rule
+def _value_scale(nodes: Array) -> float:
+    return VALUE_SCALE * (VISIT_OFFSET + _most_visits(nodes))
 
 
 @uncounted_rule
 def _best_with(nodes: Array, progress: State, visits: Int) -> Int:
     """The best child of the root with that many visits, or failing that with the nearest number."""
-    best, best_score, scale = nodes[ROOT].first + 0, -np.inf, VALUE_SCALE * (VISIT_OFFSET + visits)
+    best, best_score, scale = nodes[ROOT].first + 0, -np.inf, _value_scale(nodes)
     for index in children_of(nodes[ROOT]):
         child = nodes[index]
         score = progress.draws[index - 1] + scale * child.average
@@ -68,33 +77,31 @@ def select_at_root(nodes: Array, progress: State, simulations: Int) -> Int:
     return _best_with(nodes, progress, wanted)
 
 
-@uncounted_inlined_rule
-def _most_visits(nodes: Array) -> Int:
-    most = 0
-    for index in children_of(nodes[ROOT]):
-        most = max(most, nodes[index].visits)
-    return most
-
-
 @uncounted_rule
 def survivor(nodes: Array, progress: State) -> Int:
     return _best_with(nodes, progress, _most_visits(nodes))
 
 
 @uncounted_rule
-def improve_policy(nodes: Array, policy: Array) -> float:
-    """Write the improved policy by action, and return the root's value under it."""
-    root, tried, expected = nodes[ROOT], 1e-20, 0.0
+def complete_q(nodes: Array, raw_value: float) -> None:
+    """Give the root's untried actions the paper's mixed value."""
+    root, tried, expected, visits = nodes[ROOT], 1e-20, 0.0, 0
     for index in children_of(root):
         child = nodes[index]
         if child.visits or child.proof:
             tried, expected = tried + child.prior, expected + child.prior * child.average
-    # What an untried action is taken to be worth: the paper's completed value.
-    guess = (root.outlook + (root.visits - 1) * expected / tried) / root.visits
-    scale, top = VALUE_SCALE * (VISIT_OFFSET + _most_visits(nodes)), -np.inf
+            visits += child.visits
+    for index in children_of(root):
+        if not (nodes[index].visits or nodes[index].proof):
+            nodes[index].average = (raw_value + visits * expected / tried) / (1 + visits)
+
+
+@uncounted_rule
+def improve_policy(nodes: Array, policy: Array) -> float:
+    """From completed Q, write the improved policy by action, and return the root's value by it."""
+    root, scale, top = nodes[ROOT], _value_scale(nodes), -np.inf
     for index in children_of(root):
         child = nodes[index]
-        child.average = child.average if child.visits or child.proof else guess
         policy[child.action] = PRIOR_KEPT * math.log(child.prior) + scale * child.average
         top = max(top, policy[child.action])
     total = worth = 0.0

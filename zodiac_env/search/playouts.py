@@ -1,4 +1,4 @@
-"""Judges actions in a game of hidden hands: the understudy plays on, and the oracle foretells.
+"""Values actions in a game of hidden hands: a rollout policy plays on, an oracle foretells.
 
 All of a position's actions meet the same hands, so most luck cancels between them.
 """
@@ -13,10 +13,10 @@ from zodiac_env.core.chance import mix
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.episode import forced_action
 from zodiac_env.core.game import Game, leads
-from zodiac_env.search import oracle, understudy
+from zodiac_env.search import oracle, rollout_policy
 from zodiac_env.search.layers import Layers
 from zodiac_env.search.oracle import LEAD_WEIGHT, Oracle
-from zodiac_env.search.understudy import Understudy
+from zodiac_env.search.rollout_policy import RolloutPolicy
 
 Array = np.ndarray
 
@@ -29,7 +29,7 @@ ODDS, STAKE, TOTALS = range(3)  # columns of what the kernel adds up
 
 
 class Players(NamedTuple):
-    understudy: Understudy
+    rollout: RolloutPolicy
     oracle: Oracle
     stops: Array  # the choices after which the oracle foretells; forced actions come free
     shares: Array  # of each stop in the result
@@ -44,13 +44,13 @@ class Prospects(NamedTuple):
     totals: Array  # and by seat, in the units of `OracleFeatures.points`
 
 
-def has_players(game: Game, weights: Mapping[str, Array]) -> bool:
+def has_players(game: type[Game], weights: Mapping[str, Array]) -> bool:
     """Whether a policy has both networks, in the shapes that compiled code takes on trust."""
     if not (game.oracle_features and game.rollout_features):
         return False
     widths = game.oracle_features.features, *oracle.HIDDEN, 1
     shapes = {name: (widths[at + 1], widths[at]) for at, name in enumerate(oracle.NAMES)}
-    shapes[understudy.NAME] = game.rollout_features[1:]
+    shapes[rollout_policy.NAME] = game.rollout_features[1:]
     return all(
         np.shape(weights.get(f"{name}.weight", ())) == shape
         and np.shape(weights.get(f"{name}.bias", ())) == shape[:1]
@@ -64,8 +64,8 @@ def make_players(
     """Early stops are less noisy and late ones less biased, so they are mixed as in TD(lambda)."""
     stops = np.unique(choices >> np.arange(STOPS))
     shares = -np.diff([1, *td_lambda ** stops[:-1], 0]).astype(float)
-    stand_in = understudy.understudy_with_room(game, weights)
-    return Players(stand_in, oracle.oracle_with_room(game, packed), stops, shares)
+    rollout = rollout_policy.with_room(game, weights)
+    return Players(rollout, oracle.oracle_with_room(game, packed), stops, shares)
 
 
 def play_out(
@@ -93,7 +93,7 @@ def play_out(
 @functools.cache
 def _play_outs(game: type[Game]) -> Any:
     play, determinize = game.rules.play, game.rules.determinize
-    choose, outlook = understudy.chooser_for(game), oracle.outlook_for(game)
+    choose, outlook = rollout_policy.chooser_for(game), oracle.outlook_for(game)
 
     def play_outs(
         players: Players, setups: Array, roots: Array, actions: Array, keys: Array,
@@ -117,7 +117,7 @@ def _play_outs(game: type[Game]) -> Any:
                             if action < 0:
                                 if choices == players.stops[stop]:
                                     break
-                                action, choices = choose(players.understudy, g, setup), choices + 1
+                                action, choices = choose(players.rollout, g, setup), choices + 1
                             play(g, setup, action)
                         odds, stake = outlook(players.oracle, g, setup, dealt)
                         share = players.shares[stop]

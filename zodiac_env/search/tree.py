@@ -51,15 +51,15 @@ def plan_dtype(game: type[Game]) -> np.dtype:
         ("simulations", np.int64),
         ("sides", np.int64, game.dtype["rewards"].shape),
         ("players", np.int64),
-        ("exploration", np.float32),
+        ("c_puct", np.float32),
         ("rivals_share", np.float32),  # of a seat's value, for each seat of another side
-        ("sharpness", np.float32),  # multiplies the guide's logits
-        ("restlessness", np.float32),  # the scale of the Gumbel noise on the root's logits
-        ("depths", np.float32, (len(SIGNS) + 1,)),  # by sign: how far below the best a logit counts
+        ("prior_scale", np.float32),  # multiplies the network's logits
+        ("root_noise", np.float32),  # the scale of the Gumbel noise on the root's logits
+        ("logit_ranges", np.float32, (len(SIGNS) + 1,)),  # by the sign on turn
         ("hidden", np.bool_),  # each simulation samples what the seat cannot see
         ("provable", np.bool_),  # two sides, and nothing hidden
         ("prove_leaves", np.bool_),  # look for a win in this turn and the next at every leaf
-        ("learning", np.bool_),  # explore as `halving` does, in place of seeking the best action
+        ("gumbel", np.bool_),  # the root selects as `halving` does, in place of PUCT
     ]
     return np.dtype(fields, align=True)
 
@@ -68,7 +68,8 @@ def progress_dtype(game: type[Game]) -> np.dtype:
     """How far one tree's search has come."""
     fields = [
         ("nodes", np.int64),  # in use; 0 before it starts
-        ("leaf", np.int64),  # that waits for the guide
+        ("leaf", np.int64),  # that waits for the network
+        ("raw_value", np.float32),  # the network's, at the root
         ("values", np.float32, game.dtype["rewards"].shape),  # to back up, by seat
         ("draws", np.float32, (game.actions,)),  # for `halving`, by child of the root
     ]
@@ -84,7 +85,7 @@ def children_of(node: State) -> range:
 def select(nodes: Array, parent: Int, g: State, plan: State) -> Int:
     """PUCT: the child with the highest bound, of those that are legal and not proved to lose."""
     node = nodes[parent]
-    reach = plan.exploration * math.sqrt(np.float32(node.visits))
+    reach = plan.c_puct * math.sqrt(np.float32(node.visits))
     guess = node.outlook - FIRST_PLAY_DOUBT
     best, best_bound = NO_CHILD, np.float32(-np.inf)
     for index in children_of(node):
@@ -108,7 +109,7 @@ def _add_child(nodes: Array, progress: State, parent: Int, seat: Int, action: In
 
 @uncounted_rule
 def plant(nodes: Array, progress: State, g: State) -> None:
-    progress.nodes = 0
+    progress.nodes = progress.raw_value = 0
     _add_child(nodes, progress, ROOT, g.seat, 0)
     add_children(nodes, progress, ROOT, g, False)
 
@@ -147,14 +148,14 @@ def _quick_exp(x: float) -> np.float32:
 @uncounted_rule
 def expand(nodes: Array, progress: State, g: State, plan: State, logits: Array) -> None:
     """Give the waiting leaf its children, with priors from the logits of its legal actions."""
-    node, depth = nodes[progress.leaf], -plan.depths[g.signs[g.seat]]
+    node, depth = nodes[progress.leaf], -plan.logit_ranges[g.signs[g.seat]]
     if progress.leaf != ROOT:
         add_children(nodes, progress, progress.leaf, g, plan.hidden)
     top, total = np.float32(-np.inf), np.float32(0)
     for index in children_of(node):
         child = nodes[index]
         known = not plan.hidden or is_legal(g, child.action)
-        child.prior = plan.sharpness * logits[child.action] if known else np.float32(-np.inf)
+        child.prior = plan.prior_scale * logits[child.action] if known else np.float32(-np.inf)
         top = child.prior if child.prior > top else top
     for index in children_of(node):
         below = nodes[index].prior - top
@@ -166,7 +167,7 @@ def expand(nodes: Array, progress: State, g: State, plan: State, logits: Array) 
 
 @uncounted_inlined_rule
 def share_out(values: Array, plan: State, seat: Int, value: float) -> None:
-    """A guide values only the seat on turn. The other sides are taken to share the opposite."""
+    """A network values only the seat on turn. The other sides are taken to share the opposite."""
     for other in range(plan.players):
         values[other] = (
             value if plan.sides[other] == plan.sides[seat] else value * plan.rivals_share

@@ -1,15 +1,16 @@
 """A policy's `.onnx` file. Ours carry their notes; others are matched to a game by their shapes."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from zodiac_env.agents.onnx.network import GraphError, OnnxNetwork, check_self_contained, onnx
-from zodiac_env.agents.policy import FORMAT_VERSION, Policy
-from zodiac_env.core.signs import SIGNS
+from zodiac_env.agents.onnx.session import GraphError, Session, check_self_contained, onnx
+from zodiac_env.agents.policy import FORMAT_VERSION, Policy, read_metadata
+from zodiac_env.core.batch import Batch
 from zodiac_env.registry import GAMES, game_class
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import OptionError, ParseError
@@ -27,21 +28,18 @@ class OnnxPolicy(Policy):
         return cls(game, sign, {"graph": np.frombuffer(model.SerializeToString(), np.uint8)}, notes)
 
     @cached_property
-    def network(self) -> Any:
-        return OnnxNetwork(self.weights["graph"].tobytes(), game_class(self.game))
+    def session(self) -> Session:
+        return Session(self.weights["graph"].tobytes(), game_class(self.game))
+
+    @cached_property
+    def forward(self) -> Callable[[Batch], tuple[np.ndarray, np.ndarray]]:
+        return lambda batch: self.session(batch.game.observation.floats(batch.observe()))
 
     def model(self) -> Any:
         return onnx.load_model_from_string(self.weights["graph"].tobytes())
 
     def save(self, path: PathLike) -> None:
-        metadata = {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION,
-            "game": self.game,
-            "env_version": game_class(self.game).version,
-            "sign": self.sign,
-            **self.notes,
-        }
+        metadata = {"format": FORMAT, "format_version": FORMAT_VERSION} | self.metadata()
         model = self.model()
         model.metadata_props.add(key=METADATA_KEY, value=json.dumps(metadata))
         if model.ByteSize() > MAX_BYTES:
@@ -64,7 +62,7 @@ def load_onnx_policies(path: PathLike) -> list[OnnxPolicy]:
         text = {entry.key: entry.value for entry in model.metadata_props}.get(METADATA_KEY)
         model.ClearField("metadata_props")
         model.DiscardUnknownFields()  # so that the runtime is given only what was checked
-        return _for_any_game(model) if text is None else _as_noted(model, text)
+        return _for_any_game(model) if text is None else _as_noted(path, model, text)
     except GraphError as error:
         raise ParseError(f"{path} {error}") from None
 
@@ -74,7 +72,7 @@ def _for_any_game(model: Any) -> list[OnnxPolicy]:
     for game in GAMES:
         policy = OnnxPolicy.of(model, game, None, {})
         try:
-            policy.network.check()
+            policy.session.check()
             fitting.append(policy)
         except GraphError as error:
             problems.append(str(error))
@@ -83,24 +81,21 @@ def _for_any_game(model: Any) -> list[OnnxPolicy]:
     return fitting
 
 
-def _as_noted(model: Any, text: str) -> list[OnnxPolicy]:
+def _as_noted(path: PathLike, model: Any, text: str) -> list[OnnxPolicy]:
     try:
-        notes = json.loads(text)
-        kind, version = notes.pop("format"), notes.pop("format_version")
-        game, coding, sign = (notes.pop(key) for key in ("game", "env_version", "sign"))
-        signs, met = notes.get("signs", [sign]), notes.get("trained_against", [])
-        sound = kind == FORMAT and signs and all(each in (None, *SIGNS) for each in signs)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        sound = False
-    if not sound or not isinstance(met, list) or not all(isinstance(name, str) for name in met):
+        metadata = json.loads(text)
+        version = metadata["format_version"] if metadata["format"] == FORMAT else None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        version = None
+    if version is None:
         raise GraphError("is damaged: its notes are not a policy's")
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise GraphError(
-            f"has policy format version {shown(version)}, but this release reads version "
+            f"has policy format version {shown(version)}, but this release reads up to version "
             f"{FORMAT_VERSION}: upgrade zodiac_env"
         )
-    if game not in list(GAMES) or coding != game_class(game).version:
-        raise GraphError(f"is for an unknown game: {shown(game)}, version {shown(coding)}")
+    game, sign, notes = read_metadata(path, metadata)
+    signs = notes.get("signs", [sign])
     policy = OnnxPolicy.of(model, game, signs[0], notes)
-    policy.network.check()
+    policy.session.check()
     return [policy, *(replace(policy, sign=other) for other in dict.fromkeys(signs[1:]))]

@@ -2,14 +2,12 @@
 
 import logging
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import torch
 
-from zodiac_env.agents.onnx.network import (
+from zodiac_env.agents.onnx.session import (
     INPUT,
     LOGITS,
     OPSET,
@@ -38,7 +36,7 @@ class _Outputs(torch.nn.Module):
 
     def __init__(self, network: torch.nn.Module) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.training = network, False
 
     def forward(self, observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         logits, values = self.network(observations)
@@ -48,36 +46,24 @@ class _Outputs(torch.nn.Module):
 def traced_policy(
     network: torch.nn.Module, game: str, sign: str | None, notes: dict[str, Any]
 ) -> OnnxPolicy:
-    """A copy of the network as it is now, in evaluation mode, checked to compute what it does."""
+    """A copy of a network that is in evaluation mode, checked to compute what it does."""
     module, key = _Outputs(network), (game, repr(network))
     device = next((parameter.device for parameter in module.parameters()), None)
     observations = trial_observations(game_class(game), CHECKED_ROWS)
     inputs = torch.as_tensor(observations, device=device)
-    with _evaluating(module):
-        with torch.no_grad():
-            expected = [output.cpu().numpy() for output in module(inputs.clone())]
-        if key in _last_traced:
-            policy = OnnxPolicy.of(_with_weights_of(module, _last_traced[key]), game, sign, notes)
-            if not _fault(policy, observations, expected):
-                return policy
-        model = _trace(module, inputs[:TRACED_ROWS])
+    with torch.no_grad():
+        expected = [output.cpu().numpy() for output in module(inputs.clone())]
+    if key in _last_traced:
+        policy = OnnxPolicy.of(_with_weights_of(module, _last_traced[key]), game, sign, notes)
+        if not _fault(policy, observations, expected):
+            return policy
+    model = _trace(module, inputs[:TRACED_ROWS])
     policy = OnnxPolicy.of(model, game, sign, notes)
     if fault := _fault(policy, observations, expected):
         raise OptionError(f"as ONNX, the network {type(network).__name__} {fault}")
     _last_traced.clear()
     _last_traced[key] = model
     return policy
-
-
-@contextmanager
-def _evaluating(module: torch.nn.Module) -> Iterator[None]:
-    modes = [(part, part.training) for part in module.modules()]
-    module.eval()
-    try:
-        yield
-    finally:
-        for part, training in modes:
-            part.training = training
 
 
 def _trace(module: _Outputs, example: torch.Tensor) -> Any:
@@ -118,7 +104,7 @@ def _with_weights_of(module: torch.nn.Module, model: Any) -> Any:
 
 def _fault(policy: OnnxPolicy, observations: np.ndarray, expected: list[np.ndarray]) -> str | None:
     try:
-        outputs = policy.network(observations)
+        outputs = policy.session(observations)
     except GraphError as error:
         return str(error)
     for ours, theirs in zip(outputs, expected, strict=True):

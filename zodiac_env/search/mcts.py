@@ -1,22 +1,23 @@
-"""Runs guided searches: with the network inside the compiled loop, or with a guide in Python."""
+"""Runs tree searches: with the network inside the compiled loop, or called from Python."""
 
 import functools
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from zodiac_env.core.batch import Batch
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.game import Game
-from zodiac_env.search.network import Networks, judge_for
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.search.forward import Networks, evaluator_for
+from zodiac_env.search.network import Network
 from zodiac_env.search.proofs import Stack, new_stack
-from zodiac_env.search.simulation import Found, Search, begin, conclude, grow, next_leaf
+from zodiac_env.search.settings import Settings
+from zodiac_env.search.simulation import Found, Search, begin, conclude, grow, next_leaf, nothing_found
 from zodiac_env.search.tree import NODE, plan_dtype, progress_dtype
 
 Array = np.ndarray
-Judge = Callable[[Array], tuple[Array, Array]]  # (n,) states to (n, actions) logits, (n,) values
 
-EXPLORATION = 1.25  # for values from -1 to 1
 NODES_A_SIMULATION = 48  # well above the mean number of legal actions
 TREE_BYTES = 2**26  # larger batches are searched in parts
 # Python sees Ctrl-C only between compiled calls, so a call evaluates about this many weights.
@@ -32,23 +33,27 @@ class Forest(NamedTuple):
     stack: Stack
 
 
-def make_plan(game: Game, simulations: int, **settings: Any) -> Array:
-    """`settings` are fields of `tree.plan_dtype`."""
+def _plan(game: Game, settings: Settings, own_signs: tuple[str, ...]) -> Array:
     plans, sides = np.zeros(1, plan_dtype(type(game))), len(set(game.sides))
     plans["sides"][0, : game.players] = game.sides
-    usual = {
-        "simulations": simulations,
+    is_own = [sign in own_signs for sign in SIGNS] + [True]
+    fields = vars(settings) | {
         "players": game.players,
-        "exploration": EXPLORATION,
-        "rivals_share": -1 / (sides - 1),
-        "sharpness": 1,
-        "depths": 30,
+        "rivals_share": rivals_share(game),
+        "prior_scale": 1 / settings.prior_temperature,
+        "logit_ranges": np.where(is_own, settings.logit_range, settings.foreign_logit_range),
         "hidden": game.hides_information,
         "provable": sides == 2 and not game.hides_information,
+        "gumbel": settings.root == "gumbel",
     }
-    for name, value in (usual | settings).items():
-        plans[name] = value
+    for name in fields.keys() & set(plans.dtype.names or ()):
+        plans[name] = fields[name]
     return plans
+
+
+def rivals_share(game: Game) -> float:
+    """Of a seat's value, for each seat of another side."""
+    return -1 / (len(set(game.sides)) - 1)
 
 
 def _tree_size(game: Game, plans: Array) -> int:
@@ -62,23 +67,17 @@ def _forest(game: Game, plans: Array, trees: int) -> Forest:
     return Forest(plans, game.setup, nodes, progress, reached, new_stack(game.dtype))
 
 
-def _nothing_found(game: Game, plans: Array, games: int) -> Found:
-    policies = np.zeros((games * int(plans["learning"][0]), game.actions), np.float32)
-    actions, values, proofs = (np.zeros(games, kind) for kind in (np.int64, np.float32, np.int8))
-    return Found(actions, values, proofs, policies)
-
-
-def search(
-    game: Game, guide: Networks | Judge, plans: Array, roots: Array, keys: Array
+def tree_search(
+    batch: Batch, network: Network, settings: Settings, keys: Array
 ) -> tuple[Found, Array]:
     """Search each of these unfinished games. Also returns the last one's tree."""
-    found = _nothing_found(game, plans, len(roots))
-    if isinstance(guide, Networks):
-        forest, done = _forest(game, plans, 1), 0
-        size = len(guide.layers.weights) // len(np.unique(guide.by_sign["first"]))
-        budget = max(1, min(WEIGHTS_A_CALL // size, 4096))
+    game, roots = batch.game, batch.copied()
+    plans, found = _plan(game, settings, network.signs(game)), nothing_found(len(roots), game.actions)
+    if compiled := network.compiled(game):
+        forest, networks, done = _forest(game, plans, 1), compiled.with_room(), 0
+        budget = max(1, min(WEIGHTS_A_CALL // compiled.size, 4096))
         while done < len(roots):
-            done = _search_inside(type(game))(forest, guide, roots, keys, found, done, budget)
+            done = _search_inside(type(game))(forest, networks, roots, keys, found, done, budget)
         return found, forest.nodes[0]
 
     advance = _search_outside(type(game))
@@ -86,16 +85,16 @@ def search(
     for start in range(0, len(roots), size):
         games = np.arange(start, min(start + size, len(roots)))
         forest = _forest(game, plans, len(games))
-        judged = np.zeros((0, game.actions), np.float32), np.zeros(0, np.float32)
-        while len(games := games[: advance(forest, roots, keys, found, games, start, *judged)]):
-            judged = guide(forest.reached.take(games - start))
+        outputs = np.zeros((0, game.actions), np.float32), np.zeros(0, np.float32)
+        while len(games := games[: advance(forest, roots, keys, found, games, start, *outputs)]):
+            outputs = network.evaluate(Batch(game, forest.reached.take(games - start), "numba", 1))
     return found, forest.nodes[-1]
 
 
 @functools.cache
 def _search_inside(game: type[Game]) -> Any:
     play, determinize, outcome = game.rules.play, game.rules.determinize, game.rules.outcome
-    judge = judge_for(game)
+    evaluate = evaluator_for(game)
 
     def search_games(
         forest: Forest, networks: Networks, roots: Array, keys: Array, found: Found,
@@ -112,7 +111,7 @@ def _search_inside(game: type[Game]) -> Any:
                 begin(rules, one)
                 budget -= 1
             while budget > 0 and next_leaf(rules, one):
-                grow(one, networks.logits, judge(networks, one.reached[0], one.setup))
+                grow(one, networks.logits, evaluate(networks, one.reached[0], one.setup))
                 budget -= 1
             if budget <= 0:
                 return index
@@ -131,7 +130,7 @@ def _search_outside(game: type[Game]) -> Any:
         forest: Forest, roots: Array, keys: Array, found: Found, games: Array, start: int,
         logits: Array, values: Array,
     ) -> int:  # fmt: skip
-        """Take the guide's judgements, and go on in each tree until it is needed again.
+        """Take the network's outputs, and go on in each tree until it is needed again.
 
         Keeps at the front of `games` those that wait for it, and returns how many.
         """

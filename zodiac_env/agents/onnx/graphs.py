@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.agents.onnx.network import INPUT, LOGITS, OPSET, VALUES, onnx
+from zodiac_env.agents.onnx.policy import OnnxPolicy
+from zodiac_env.agents.onnx.session import INPUT, LOGITS, OPSET, VALUES, onnx
+from zodiac_env.agents.policy import Policy
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.support.archive import Arrays
+from zodiac_env.search.forward import hidden_widths
 from zodiac_env.support.errors import OptionError
 
 IR_VERSION = 10  # the newest that `onnx` writes may be too new for a runtime
@@ -54,23 +56,27 @@ class _Graph:
         )
 
 
-def dense_model(weights: Arrays, squashed: bool) -> Any:
-    """The flat network of `agents.network`. A `squashed` one's value goes through tanh."""
-    graph, hidden = _Graph(), INPUT
+def model_of(agent: str, policy: Policy, game: Game) -> Any:
+    if isinstance(policy, OnnxPolicy):
+        return policy.model()
+    if game.action_features is not None:
+        raise OptionError(
+            f"{agent} cannot be exported: its {game.title} network needs this package's compiled "
+            "features of each action, which ONNX lacks. Train with network= for one that can be"
+        )
+    graph, hidden, weights = _Graph(), INPUT, policy.weights
 
     def layer(name: str, inputs: str) -> str:
         return graph.add(
             "Gemm", inputs, weights[f"{name}.weight"], weights[f"{name}.bias"], transB=1
         )
 
-    depth = sum(name.startswith("layers.") for name in weights) // 2
-    for index in range(depth):
+    for index in range(len(hidden_widths(weights))):
         hidden = graph.add("Relu", layer(f"layers.{index}", hidden))
     values = graph.add("Squeeze", layer("value", hidden), np.array([1]))
     limits = np.array(-1, np.float32), np.array(1, np.float32)
-    values = graph.add("Tanh", values) if squashed else graph.add("Clip", values, *limits)
-    size = weights["layers.0.weight" if depth else "actions.weight"].shape[1]
-    return graph.model(layer("actions", hidden), values, size, len(weights["actions.bias"]))
+    values = graph.add("Tanh", values) if policy.squashed else graph.add("Clip", values, *limits)
+    return graph.model(layer("actions", hidden), values, game.observation.size, game.actions)
 
 
 def by_own_sign(models: Sequence[Any], by_sign: Sequence[int], game: Game) -> Any:

@@ -15,10 +15,10 @@ from zodiac_env.search.layers import named
 
 Array = np.ndarray
 
-NAME = "understudy"  # of its one layer, among a policy's
+NAME = "understudy"  # its one layer's key in a policy's file
 
 
-class Understudy(NamedTuple):
+class RolloutPolicy(NamedTuple):
     """With room to work in. One thread at a time may use it."""
 
     weights: Array  # (classes, terms) float32
@@ -28,21 +28,21 @@ class Understudy(NamedTuple):
     listed: Array  # (actions,) int16: and their actions
 
 
-def understudy_with_room(game: Game, weights: Mapping[str, Array]) -> Understudy:
+def with_room(game: Game, weights: Mapping[str, Array]) -> RolloutPolicy:
     matrix, biases = (np.array(part, np.float32, order="C") for part in named(weights, NAME)[:2])
     rows = np.zeros((game.actions, matrix.shape[1]), np.float32)
-    return Understudy(matrix, biases, rows, *np.zeros((2, game.actions), np.int16))
+    return RolloutPolicy(matrix, biases, rows, *np.zeros((2, game.actions), np.int16))
 
 
 @functools.cache
 def chooser_for(game: type[Game]) -> Callable[..., Int]:
-    """A rule `(understudy, g, setup)` that gives its action."""
+    """A rule `(policy, g, setup)` that gives its action."""
     assert game.rollout_features is not None
     describe, _, terms = game.rollout_features
 
     @uncounted_rule
-    def choose(understudy: Understudy, g: State, setup: Setup) -> Int:
-        weights, biases, rows, classes, listed = understudy
+    def choose(policy: RolloutPolicy, g: State, setup: Setup) -> Int:
+        weights, biases, rows, classes, listed = policy
         best, best_score = 0, np.float32(-np.inf)
         for row in range(describe(g, setup, rows, classes, listed)):
             kind = np.uint64(classes[row])

@@ -1,4 +1,4 @@
-"""An ONNX graph as a network from observations to logits and values, whoever exported it."""
+"""Runs an ONNX graph from observations to logits and values, whoever exported it."""
 
 import os
 import threading
@@ -56,14 +56,11 @@ def check_self_contained(model: Any) -> None:
                 raise GraphError(f"redefines {part.domain}.{part.op_type}, a part of the runtime")
 
 
-class OnnxNetwork:
+class Session:
     """Gives (n, actions) logits and (n,) values, which are 0 if the graph has none."""
 
     def __init__(self, graph: bytes, game: type[Game]) -> None:
         self._graph, self._game = graph, game
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._graph, self._game)  # a session cannot be pickled
 
     @cached_property
     def _session(self) -> Any:

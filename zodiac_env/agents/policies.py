@@ -1,0 +1,116 @@
+"""Policies as one network, in which each seat gets the policy for its game and sign."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from zodiac_env.agents.policy import Policy
+from zodiac_env.core.batch import Batch
+from zodiac_env.core.game import Game
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.search.forward import Compiled
+from zodiac_env.search.network import Network
+from zodiac_env.support.errors import OptionError
+from zodiac_env.support.identity import Identity, digest, merged
+
+
+class Policies(Network):
+    """A lone policy plays any sign that it is given. Several play only their own signs."""
+
+    travels = True
+
+    def __init__(self, name: str, policies: Sequence[Policy]) -> None:
+        self._restore({"name": name, "policies": list(policies)})
+
+    def _data(self) -> dict[str, Any]:
+        return {"name": self.name, "policies": self.policies}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        self.name, self.policies = data["name"], data["policies"]
+        self._compiled: dict[str, Compiled] = {}
+
+    def of(self, game: Game) -> list[Policy]:
+        policies = [policy for policy in self.policies if policy.game == game.name]
+        if not policies:
+            raise OptionError(f"{self.name} plays {self.policies[0].game}, not {game.name}")
+        return policies
+
+    def by_sign(self, game: Game) -> np.ndarray:
+        """Indices into `of(game)` for each sign, and last for a seat without one.
+
+        A search must guess at its rivals' signs too, and takes the first policy for those it lacks.
+        """
+        owners = [policy.sign for policy in self.of(game)]
+        fallback = owners.index(None) if None in owners else 0
+        return np.array([owners.index(s) if s in owners else fallback for s in (*SIGNS, None)])
+
+    def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        game, policies = batch.game, self.of(batch.game)
+        if compiled := self.compiled(game):
+            return compiled(batch)
+        logits = np.empty((len(batch), game.actions), np.float32)
+        values, chosen = np.empty(len(batch), np.float32), self.by_sign(game)[_on_turn(batch)]
+        for index in np.unique(chosen):
+            rows = np.flatnonzero(chosen == index)
+            logits[rows], values[rows] = policies[index].forward(batch.take(rows))
+        return logits, values
+
+    def compiled(self, game: Game) -> Compiled | None:
+        policies = self.of(game)
+        if any(type(policy) is not Policy for policy in policies):
+            return None
+        if game.name not in self._compiled:
+            weights, squashed = [p.weights for p in policies], [p.squashed for p in policies]
+            self._compiled[game.name] = Compiled(type(game), weights, squashed, self.by_sign(game))
+        return self._compiled[game.name]
+
+    def check(self, game: Game) -> None:
+        self.of(game)
+
+    def check_seats(self, batch: Batch) -> None:
+        owners = {policy.sign for policy in self.of(batch.game)}
+        if len(owners) > 1 and None not in owners:
+            for index in np.unique(_on_turn(batch)[~batch.done]):
+                if (sign := (*SIGNS, "a seat without a sign")[index]) not in owners:
+                    own = ", ".join(self.signs(batch.game))
+                    raise OptionError(f"{self.name} has policies for {own}, and none for {sign}")
+
+    def signs(self, game: Game) -> tuple[str, ...]:
+        own = {policy.sign for policy in self.of(game)}
+        return tuple(sign for sign in SIGNS if sign in own or None in own)
+
+    def identity(self, game: Game) -> Identity:
+        own = [policy.identity for policy in self.of(game)]
+        whole = digest(each[0].encode() for each in own)
+        return list(dict.fromkeys([whole, *(part for each in own for part in each)]))
+
+    def opponents_met(self, game: Game) -> list[Identity] | None:
+        records = [policy.notes.get("met") for policy in self.of(game)]
+        return None if None in records else [one for met in records for one in (met or {}).values()]
+
+    def search_settings(self, game: Game) -> dict[str, Any]:
+        compiled = self.compiled(game)
+        root = {"root": "lookahead"} if compiled and compiled.oracle else {}
+        return root | self.of(game)[0].notes.get("search", {})
+
+    def onnx(self, game: Game, signs: tuple[str, ...]) -> tuple[Any, dict[str, Any]]:
+        from zodiac_env.agents.onnx.graphs import by_own_sign, model_of
+
+        by_sign = self.by_sign(game).tolist()
+        if len(signs) == 1:
+            by_sign = [by_sign[SIGNS.index(signs[0])]]
+        used = sorted(set(by_sign))
+        policies = [self.of(game)[index] for index in used]
+        models = [model_of(self.name, policy, game) for policy in policies]
+        if len(used) == 1:
+            return models[0], {k: v for k, v in policies[0].notes.items() if k != "signs"}
+        notes = {"search": self.search_settings(game), "lineage": self.identity(game)}
+        if self.opponents_met(game) is not None:
+            notes["met"] = merged(*(policy.notes["met"] for policy in policies))
+        return by_own_sign(models, [used.index(index) for index in by_sign], game), notes
+
+
+def _on_turn(batch: Batch) -> np.ndarray:
+    """Each game's sign, as an index into `by_sign`."""
+    return batch.raw["signs"][np.arange(len(batch)), batch.live.seat]

@@ -1,0 +1,46 @@
+"""How to search. docs/agents.md explains each setting."""
+
+import contextlib
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from zodiac_env.support import checks
+from zodiac_env.support.errors import OptionError
+
+MAX_SIMULATIONS, MAX_NUMBER = 100_000, 1000
+ROOTS = ("puct", "gumbel", "lookahead")
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    simulations: int = 64  # or deals, in a look-ahead
+    c_puct: float = 0.5  # for values from -1 to 1
+    root_noise: float = 0.5  # without a little, two steady players go round in circles
+    temperature: float = 0
+    root: str = "puct"
+    prior_temperature: float = 1
+    prove_leaves: bool = False  # look for a win in this turn and the next at every leaf
+    logit_range: float = 30  # how far below the best a logit may lie
+    foreign_logit_range: float = 30  # the same, for a sign that the network never played
+
+
+def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Some fields of `Settings`, from values or from text."""
+    checks.known_keys("search setting", given, vars(Settings()))
+    return {key: _checked(key, value) for key, value in given.items()}
+
+
+def _checked(key: str, value: Any) -> Any:
+    if key == "simulations":
+        return checks.count("the N of +mcts:N", value, 1, MAX_SIMULATIONS)
+    if key == "root":
+        return checks.one_of(key, value, ROOTS)
+    if key == "prove_leaves":
+        return checks.one_of(key, str(value), ("true", "false")) == "true"
+    low = 1 / MAX_NUMBER if key == "prior_temperature" else 0
+    high = Settings.logit_range if key.endswith("range") else MAX_NUMBER
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(value, bool) and low <= float(value) <= high:
+            return float(value)
+    raise OptionError(f"{key} must be a number from {low:g} to {high}, not {checks.shown(value)}")
