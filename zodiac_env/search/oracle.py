@@ -67,14 +67,14 @@ def outlook_for(game: type[Game]) -> Callable[..., tuple[float, float]]:
             doubt += DOUBT_IN_PLAY + DOUBT_A_POINT * abs(totals.sum()) / len(totals)
         for seat in range(len(totals)):
             totals[seat] += points(g, setup, seat)
-        odds = _softmax_at(totals, np.int64(root.seat), math.sqrt(doubt))
+        odds = softmax_at(totals, np.int64(root.seat), math.sqrt(doubt))
         return odds, LEAD_WEIGHT + (odds * (1 - odds) / math.sqrt(doubt) if odds else 0.0)
 
     return outlook
 
 
 @uncounted_rule
-def _softmax_at(totals: Array, seat: Int, spread: float) -> float:
+def softmax_at(totals: Array, seat: Int, spread: float) -> float:
     whole = 0.0
     for other in range(len(totals)):
         whole += math.exp(min((totals[other] - totals[seat]) / spread, 50.0))

@@ -4,7 +4,7 @@ All of a position's actions meet the same hands, so most luck cancels between th
 """
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +13,10 @@ from zodiac_env.core.chance import mix
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.episode import forced_action
 from zodiac_env.core.game import Game, leads
+from zodiac_env.core.rule import Int, Setup, State, rule
 from zodiac_env.search import oracle, rollout_policy
 from zodiac_env.search.layers import Layers
-from zodiac_env.search.oracle import LEAD_WEIGHT, Oracle
-from zodiac_env.search.rollout_policy import RolloutPolicy
+from zodiac_env.search.oracle import LEAD_WEIGHT, softmax_at
 
 Array = np.ndarray
 
@@ -25,14 +25,25 @@ NO_ACTION = -1
 TRUE_DEAL = range(-1, 0)  # for training only
 STOPS = 4  # in a play-out, each after twice as many choices as the one before
 STEPS_A_CALL = 200_000  # Python sees Ctrl-C only between compiled calls
+SPREAD = 1.2  # points; it smooths a script's win, as a bare one is noisier
 ODDS, STAKE, TOTALS = range(3)  # columns of what the kernel adds up
 
 
 class Players(NamedTuple):
-    rollout: RolloutPolicy
-    oracle: Oracle
+    rollout: Any  # a `RolloutPolicy`, or a `Script`
+    oracle: Any  # an `Oracle`, or a `Script`
     stops: Array  # the choices after which the oracle foretells; forced actions come free
     shares: Array  # of each stop in the result
+    script: Callable[..., int] | None = None  # a baseline's `choose`
+
+
+class Script(NamedTuple):
+    """Room for a baseline that plays the whole round out, so that no oracle is needed."""
+
+    level: int
+    spare: Array  # (1,) states
+    scratch: Array
+    totals: Array
 
 
 class Prospects(NamedTuple):
@@ -68,6 +79,12 @@ def make_players(
     return Players(rollout, oracle.oracle_with_room(game, packed), stops, shares)
 
 
+def scripted_players(game: Game, choose: Callable[..., int], level: int, scratch: int) -> Players:
+    states = np.zeros(1, game.dtype), np.zeros(scratch, game.dtype)
+    script = Script(level, *states, np.zeros(game.players, np.float32))
+    return Players(script, script, np.array([-1]), np.ones(1), choose)
+
+
 def play_out(
     game: Game, players: Players, roots: Array, actions: Array, keys: Array, deals: range
 ) -> Prospects:
@@ -76,13 +93,15 @@ def play_out(
     `actions` is (games, k), filled up with `NO_ACTION`.
     """
     sums, spare = np.zeros((*actions.shape, TOTALS + game.players)), np.zeros(2, game.dtype)
-    play_outs = max(1, STEPS_A_CALL // (actions.shape[1] * (STOPS + int(players.stops[-1]))))
+    choices = STEPS_A_CALL // 1000 if players.script else STOPS + int(players.stops[-1])
+    play_outs = max(1, STEPS_A_CALL // (actions.shape[1] * choices))
+    run, players = _play_outs(type(game), players.script), players._replace(script=None)
     games = max(1, play_outs // len(deals))
     for part in (slice(first, first + games) for first in range(0, len(roots), games)):
         for first in deals[::play_outs]:
             some = first, min(first + play_outs, deals.stop)
             given = roots[part], actions[part], keys[part]
-            _play_outs(type(game))(players, game.setup, *given, some, spare, sums[part])
+            run(players, game.setup, *given, some, spare, sums[part])
     means = sums / len(deals)
     odds, totals = means[..., ODDS], means[..., TOTALS:]
     ahead = leads(totals.reshape(-1, game.players), roots["seat"].repeat(actions.shape[1]))
@@ -91,9 +110,12 @@ def play_out(
 
 
 @functools.cache
-def _play_outs(game: type[Game]) -> Any:
+def _play_outs(game: type[Game], script: Callable[..., int] | None) -> Any:
     play, determinize = game.rules.play, game.rules.determinize
-    choose, outlook = rollout_policy.chooser_for(game), oracle.outlook_for(game)
+    if script:
+        choose, outlook = _scripted(game, script)
+    else:
+        choose, outlook = rollout_policy.chooser_for(game), oracle.outlook_for(game)
 
     def play_outs(
         players: Players, setups: Array, roots: Array, actions: Array, keys: Array,
@@ -117,7 +139,8 @@ def _play_outs(game: type[Game]) -> Any:
                             if action < 0:
                                 if choices == players.stops[stop]:
                                     break
-                                action, choices = choose(players.rollout, g, setup), choices + 1
+                                action = choose(players.rollout, g, setup, keys[index] + choices)
+                                choices += 1
                             play(g, setup, action)
                         odds, stake = outlook(players.oracle, g, setup, dealt)
                         share = players.shares[stop]
@@ -126,7 +149,30 @@ def _play_outs(game: type[Game]) -> Any:
                         for seat in range(len(players.oracle.totals)):
                             row[TOTALS + seat] += share * players.oracle.totals[seat]
 
-    return kernel(play_outs, game.name, allocates=False)
+    name = f"{game.name}_{script.__module__}_{script.__name__}" if script else game.name
+    return kernel(play_outs, name, allocates=bool(script))
+
+
+def _scripted(game: type[Game], script: Callable[..., int]) -> tuple[Any, Any]:
+    """Rules in place of the rollout policy's and the oracle's."""
+    outcome = game.rules.outcome
+    points = game.oracle_features.points if game.oracle_features else outcome
+    by_points = bool(game.oracle_features)
+
+    @rule
+    def choose(room: Script, g: State, setup: Setup, key: Int) -> Int:
+        room.spare[0] = g
+        return script(room.spare[0], setup, room.level, key, room.scratch)
+
+    @rule
+    def outlook(room: Script, g: State, setup: Setup, root: State) -> tuple[float, float]:
+        for seat in range(len(room.totals)):
+            room.totals[seat] = points(g, setup, seat)
+        if by_points:
+            return softmax_at(room.totals, np.int64(root.seat), SPREAD), 0.0
+        return (1 + room.totals[root.seat]) / 2, 0.0
+
+    return choose, outlook
 
 
 def likeliest(logits: Array, legal: Array, most: int) -> Array:

@@ -36,12 +36,12 @@ def with_room(game: Game, weights: Mapping[str, Array]) -> RolloutPolicy:
 
 @functools.cache
 def chooser_for(game: type[Game]) -> Callable[..., Int]:
-    """A rule `(policy, g, setup)` that gives its action."""
+    """A rule `(policy, g, setup, key)` that gives its action."""
     assert game.rollout_features is not None
     describe, _, terms = game.rollout_features
 
     @uncounted_rule
-    def choose(policy: RolloutPolicy, g: State, setup: Setup) -> Int:
+    def choose(policy: RolloutPolicy, g: State, setup: Setup, key: Int) -> Int:
         weights, biases, rows, classes, listed = policy
         best, best_score = 0, np.float32(-np.inf)
         for row in range(describe(g, setup, rows, classes, listed)):

@@ -25,6 +25,11 @@ class Settings:
     foreign_logit_range: float = 30  # the same, for a sign that the network never played
 
 
+# Policy gradients leave a network too sure of itself and blind to tactics, so ours carry these.
+POLICY_GRADIENT = {"c_puct": 1.5, "root_noise": 0, "prior_temperature": 2, "prove_leaves": True}
+POLICY_GRADIENT |= {"logit_range": 5, "foreign_logit_range": 1.5}
+
+
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     """Some fields of `Settings`, from values or from text."""
     checks.known_keys("search setting", given, vars(Settings()))

@@ -1,79 +1,97 @@
 """All that a run has done, and the one file that holds it."""
 
 import uuid
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from zodiac_env.agents.identity import UNNAMED_RUN, Marks
 from zodiac_env.core.game import Game
+from zodiac_env.migrations.runs import checkpoint_metadata
 from zodiac_env.support.archive import Arrays, load_archive, save_archive
 from zodiac_env.support.errors import ParseError
-from zodiac_env.training.learner import ARRAY_FIELDS, Learner
+from zodiac_env.support.identity import Identity
+from zodiac_env.training.replay import ReplayBuffer
 
-FORMAT_VERSION = 1
-BEFORE = "before:"  # in the names of the arrays of `Checkpoint.before`
-RELEASED_MOMENTS = ("exp_avg", "exp_avg_sq", "step")
+FORMAT_VERSION = 2
+ARRAY_FIELDS = ("weights", "optimiser", "actor", "games", "replay")
+
+
+@dataclass
+class Learner:
+    """One policy in training. A round makes a new one, so that Ctrl-C finds none half changed."""
+
+    sign: str
+    steps: int = 0  # of self-play as this sign
+    imitated: int = 0
+    rounds: int = 0
+    progress: float = 0  # through its stage, from 0 to 1
+    met: dict[str, Identity] = field(default_factory=dict)  # those that it played or imitated
+    history: list[dict[str, Any]] = field(default_factory=list)  # a row each time it is probed
+    past: list[int] = field(default_factory=list)  # its snapshots in the pool, by their steps
+    failures: dict[str, float] = field(default_factory=dict)  # by opponent, the share not won
+    facing: list[str] = field(default_factory=list)  # the opponents in `games`
+    weights: Arrays = field(default_factory=dict)
+    optimiser: Arrays = field(default_factory=dict)
+    actor: Arrays = field(default_factory=dict)  # the weights that play its next round, if older
+    games: Arrays = field(default_factory=dict)  # those in progress
+    replay: ReplayBuffer = field(default_factory=ReplayBuffer)
+
+    @property
+    def all_steps(self) -> int:
+        return self.imitated + self.steps
+
+    def heir(self, sign: str) -> "Learner":
+        """A new learner that starts with all that this one knows."""
+        known = {name: getattr(self, name) for name in ("failures", "met", "weights", "optimiser")}
+        return Learner(sign, **known)
 
 
 @dataclass
 class Checkpoint:
     learners: dict[str, Learner] = field(default_factory=dict)
-    # Those that are a round ahead of the others, as the others are still to meet them.
-    before: dict[str, Learner] = field(default_factory=dict)
     seconds: float = 0  # of training, without probes
     finished: bool = False
+    rescheduled: bool = False  # its steps or minutes were changed on the way
     # This run's id, then those of the runs that it started from.
-    lineage: list[str] = field(default_factory=lambda: [uuid.uuid4().hex])
-    fingerprints: dict[str, Marks] = field(default_factory=dict)  # of agents met, by name
+    lineage: Identity = field(default_factory=lambda: [uuid.uuid4().hex])
+
+    @property
+    def has_trained(self) -> bool:
+        return any(learner.rounds for learner in self.learners.values())
 
     def save(self, path: Path, game: Game) -> None:
-        metadata = {"env": _env(game), **vars(self)}
-        arrays: Arrays = {}
-        for group, prefix in (("learners", ""), ("before", BEFORE)):
-            metadata[group] = records = []
-            for sign, learner in getattr(self, group).items():
-                records.append({k: v for k, v in vars(learner).items() if k not in ARRAY_FIELDS})
-                for part in ARRAY_FIELDS:
-                    held = getattr(learner, part).items()
-                    arrays |= {f"{prefix}{sign}/{part}/{name}": array for name, array in held}
-        save_archive(path, "checkpoint", FORMAT_VERSION, metadata | {"arrays": [*arrays]}, arrays)
+        records, arrays = [], {}
+        for sign, learner in self.learners.items():
+            parts = vars(learner) | {"replay": learner.replay.packed()}
+            for part in ARRAY_FIELDS:
+                arrays |= {f"{sign}/{part}/{name}": held for name, held in parts.pop(part).items()}
+            records.append(parts)
+        metadata = vars(self) | {"env": _env(game), "learners": records, "arrays": [*arrays]}
+        save_archive(path, "checkpoint", FORMAT_VERSION, metadata, arrays)
 
     @classmethod
-    def load(cls, path: Path, game: Game) -> "Checkpoint":
+    def load(cls, path: Path, game: Game, replay: bool = False) -> "Checkpoint":
+        """Only training needs the `replay` buffers, which take a while to unpack."""
         metadata, arrays = load_archive(path, "checkpoint", FORMAT_VERSION)
         if metadata.get("env") != _env(game):
             raise ParseError(f"{path} is for {metadata.get('env')}, not {_env(game)}")
         try:
-            learners, before = (
-                {record["sign"]: Learner(**record) for record in records}
-                for records in (metadata["learners"], metadata.get("before", []))
-            )
-            for key, array in arrays.items():
-                owner, part, name = key.split("/", 2)
-                group = before if owner.startswith(BEFORE) else learners
-                getattr(group[owner.removeprefix(BEFORE)], part)[name] = array
-            released = {"finished": False, "lineage": [UNNAMED_RUN], "fingerprints": {}}
-            later: Any = {key: metadata.get(key, value) for key, value in released.items()}
-            checkpoint = cls(learners, before, float(metadata["seconds"]), **later)
-            missing = set(metadata.get("arrays") or _implied(learners)).difference(arrays)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise ParseError(f"{path} is damaged: {error!r}") from None
-        if missing:
-            raise ParseError(f"{path} is damaged: it lacks the array {min(missing)}")
-        return checkpoint
+            metadata = checkpoint_metadata(metadata, arrays, path)
+            if missing := set(metadata["arrays"]).difference(arrays):
+                raise ValueError(f"it lacks the array {min(missing)}")
+            records = {r["sign"]: r | {p: {} for p in ARRAY_FIELDS} for r in metadata["learners"]}
+            for key in metadata["arrays"]:
+                sign, part, name = key.split("/", 2)
+                records[sign][part][name] = arrays[key]
+            for record in records.values():
+                record["replay"] = ReplayBuffer.unpacked(record["replay"] if replay else {})
+            own = (metadata[key] for key in ("finished", "rescheduled", "lineage"))
+            learners = {sign: Learner(**record) for sign, record in records.items()}
+            return cls(learners, float(metadata["seconds"]), *own)
+        except (KeyError, TypeError, ValueError, AttributeError, zlib.error) as error:
+            raise ParseError(f"{path} is damaged: {error}") from None
 
 
 def _env(game: Game) -> str:
     return f"{game.name}_v{game.version}"
-
-
-def _implied(learners: dict[str, Learner]) -> list[str]:
-    """The first release listed no arrays. A trained learner had Adam's moments for each weight."""
-    names = []
-    for sign, learner in learners.items():
-        layers = {*learner.weights, *(key.rpartition("/")[0] for key in learner.optimiser)}
-        for layer in layers | {"value.bias"} if learner.rounds else ():
-            names.append(f"{sign}/weights/{layer}")
-            names += [f"{sign}/optimiser/{layer}/{moment}" for moment in RELEASED_MOMENTS]
-    return names

@@ -1,176 +1,195 @@
-"""Everything that decides a training run, and its TOML file."""
+"""Everything that decides a training run. docs/training.md explains each setting."""
 
-import dataclasses
 import tomllib
-from collections.abc import Collection, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Annotated, Any
 
-from zodiac_env.agents.loading import names_code
+from pydantic import BaseModel, ValidationError
+
 from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.registry import game_class, make_game, typed_options
+from zodiac_env.registry import game_class, make_game
 from zodiac_env.support import checks
-from zodiac_env.support.errors import OptionError, ParseError, import_extra
-from zodiac_env.support.files import PathLike, read_text
-from zodiac_env.training.fields import (
-    DEFAULT,
-    Agents,
-    Count,
-    Flag,
-    Name,
-    NameOrCode,
-    Number,
-    Widths,
-    between,
-    validate,
-)
-from zodiac_env.training.ppo.settings import PPOSettings
+from zodiac_env.support.errors import OptionError, import_extra
+from zodiac_env.support.files import PathLike
+from zodiac_env.support.pickling import Pickled
+from zodiac_env.training import config_file, fields
+from zodiac_env.training.fields import Agents, Flag, Name, NameOrCode, Number, between, counting
 from zodiac_env.training.references import CODE_SETTINGS, written
-from zodiac_env.training.search.settings import SearchSettings
 from zodiac_env.training.starting import hidden_of
 
-FORMAT_VERSION = 1
 ANY, ALL = "any", "all"
-METHODS: dict[str, Any] = {"ppo": PPOSettings, "search": SearchSettings}  # each in its subpackage
+DEFAULTS = tomllib.loads((files(__package__) / "defaults.toml").read_text("utf-8"))
 PROBES_A_MILESTONE = 3
+MAX_ROLLOUT_STEPS = 2**21
 
 
-@dataclass
-class TrainConfig(PPOSettings, SearchSettings):
-    """docs/training.md explains each setting. Those of the other method stay None."""
+class TrainConfig(Pickled, BaseModel):
+    """Calling it gives a `SearchConfig` or, with `method="ppo"`, a `PPOConfig`."""
 
-    game: str = "clash"
-    sign: str = ANY  # a sign; "any" for one policy that plays them all; "all" for a league
-    _: KW_ONLY
-    method: str = "ppo"
-    options: dict[str, Any] = field(default_factory=dict)  # the game's
-    steps: Annotated[Count, between(1, 10**12)] = DEFAULT  # for each learner
-    minutes: Annotated[Number, between(0, 1e6)] = 0  # ends the schedule by then; 0 for no limit
-    seed: Annotated[Count, between(0, MAX_SEED)] = 0
+    game: str
+    sign: str  # a sign; "any" for one policy that plays them all; "all" for a league
+    method: str
+    options: dict[str, Any] = {}  # the game's
+    steps: Annotated[int, counting(1, 10**12)]  # for each learner
+    minutes: Annotated[Number, between(0, 1e6)] = 0.0  # ends the schedule by then; 0 for no limit
+    seed: Annotated[int, counting(0, MAX_SEED)] = 0
     start_from: Name = ""  # a trained agent
-    shared_steps: Annotated[Count, between(0, 10**12)] = DEFAULT  # of a policy that signs inherit
-    round_steps: Annotated[Count, between(1, 10**9)] = DEFAULT
+    shared_steps: Annotated[int, counting(0, 10**12)] = 0  # of a policy that signs inherit
+    round_steps: Annotated[int, counting(1, 10**9)]
 
-    # The network.
     network: NameOrCode = ""  # a class of your own, in place of `hidden`
-    hidden: Widths = DEFAULT
-    batch_size: Annotated[Count, between(2, 2**20)] = DEFAULT
-    learning_rate: Annotated[Number, between(1e-9, 1)] = DEFAULT
+    hidden: fields.Widths
+    batch_size: Annotated[int, counting(2, 2**20)]
+    learning_rate: Annotated[Number, between(1e-9, 1)]
 
-    # Measuring progress.
-    probes: Agents = DEFAULT
-    probe_games: Annotated[Count, between(2, 10**5)] = DEFAULT
-    probe_steps: Annotated[Count, between(1, 10**12)] = DEFAULT
-    milestone_steps: Annotated[Count, between(0, 10**13)] = DEFAULT  # between policies kept
+    probes: Agents = ["greedy"]
+    probe_games: Annotated[int, counting(2, 10**5)] = 100
+    probe_steps: Annotated[int, counting(1, 10**12)]
+    milestone_steps: Annotated[int, counting(0, 10**13)] = 0  # between policies kept
 
-    # The machine.
-    workers: Annotated[Count, between(0, 1024)] = 0  # cores to use; 0 for all
+    workers: Annotated[int, counting(0, 1024)] = 0  # cores to use; 0 for all
     device: Name = "cpu"
-    bfloat16: Flag = DEFAULT  # faster only on processors that have it
+    bfloat16: Flag = False  # faster only on processors that have it
 
-    def __post_init__(self) -> None:
-        self.game = game_class(self.game).name
-        self.sign = checks.one_of("sign", self.sign or ANY, (*SIGNS, ANY, ALL))
-        self.method = checks.one_of("method", self.method, METHODS)
-        if not isinstance(self.options, Mapping):
-            raise OptionError(f"options must be a table, not {checks.shown(self.options)}")
-        given = {name for name, value in vars(self).items() if value is not DEFAULT}
-        for name in sorted(given.difference(settings_of(self.method))):
-            owner = next(method for method in METHODS if name in settings_of(method))
-            raise OptionError(f"{name} is a setting of method {owner}, not of {self.method}")
+    def __new__(cls, *placed: Any, method: str | None = None, **settings: Any) -> Any:
+        kind = METHODS[checks.one_of("method", method or "search", METHODS)]
+        return object.__new__(kind if cls is TrainConfig else cls)
 
-        validate(self, _defaults(self.method, self.game))
+    def __init__(self, game: str = "clash", sign: str = ANY, **settings: Any) -> None:
+        method = next(name for name, kind in METHODS.items() if isinstance(self, kind))
+        game, sign = game_class(game).name, checks.one_of("sign", sign or ANY, (*SIGNS, ANY, ALL))
+        given = {key: value for key, value in settings.items() if value is not None}
+        given |= {"game": game, "sign": sign, "method": method}
+        checks.known_keys("config key", given, SearchConfig.model_fields | PPOConfig.model_fields)
+        for key in sorted(given.keys() - type(self).model_fields.keys()):
+            owner = next(name for name, kind in METHODS.items() if key in kind.model_fields)
+            raise OptionError(
+                f'{key} is a setting of method {owner}, not of {method}: add method = "{owner}", '
+                f"or --method {owner}"
+            )
+        defaults = DEFAULTS[method] | DEFAULTS[method].get(game, {})
+        if given.get("start_from") or (given.get("teacher") and given.get("playouts")):
+            defaults["learning_rate"] = defaults["trained_rate"]
+        try:
+            super().__init__(**defaults | given)
+        except ValidationError as errors:
+            raise fields.refusal(type(self), errors) from None
+        self._settle(set(given))
+        self.model_fields_set.intersection_update(given)
+
+    def _settle(self, given: set[str]) -> None:
+        """Fill in the defaults that follow from other settings, and check what goes together."""
         if self.start_from and not self.network and "hidden" not in given:
             self.hidden = hidden_of(self.start_from, self.game) or self.hidden
-        METHODS[self.method]._settle(self, given)
-        validate(self, {"milestone_steps": PROBES_A_MILESTONE * self.probe_steps})
-        # As plain data, so that a run does not depend on an edition's file or a scoring function.
-        made = self.make_game().options
-        self.options = {key: made[key] for key in self.options if made[key] is not None}
+        if "milestone_steps" not in given:
+            self.milestone_steps = PROBES_A_MILESTONE * self.probe_steps
+        self.options = _as_data(self.options, self.make_game())
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if "method" not in state:  # pickled by a release that lacked some settings
-            vars(self).update(vars(TrainConfig(**state)))
+    def _data(self) -> dict[str, Any]:
+        return {"settings": dict(self), "given": sorted(self.model_fields_set)}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        made = TrainConfig(**data["settings"])
+        made.model_fields_set.intersection_update(data["given"])
+        object.__setattr__(self, "__class__", type(made))
+        BaseModel.__setstate__(self, made.__getstate__())
+
+    def given(self) -> dict[str, Any]:
+        """The settings that were chosen, from which the others follow."""
+        typed = {key: getattr(self, key) for key in self.model_fields_set}
+        usual = TrainConfig(**typed)
+        return typed | {key: value for key, value in self if value != getattr(usual, key)}
 
     def make_game(self) -> Game:
         return make_game(self.game, dict(self.options))
 
-    @classmethod
-    def from_settings(cls, settings: Mapping[str, Any]) -> "TrainConfig":
-        names = [name for method in METHODS for name in settings_of(method)]
-        checks.known_keys("config key", settings, dict.fromkeys(names))
-        return cls(**settings)
+    @staticmethod
+    def from_settings(settings: Mapping[str, Any]) -> "TrainConfig":
+        """They may have keys such as `options.max_turns`."""
+        return TrainConfig(**config_file.nested(settings))
 
-    @classmethod
-    def from_file(cls, path: PathLike) -> "TrainConfig":
-        return cls.from_settings(read_settings(path))
+    @staticmethod
+    def from_file(path: PathLike) -> "TrainConfig":
+        return TrainConfig.from_settings(config_file.read_settings(path))
+
+    def plain(self) -> dict[str, Any]:
+        """As data that TOML and JSON can hold."""
+        return {key: written(value) if key in CODE_SETTINGS else value for key, value in self}
 
     def to_toml(self) -> str:
-        settings = {"format_version": FORMAT_VERSION, **plain_settings(self)}
+        settings = {"format_version": config_file.FORMAT_VERSION, **self.plain()}
         return import_extra("tomli_w", "train").dumps(settings)
 
 
-def settings_of(method: str) -> list[str]:
-    shared = [name for name in TrainConfig.__annotations__ if name != "_"]
-    return shared + [setting.name for setting in dataclasses.fields(METHODS[method])]
+class SearchConfig(TrainConfig):
+    variants: list[dict[str, Any]] = []  # changes to `options`, each for a share of the games
+    parallel_games: Annotated[int, counting(1, 2**16)] = 512
+    simulations: Annotated[int, counting(2, 10_000)] = 32  # or actions to play out
+    playout_steps: Annotated[int, counting(0, 1000)] = 0  # where there is an oracle
+    random_actions: Annotated[Number, between(0, 1)] = 0.05  # their share
+
+    td_lambda: Annotated[Number, between(0, 1)] = 0.8
+    window: Annotated[int, counting(1, 10**8)] = 262_144  # the replay buffer's size
+    reuse: Annotated[Number, between(0.01, 100)] = 2.0  # how often a position is learned from
+    weight_decay: Annotated[Number, between(0, 10)] = 0.02
+    optimiser: str = "adamw"
+
+    def _settle(self, given: set[str]) -> None:
+        super()._settle(given)
+        self.optimiser = checks.one_of("optimiser", self.optimiser, ("adamw", "soap"))
+        if self.minutes and "steps" not in given:
+            self.steps = fields.ENDLESS
+        if self.sign == ALL and "shared_steps" not in given and not self.start_from:
+            self.steps //= 1 if "steps" in given else len(SIGNS)
+            self.shared_steps = min(len(SIGNS) * self.steps, 10**12)
+        self.variants = list(map(_as_data, self.variants, self.variant_games()))
+
+    def variant_games(self) -> list[Game]:
+        return [make_game(self.game, self.options | variant) for variant in self.variants or [{}]]
 
 
-def _defaults(method: str, game: str) -> dict[str, Any]:
-    text = (files(f"zodiac_env.training.{method}") / "defaults.toml").read_text("utf-8")
-    tables = tomllib.loads(text)
-    return {"shared_steps": 0, "bfloat16": False} | tables["any"] | tables.get(game, {})
+class PPOConfig(TrainConfig):
+    teacher: NameOrCode = ""  # an agent to learn from first
+    imitation_steps: Annotated[int, counting(0, 10**12)] = 0
+    imitation_rate: Annotated[Number, between(1e-9, 1)] = 2e-3
+    playouts: Annotated[int, counting(0, 64)] = 0  # actions to try; 0 copies the teacher
+
+    opponents: Agents = ["random"]  # beside the pool
+    self_play: Annotated[Number, between(0, 1)] = 0.8  # the share of games against the pool
+    pool_size: Annotated[int, counting(0, 100)] = 4  # snapshots kept for each learner
+    snapshot_rounds: Annotated[int, counting(1, 10**6)] = 4
+
+    envs: Annotated[int, counting(1, 2**16)] = 512
+    rollout: Annotated[int, counting(2, 2**12)] = 16
+    epochs: Annotated[int, counting(1, 100)] = 1
+    gamma: Annotated[Number, between(0, 1)] = 0.99
+    gae_lambda: Annotated[Number, between(0, 1)] = 0.85
+    clip_range: Annotated[Number, between(1e-3, 10)] = 0.2
+    entropy: Annotated[Number, between(0, 10)] = 0.01
+    truncation_reward: Annotated[Number, between(-1, 1)] = 0.0
+    lead_reward: Annotated[Number, between(0, 100)] = 1.0  # for `Game.big_lead` points
+
+    def _settle(self, given: set[str]) -> None:
+        if self.teacher and "imitation_steps" not in given:
+            self.imitation_steps = min(self.steps if self.playouts else -(-self.steps // 3), 10**12)
+        if "round_steps" in given and "probe_steps" not in given:
+            self.probe_steps = self.round_steps
+        super()._settle(given)
+        checks.whole_number("envs × rollout", self.envs * self.rollout, 2, MAX_ROLLOUT_STEPS)
+        if bool(self.teacher) != bool(self.imitation_steps):
+            raise OptionError("teacher and imitation_steps go together: give both or neither")
+        if self.playouts == 1:
+            raise OptionError("playouts compares actions, so it must be 2 or more, or 0 for none")
+        if self.playouts and not self.teacher:
+            raise OptionError("playouts needs a teacher to play them, such as teacher=greedy")
 
 
-def plain_settings(config: TrainConfig) -> dict[str, Any]:
-    """Its method's settings, as data that TOML and JSON can hold."""
-    settings = {name: getattr(config, name) for name in settings_of(config.method)}
-    return settings | {key: written(settings[key]) for key in CODE_SETTINGS if key in settings}
+METHODS: dict[str, type[TrainConfig]] = {"search": SearchConfig, "ppo": PPOConfig}
 
 
-def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str, Any]:
-    """A config file's settings, with keys in any letter case.
-
-    A file may not choose code to run, so it can name a `module:name` only under a key that the
-    caller overrides or will not use.
-    """
-    text = read_text(path, "config")
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ParseError(f"config {path} is not valid TOML: {error}") from None
-    if not table:
-        raise ParseError(f"config {path} has no settings")
-    settings = {key.lower(): value for key, value in table.items()}
-    if len(settings) < len(table):
-        raise ParseError(f"config {path} gives a key twice, in different letter case")
-    if (version := settings.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise ParseError(
-            f"config {path} has format version {checks.shown(version)}, but this release reads "
-            f"version {FORMAT_VERSION}: upgrade zodiac_env"
-        )
-    if isinstance(settings.get("options"), dict):
-        settings["options"] = typed_options(settings["options"])
-    for key, name in named_code(settings):
-        if key not in overridden:
-            raise ParseError(
-                f"config {path} names the code {checks.shown(name)}, which only you may ask "
-                f"to run: give `{key}` on the command line or from Python"
-            )
-    return settings
-
-
-def named_code(settings: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """Each `module:name` in settings that are not yet checked, with its key."""
-    found = []
-    for key in CODE_SETTINGS:
-        value = settings.get(key)
-        for text in value if isinstance(value, list) else [value]:
-            if isinstance(text, str) and text:
-                parts = (text, *text.split(","))
-                if key == "network" or any(map(names_code, parts)):
-                    found.append((key, text))
-    return found
+def _as_data(options: dict[str, Any], game: Game) -> dict[str, Any]:
+    """So that a run does not depend on an edition's file or on a scoring function."""
+    return {key: game.options[key] for key in options if game.options[key] is not None}

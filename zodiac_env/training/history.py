@@ -8,11 +8,8 @@ from zodiac_env.core.game import Game
 from zodiac_env.evaluation.ratings import rate
 from zodiac_env.evaluation.seating import side_count
 from zodiac_env.support.files import PathLike, user_path
-from zodiac_env.training.checkpoint import Checkpoint
-from zodiac_env.training.learner import Learner
-from zodiac_env.training.run import read_run
-
-RELEASED_PROBE = "greedy"  # the first release's only one
+from zodiac_env.training.checkpoint import Checkpoint, Learner
+from zodiac_env.training.folder import read_run
 
 
 def load_history(run: PathLike) -> list[dict[str, Any]]:
@@ -30,13 +27,16 @@ def history_rows(state: Checkpoint, game: Game) -> list[dict[str, Any]]:
     return [blank | row for row in rows]
 
 
+def steps_at(row: dict[str, Any]) -> int:
+    """A learner's `all_steps`, at a row of its history."""
+    return row["steps"] + row["imitated"]
+
+
 def _rows(learner: Learner, game: Game) -> list[dict[str, Any]]:
     rows, elos = [], _milestone_ratings(learner, game)
     for kept in learner.history:
-        steps = learner.steps_at(kept)
+        steps = steps_at(kept)
         row = {"sign": learner.sign, **kept, "steps": steps, "milestone": "milestone" in kept}
-        if "imitated" not in kept:
-            row[f"score/{RELEASED_PROBE}"] = kept["score"]
         elo, low, high = elos.get(str(steps), (None, None, None))
         rows.append(row | {"elo": elo, "elo_low": low, "elo_high": high})
     return rows
@@ -45,9 +45,9 @@ def _rows(learner: Learner, game: Game) -> list[dict[str, Any]]:
 def _milestone_ratings(learner: Learner, game: Game) -> dict[str, tuple[float, ...]]:
     """By their steps: Elo points above the first, with a 95% interval."""
     matches = {
-        (str(learner.steps_at(row)), elder): scores
+        (str(steps_at(row)), earlier): scores
         for row in learner.history
-        for elder, scores in row.get("milestone", {}).items()
+        for earlier, scores in row.get("milestone", {}).items()
     }
     if not matches:
         return {}

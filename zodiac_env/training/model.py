@@ -2,15 +2,18 @@
 
 from typing import Any
 
+import numpy as np
 from torch import nn
 
-from zodiac_env.agents.base import Agent
 from zodiac_env.agents.policy import Policy
 from zodiac_env.executors import usable_cores
+from zodiac_env.support.archive import Arrays
+from zodiac_env.training import networks
+from zodiac_env.training.checkpoint import Learner
 from zodiac_env.training.config import ANY, TrainConfig
-from zodiac_env.training.learner import Learner
-from zodiac_env.training.networks import load_weights, make_network
 from zodiac_env.training.own_network import OwnNetwork
+
+LARGEST_WEIGHT = float(np.finfo(np.float16).max)  # that a policy's `.npz` can hold
 
 
 class Model:
@@ -18,16 +21,24 @@ class Model:
         self.config, self.game = config, config.make_game()
         self.cores = config.workers or usable_cores()
         self.own_network = OwnNetwork(config.network, self.game) if config.network else None
-        self.agents: dict[str, Agent] = {}  # by name, all that it trains against or imitates
 
-    def network(self) -> nn.Module:
+    def network(self, weights: Arrays | None = None) -> nn.Module:
         """A new one. Checkpoints and `start_from` must have its names and shapes."""
-        if self.own_network:
-            return self.own_network()
-        return make_network(self.game, self.config.hidden)
+        game, own = self.game, self.own_network
+        network = own() if own else networks.make_network(game, self.config.hidden)
+        if self.config.method == "search":
+            networks.add_playout_networks(network, game)
+        return networks.load_weights(network, weights) if weights else network
 
-    def policy(self, learner: Learner, notes: dict[str, Any]) -> Policy:
-        sign = None if learner.sign == ANY else learner.sign
-        if not self.own_network:
-            return Policy(self.game.name, sign, learner.weights, notes)
-        return self.own_network.policy(load_weights(self.network(), learner.weights), sign, notes)
+    def policy(self, sign: str, weights: Arrays, notes: dict[str, Any] | None = None) -> Policy:
+        owner, notes = None if sign == ANY else sign, {"method": self.config.method} | (notes or {})
+        if self.own_network:
+            return self.own_network.policy(self.network(weights), owner, notes)
+        return Policy(self.game.name, owner, weights, notes)
+
+    def check_sound(self, learner: Learner) -> None:
+        limit = np.inf if self.own_network else LARGEST_WEIGHT
+        if not all((np.abs(array) < limit).all() for array in learner.weights.values()):
+            raise networks.DivergedError("its weights overflowed")
+        if not all(np.isfinite(array).all() for array in learner.optimiser.values()):
+            raise networks.DivergedError("its gradients overflowed")

@@ -1,4 +1,4 @@
-"""The torch side of `agents.network`, and moving a module and its optimiser to and from arrays."""
+"""The torch side of `search.forward`, and moving a module and its optimiser to and from arrays."""
 
 from itertools import pairwise
 
@@ -6,11 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from zodiac_env.agents.network import describe_actions
 from zodiac_env.core.game import Game
+from zodiac_env.search import rollout_policy
 from zodiac_env.search.oracle import HIDDEN as ORACLE_HIDDEN
 from zodiac_env.support.archive import Arrays
 from zodiac_env.support.errors import OptionError, ZodiacError
+from zodiac_env.training.features import describe_actions
 from zodiac_env.training.sparse import sparse_linear
 
 PADDING = 512  # torch prepares bfloat16 products anew for each shape, so rows come in blocks
@@ -35,7 +36,7 @@ class FlatNetwork(nn.Module):
 
 
 class PerActionNetwork(nn.Module):
-    """The same weights judge every legal action, beside a summary of the position."""
+    """The same weights score every legal action, beside a summary of the position."""
 
     def __init__(self, game: type[Game], hidden: list[int]) -> None:
         super().__init__()
@@ -63,7 +64,7 @@ class PerActionNetwork(nn.Module):
         logits[places] = scores[: len(places)].float()
         return logits.view(len(contexts), -1), self._values(contexts)
 
-    def judge_rows(self, contexts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def of_rows(self, contexts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
         """For the same number of actions in each position, which are described already."""
         return self._scores(rows, self._summaries(contexts)[:, None]), self._values(contexts)
 
@@ -95,8 +96,8 @@ class OracleNetwork(nn.Module):
         return self.value(hidden).squeeze(-1)
 
 
-class UnderstudyNetwork(nn.Module):
-    """The torch side of `search.understudy`."""
+class RolloutNetwork(nn.Module):
+    """The torch side of `search.rollout_policy`."""
 
     def __init__(self, classes: int, terms: int) -> None:
         super().__init__()
@@ -120,6 +121,15 @@ def make_network(game: Game, hidden: list[int]) -> nn.Module:
             nn.init.orthogonal_(layer.weight, gain)
             nn.init.zeros_(layer.bias)
     return network
+
+
+def add_playout_networks(network: nn.Module, game: Game) -> None:
+    """In a game that the search method learns by play-outs."""
+    if isinstance(network, PerActionNetwork):
+        network.start_gently()
+    if game.oracle_features and (quick := game.rollout_features):
+        network.add_module("oracle", OracleNetwork(game.oracle_features.features))
+        network.add_module(rollout_policy.NAME, RolloutNetwork(quick.classes, quick.terms))
 
 
 def usable_device(name: str) -> torch.device:
@@ -146,9 +156,7 @@ def weights_of(network: nn.Module) -> Arrays:
 
 
 def load_weights(network: nn.Module, weights: Arrays) -> nn.Module:
-    """A new learner has none, and keeps the network's own."""
-    if weights:
-        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     return network
 
 

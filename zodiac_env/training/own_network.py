@@ -43,14 +43,14 @@ class OwnNetwork:
     def policy(self, module: nn.Module, sign: str | None, notes: dict[str, Any]) -> Policy:
         from zodiac_env.agents.onnx.tracing import traced_policy
 
-        return traced_policy(module, self._game.name, sign, notes)
+        return traced_policy(module.eval(), self._game.name, sign, notes)
 
     def _tried(self) -> nn.Module:
         module, rows, size = self(), TRIAL_ROWS, self._game.observation.size
         if not isinstance(module, nn.Module) or not any(True for _ in module.parameters()):
             raise OptionError(f"network {self.name} must make a torch module that has parameters")
         try:
-            outputs = module(torch.zeros(rows, size))
+            outputs = module.eval()(torch.zeros(rows, size))
         except RuntimeError as error:
             raise OptionError(
                 f"network {self.name} fails on observations of shape (n, {size}): {error}"

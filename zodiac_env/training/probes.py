@@ -7,19 +7,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.policy import Policy, PolicyAgent
+from zodiac_env.agents.networked import NetworkAgent
+from zodiac_env.agents.policies import Policies
+from zodiac_env.agents.policy import Policy
 from zodiac_env.core.game import Game
 from zodiac_env.envs.seats import Seats
 from zodiac_env.evaluation import evaluate
 from zodiac_env.evaluation.seating import side_count
 from zodiac_env.executors.base import Executor, InProcess
-from zodiac_env.training.config import ANY
-from zodiac_env.training.learner import Learner
+from zodiac_env.training.checkpoint import Learner
+from zodiac_env.training.config import ANY, TrainConfig
+from zodiac_env.training.folder import MILESTONES
+from zodiac_env.training.history import steps_at
 from zodiac_env.training.references import load_agents
-from zodiac_env.training.run import MILESTONES, Run
-from zodiac_env.training.schedule import Stage, learning_signs
+from zodiac_env.training.run import Run
+from zodiac_env.training.schedule import Round, learning_signs
 
-ELDERS = 2  # the earlier milestones that a new one plays
+SNAPSHOTS = 2  # the earlier milestones that a new one plays
 WIDENING = 0.2  # the least gap between milestones, of the steps so far, so that they stay few
 
 
@@ -27,7 +31,7 @@ class _Task(NamedTuple):
     game: Game
     policy: Policy
     probes: dict[str, Agent]
-    elders: dict[int, Policy] | None  # by their steps; None unless this policy is a milestone
+    snapshots: dict[int, Policy] | None  # by their steps; None unless this policy is a milestone
     games: int
     seed: int
 
@@ -37,15 +41,12 @@ class Probes:
 
     def __init__(self, run: Run) -> None:
         self.run, self.config, self.game = run, run.config, run.model.game
-        self.agents = load_agents(self.config.probes)
-        for agent in self.agents.values():  # refuses one that cannot take the other seats
-            for sign in learning_signs(self.config):
-                Seats(self.game, 1, None if sign == ANY else sign, agent, backend="numpy")
+        self.agents = seated_agents(self.config.probes, self.config)
 
-    def take_due(self, stage: Stage | None, executor: Executor) -> list[Learner]:
+    def take_due(self, rounds: list[Round], executor: Executor) -> list[Learner]:
         """Add a row to the history of each learner that is due one, and return those."""
         state = self.run.state
-        learning = stage.signs if stage else []
+        learning = rounds[0].stage.signs if rounds else []
         due = [one for one in state.learners.values() if self._is_due(one, one.sign in learning)]
         tasks = [self._task(learner, learner.sign in learning) for learner in due]
         for index, found in (executor if len(tasks) > 1 else InProcess()).map(_measure, tasks):
@@ -60,26 +61,37 @@ class Probes:
         return due
 
     def _is_due(self, learner: Learner, goes_on: bool) -> bool:
-        last = learner.steps_at(learner.history[-1]) if learner.history else 0
+        if not (learner.history or learner.all_steps):  # so that any loss from the start shows
+            return True
+        last = steps_at(learner.history[-1]) if learner.history else 0
         every = self.config.probe_steps if goes_on else 1
         return learner.all_steps // every > last // every
 
     def _task(self, learner: Learner, goes_on: bool) -> _Task:
-        config, run, elders = self.config, self.run, None
-        kept = [learner.steps_at(row) for row in learner.history if "milestone" in row]
-        gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else 0
+        config, run, snapshots = self.config, self.run, None
+        kept = [steps_at(row) for row in learner.history if "milestone" in row]
+        gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else 1
         if config.milestone_steps and learner.all_steps >= max(kept, default=0) + gap:
-            names = {steps: f"{learner.sign}@{steps}" for steps in kept[-ELDERS:]}
-            elders = {steps: run.stored_policy(MILESTONES, name) for steps, name in names.items()}
+            names = {steps: f"{learner.sign}@{steps}" for steps in kept[-SNAPSHOTS:]}
+            snapshots = {steps: run.stored_policy(MILESTONES, name) for steps, name in names.items()}
         seed = int(np.random.default_rng([config.seed, learner.all_steps]).integers(2**31))
-        return _Task(self.game, run.policy(learner), self.agents, elders, config.probe_games, seed)
+        return _Task(self.game, run.policy(learner), self.agents, snapshots, config.probe_games, seed)
+
+
+def seated_agents(listed: list[Any], config: TrainConfig) -> dict[str, Agent]:
+    """By name. It refuses one that cannot take the seats beside a learner's."""
+    agents, game = load_agents(listed), config.make_game()
+    for agent in agents.values():
+        for sign in learning_signs(config):
+            Seats(game, 1, None if sign == ANY else sign, agent, backend="numpy")
+    return agents
 
 
 def _measure(task: _Task) -> dict[str, Any]:
     game, sides = task.game, side_count(task.game)
 
     def play(policy: Policy, opponent: Agent) -> Any:
-        agent = PolicyAgent("learner", [policy])
+        agent = _agent("learner", policy)
         return evaluate(
             game.name, agent, opponent, task.games, task.seed, reference=False, workers=1,
             **game.options,
@@ -94,13 +106,17 @@ def _measure(task: _Task) -> dict[str, Any]:
         row[f"truncated/{name}"] = result.truncations / result.games
     row = {key: round(value, 4) for key, value in row.items()}
 
-    if task.elders is not None:
+    if task.snapshots is not None:
         row["milestone"] = {}
-        for steps, elder in task.elders.items():
-            newer, older = (_fit_to_meet_itself(game, policy) for policy in (task.policy, elder))
-            scores = play(newer, PolicyAgent("elder", [older])).matches[0].played["score"]
+        for steps, snapshot in task.snapshots.items():
+            newer, older = (_fit_to_meet_itself(game, policy) for policy in (task.policy, snapshot))
+            scores = play(newer, _agent("snapshot", older)).matches[0].played["score"]
             row["milestone"][str(steps)] = scores.reshape(-1, sides).mean(axis=1).round(3).tolist()
     return row
+
+
+def _agent(name: str, policy: Policy) -> Agent:
+    return NetworkAgent(Policies(name, [policy]))
 
 
 def _fit_to_meet_itself(game: Game, policy: Policy) -> Policy:

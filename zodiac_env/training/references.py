@@ -8,10 +8,11 @@ from typing import Any
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.importing import REFERENCE
-from zodiac_env.agents.loading import GUIDED, load_agent, names_code
+from zodiac_env.agents.loading import is_built_in, load_agent, names_code, split_settings
 from zodiac_env.support.files import exists, user_path
 
 CODE_SETTINGS = ("network", "opponents", "probes", "teacher")  # may name code, or hold it
+NAMING_SETTINGS = (*CODE_SETTINGS, "start_from")
 
 
 def written(value: Any) -> Any:
@@ -31,13 +32,12 @@ def anchored(value: Any) -> Any:
         return [anchored(item) for item in value]
     if not isinstance(value, str) or not value:
         return value
-    text = value.strip()
-    if (guided := GUIDED.fullmatch(text)) and not exists(text):
-        return anchored(guided["guide"]) + text[guided.end("guide") :]
+    text = split_settings(value)[0]
+    settings = value.strip().removeprefix(text)
     if (code := REFERENCE.fullmatch(text)) and code["file"]:
-        return f"{_absolute(code['file'])}:{code['name']}"
-    if (exists(text) or exists(f"{text}.zip")) and not _is_built_in(text):
-        return _absolute(text)
+        return f"{_absolute(code['file'])}:{code['name']}{settings}"
+    if (exists(text) or exists(f"{text}.zip")) and not is_built_in(text):
+        return _absolute(text) + settings
     return value
 
 
@@ -67,8 +67,3 @@ def load_agents(listed: Iterable[Any]) -> dict[str, Agent]:
 
 def _absolute(path: str) -> str:
     return os.path.abspath(user_path(path))  # noqa: PTH100, since links stay as they are named
-
-
-def _is_built_in(text: str) -> bool:
-    """Such a name comes before a file that has it."""
-    return not re.search(r"[./\\]", text) and not names_code(f"{text.partition(':')[0]}:name")

@@ -1,110 +1,111 @@
-"""A run's folder: its config, checkpoint and policies, always left fit to resume."""
+"""A run in progress: its learners, where they come from, and the files that are made of them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import torch
 
 from zodiac_env.agents.policy import Policy
-from zodiac_env.agents.stored import POLICIES_FOLDER, load_policy_agent
-from zodiac_env.support.errors import ZodiacError, import_extra
-from zodiac_env.support.files import PathLike, own_files
-from zodiac_env.training.checkpoint import Checkpoint
-from zodiac_env.training.config import ANY, TrainConfig, plain_settings, read_settings
-from zodiac_env.training.learner import Learner
-from zodiac_env.training.references import CODE_SETTINGS
-
-if TYPE_CHECKING:
-    from zodiac_env.training.model import Model
-
-CONFIG, CHECKPOINT, LOCK = "config.toml", "checkpoint.npz", ".lock"
-POOL, MILESTONES = "pool", "milestones"
+from zodiac_env.agents.stored import POLICIES_FOLDER, read_policies
+from zodiac_env.search.forward import hidden_widths
+from zodiac_env.search.playouts import PREFIXES
+from zodiac_env.search.settings import POLICY_GRADIENT
+from zodiac_env.support.errors import OptionError, ParseError
+from zodiac_env.support.files import user_path
+from zodiac_env.support.identity import SELF_PLAY, Identity
+from zodiac_env.support.interrupts import uninterrupted
+from zodiac_env.training.checkpoint import Checkpoint, Learner
+from zodiac_env.training.config import ANY, TrainConfig
+from zodiac_env.training.folder import CHECKPOINT, CONFIG, POOL, read_run
+from zodiac_env.training.model import Model
+from zodiac_env.training.networks import misfit, weights_of
+from zodiac_env.training.starting import starting_policy
 
 
 @dataclass
 class Run:
     folder: Path
-    model: "Model"
-    state: Checkpoint = field(default_factory=Checkpoint)
+    model: Model
+    state: Checkpoint
 
     @property
     def config(self) -> TrainConfig:
         return self.model.config
 
+    @property
+    def itself(self) -> dict[str, Identity]:
+        """For `Learner.met`, after self-play."""
+        return {SELF_PLAY: [SELF_PLAY, *self.state.lineage]}
+
+    def first_learner(self, sign: str) -> Learner:
+        """With `start_from`, the run also inherits that policy's record."""
+        config, start_from = self.config, self.config.start_from
+        torch.manual_seed(config.seed)
+        fresh = weights_of(network := self.model.network())
+        if not start_from:
+            return Learner(sign, weights=fresh)
+        policy = starting_policy(start_from, config.game, sign)
+        weights = policy.weights
+        if config.network:  # an ONNX file plays a user's network, but cannot train it
+            if not user_path(start_from).is_dir():
+                raise OptionError(f"with a network of your own, start_from takes a run, not {start_from}")
+            weights = read_run(user_path(start_from))[1].learners[policy.sign or ANY].weights
+        # Only search has an oracle and a rollout policy, so they are dropped or made afresh.
+        aids = {k: weights.get(k, v) for k, v in fresh.items() if k.startswith(PREFIXES)}
+        weights = {k: v for k, v in weights.items() if not k.startswith(PREFIXES)} | aids
+        if fault := misfit(network, weights):
+            if not config.network and (widths := hidden_widths(weights)) not in ([], config.hidden):
+                raise OptionError(f"{start_from} has hidden={widths}, not {config.hidden}")
+            raise OptionError(f"{start_from} has another network than this run: {fault}")
+        self.state.lineage = list(dict.fromkeys(self.state.lineage + policy.identity[1:]))
+        return Learner(sign, weights=weights, met=policy.notes.get("met", {}))
+
+    def check_learners(self, signs: set[str]) -> None:
+        """Those of a checkpoint must suit the config, which may have been edited."""
+        file = self.folder / CHECKPOINT
+        for learner in self.state.learners.values():
+            if learner.sign not in signs:
+                raise ParseError(f"{file} trains {learner.sign}, unlike its {CONFIG}")
+            if fault := misfit(self.model.network(), learner.weights):
+                setting = "network" if self.config.network else f"hidden = {self.config.hidden}"
+                raise OptionError(
+                    f"{file} does not fit the {setting} of its {CONFIG}: {fault}. "
+                    "A resumed run cannot change its network."
+                )
+
     def policy(self, learner: Learner) -> Policy:
-        config, state = self.config, self.state
-        shared = state.learners.get(ANY, learner)
-        last = learner.history[-1] if learner.history else {}
+        config, shared = self.config, self.state.learners.get(ANY, learner)
         notes = {
-            "method": config.method,
             "steps": learner.steps,
             "shared_steps": 0 if learner.sign == shared.sign else shared.steps,
             "seed": config.seed,
-            "trained_against": learner.met,
-            "met": {name: known for name in learner.met if (known := state.fingerprints.get(name))},
-            "lineage": state.lineage,
+            "met": learner.met,
+            "lineage": self.state.lineage,
+            "search": POLICY_GRADIENT if config.method == "ppo" else {},
             "evaluation": {
                 key.removeprefix("score/"): {"games": config.probe_games, "score": score}
-                for key, score in last.items()
+                for row in learner.history[-1:]
+                for key, score in row.items()
                 if key.startswith("score/")
             },
-            "config": plain_settings(config),
+            "config": config.plain(),
         }
-        return self.model.policy(learner, notes)
+        return self.model.policy(learner.sign, learner.weights, notes)
 
     def file(self, subfolder: str, name: str) -> Path:
         return self.folder / subfolder / f"{name}.{'onnx' if self.config.network else 'npz'}"
 
     def stored_policy(self, subfolder: str, name: str) -> Policy:
-        return load_policy_agent(self.file(subfolder, name)).policies[0]
+        return read_policies(self.file(subfolder, name))[0]
 
+    @uninterrupted()
     def save(self) -> None:
         """The checkpoint is one file, written after the pool files it names and before all else."""
-        state = self.state
-        state.save(self.folder / CHECKPOINT, self.model.game)
-        everyone = [*state.learners.values(), *state.before.values()]
-        needed = {f"{learner.sign}@{age}" for learner in everyone for age in learner.past}
+        learners = self.state.learners.values()
+        self.state.save(self.folder / CHECKPOINT, self.model.game)
+        needed = {f"{learner.sign}@{age}" for learner in learners for age in learner.past}
         for file in (self.folder / POOL).glob(self.file(POOL, "[!.]*@*").name):
             if file.stem not in needed:
                 file.unlink()
-        for learner in state.learners.values():
-            if learner.weights:
-                self.policy(learner).save(self.file(POLICIES_FOLDER, learner.sign))
-
-
-def read_run(folder: Path) -> tuple[TrainConfig, Checkpoint]:
-    """To look at, and not to go on with: the code that its config names is never loaded."""
-    require_run(folder, "no run")
-    config = TrainConfig.from_settings(read_settings(folder / CONFIG, CODE_SETTINGS))
-    if not (folder / CHECKPOINT).exists():
-        return config, Checkpoint()
-    return config, Checkpoint.load(folder / CHECKPOINT, config.make_game())
-
-
-def require_run(folder: Path, problem: str) -> None:
-    if not (folder / CONFIG).is_file():
-        raise ZodiacError(f"there is {problem} in {folder}: it has no {CONFIG}")
-
-
-def require_unused(folder: PathLike) -> None:
-    place = Path(folder)
-    if place.is_file() or own_files(place):
-        raise ZodiacError(f"{folder} is not empty: choose another folder, or go on with --resume")
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, however that happens."""
-    filelock = import_extra("filelock", "train")
-    lock = filelock.FileLock(folder / LOCK)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise ZodiacError(f"another process is training in {folder}") from None
-    try:
-        for leftover in folder.rglob(".*.partial"):
-            leftover.unlink()
-        yield
-    finally:
-        lock.release()
+        for learner in learners if self.state.has_trained else ():
+            self.policy(learner).save(self.file(POLICIES_FOLDER, learner.sign))

@@ -3,32 +3,40 @@
 import contextlib
 
 from zodiac_env.agents.loading import load_agent, names_code
-from zodiac_env.agents.policy import Policy, PolicyAgent
+from zodiac_env.agents.policies import Policies
+from zodiac_env.agents.policy import Policy
+from zodiac_env.registry import make_game
+from zodiac_env.search.forward import hidden_widths
 from zodiac_env.support.errors import OptionError, ZodiacError
 
 
-def starting_policy(start_from: str, game: str, sign: str) -> Policy:
-    """That of the sign, or else the one for any sign, or else the first."""
-    agent = None if names_code(start_from) else load_agent(start_from)
-    agent = getattr(agent, "guide", agent)
-    if not isinstance(agent, PolicyAgent):
+def starting_policies(start_from: str, game: str) -> dict[str | None, Policy]:
+    """By sign."""
+    network = None if names_code(start_from) else getattr(load_agent(start_from), "network", None)
+    if not isinstance(network, Policies):
         raise OptionError(
             f"start_from takes a policy of this trainer, and {start_from} is another kind of "
-            f"agent: to learn from it with PPO, set teacher={start_from} and playouts=0"
+            f'agent: to learn from it, set method="ppo" and teacher={start_from}'
         )
-    own = [policy for policy in agent.policies if policy.game == game]
-    if not own:
-        raise OptionError(f"{start_from} plays {agent.policies[0].game}, not {game}")
-    return max(own, key=lambda policy: (policy.sign == sign, policy.sign is None))
+    return {policy.sign: policy for policy in network.of(make_game(game, {}))}
 
 
-def widths_of(policy: Policy) -> list[int]:
-    weights = policy.weights
-    return [len(weights[f"layers.{i}.bias"]) for i in range(8) if f"layers.{i}.bias" in weights]
+def starting_policy(start_from: str, game: str, sign: str) -> Policy:
+    """That of the sign, or else the one for any sign, or else the only one.
+
+    A learner for any sign may start from any sign's.
+    """
+    policies = starting_policies(start_from, game)
+    if found := policies.get(sign) or policies.get(None):
+        return found
+    if len(policies) > 1 and sign != "any":
+        own = ", ".join(map(str, policies))
+        raise OptionError(f"{start_from} has policies for {own}, and none for {sign}: name a file")
+    return next(iter(policies.values()))
 
 
 def hidden_of(start_from: str, game: str) -> list[int]:
     """Empty if it cannot be loaded yet: training will say why."""
     with contextlib.suppress(ZodiacError):
-        return widths_of(starting_policy(start_from, game, ""))
+        return hidden_widths(starting_policy(start_from, game, "any").weights)
     return []

@@ -7,6 +7,7 @@ import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
+from zodiac_env.search import network as search
 from zodiac_env.training.networks import DivergedError
 
 ILLEGAL = -1e9  # finite, so that entropy needs no special case for masked actions
@@ -28,7 +29,7 @@ class LeanPolicy(MaskableActorCriticPolicy):
         self.network = self._given.pop()
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
 
-    def judge(self, observations: Tensor, masks: Any = None) -> tuple[Tensor, Tensor]:
+    def _outputs(self, observations: Tensor, masks: Any = None) -> tuple[Tensor, Tensor]:
         """Log probabilities and values."""
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._half_precision):
             logits, values = self.network(observations)
@@ -43,26 +44,20 @@ class LeanPolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        log_probabilities, values = self.judge(obs, action_masks)
-        if deterministic:
-            actions = log_probabilities.argmax(1, keepdim=True)
-        else:
-            totals = _probabilities(log_probabilities).cumsum(1)
-            drawn = (1 - torch.rand_like(values)) * totals[:, -1:]
-            actions = torch.searchsorted(totals, drawn)
-        return actions[:, 0], values, log_probabilities.gather(1, actions)[:, 0]
+        log_probabilities, values = self._outputs(obs, action_masks)
+        known = log_probabilities.detach().cpu().numpy()
+        legal = np.where(True if action_masks is None else action_masks, known, search.ILLEGAL)
+        keys = torch.randint(2**62, (len(known),)).numpy()
+        actions = torch.as_tensor(search.sample(legal, not deterministic, keys), device=self.device)
+        return actions, values, log_probabilities.gather(1, actions[:, None])[:, 0]
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        log_probabilities, values = self.judge(obs, action_masks)
-        entropy = -(_probabilities(log_probabilities) * log_probabilities).sum(1)
+        log_probabilities, values = self._outputs(obs, action_masks)
+        # `exp` of very low numbers takes a slow path, which softmax's own kernel avoids.
+        entropy = -(log_probabilities.softmax(1) * log_probabilities).sum(1)
         return values, log_probabilities.gather(1, actions[:, None])[:, 0], entropy
 
     def predict_values(self, obs: Any) -> Tensor:
-        return self.judge(obs)[1]
-
-
-def _probabilities(log_probabilities: Tensor) -> Tensor:
-    """`exp` of very low numbers takes a slow path, which softmax's own kernel avoids."""
-    return log_probabilities.softmax(1)
+        return self._outputs(obs)[1]

@@ -1,19 +1,18 @@
 """Whom a learner plays in a round: most often those that it still loses to."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.identity import SELF_PLAY
-from zodiac_env.agents.loading import load_agent
-from zodiac_env.agents.policy import Policy, PolicyAgent
-from zodiac_env.core.game import Game
-from zodiac_env.training.config import ANY
-from zodiac_env.training.learner import Learner
-from zodiac_env.training.run import POOL, Run
+from zodiac_env.agents.networked import NetworkAgent
+from zodiac_env.agents.policies import Policies
+from zodiac_env.agents.policy import Policy
+from zodiac_env.training.checkpoint import Learner
+from zodiac_env.training.folder import POOL
+from zodiac_env.training.run import Run
 
 RIVALS = 3  # from the pool in one round; each costs a network call for every step
 FLOOR = 0.03  # keeps beaten opponents in the mix, so that they stay beaten
@@ -25,7 +24,6 @@ class Draw:
     agents: list[Agent]
     weights: list[float]
     partner: Agent | None
-    met: list[str]  # for reports: the scripted agents' names, and "self-play" for the pool
 
 
 def sign_of(member: str) -> str:
@@ -34,83 +32,70 @@ def sign_of(member: str) -> str:
 
 
 class Pool:
-    """The current and past policies of a stage's learners, as they were when this round began."""
+    """The current policies of a stage's learners, and their snapshots."""
 
-    def __init__(self, run: Run, signs: list[str], rounds: int) -> None:
-        state = run.state
-        ahead = {sign: one for sign, one in state.before.items() if one.rounds == rounds}
-        self._run, self._learners = run, state.learners | ahead
-        trained = [self._learners[sign] for sign in signs if self._learners[sign].weights]
-        self.members = [f"{one.sign}@{age}" for one in trained for age in ("current", *one.past)]
-        self.load = functools.cache(self._load)
+    def __init__(self, run: Run, learners: list[Learner]) -> None:
+        self._run, self._game = run, run.model.game
+        self._learners = {learner.sign: learner for learner in learners}
+        self.members = [f"{one.sign}@{age}" for one in learners for age in ("current", *one.past)]
+        self._current = [f"{sign}@current" for sign in self._learners]
+        # Where no sign sits twice, so few cannot fill a table as themselves, and play every sign.
+        self._any_sign = len(learners) < (self._game.players if self._game.distinct_signs else 2)
+        self._policy = functools.cache(self._load)
+
+    def draw(
+        self, learner: Learner, others: list[Agent], self_play: float, rng: np.random.Generator
+    ) -> Draw:
+        """Without `others`, all games are against the pool."""
+
+        def shares(names: list[str]) -> np.ndarray:
+            priorities = np.array([learner.failures.get(name, 0.5) + FLOOR for name in names])
+            return priorities / priorities.sum()
+
+        game, share = self._game, self_play if others else 1
+        excluded = learner.sign if game.distinct_signs and not self._any_sign else None
+        members = [member for member in self.members if sign_of(member) != excluded]
+        count = min(RIVALS, len(members)) if share else 0
+        names = rng.choice(members, count, replace=False, p=shares(members)).tolist()
+        rivals = []
+        for name in names:
+            # In a team game, or with fixed signs, other signs' policies take the other seats.
+            team = [m for m in self._current if sign_of(m) not in (sign_of(name), excluded)]
+            seats = len(team) if game.signs else (game.players - 2) * game.distinct_signs
+            rivals.append(self._agent(name, [name, *rng.permutation(team).tolist()[:seats]]))
+        others = others if share < 1 else []
+        weights = [*shares([one.name for one in others]) * (1 - share), *shares(names) * share]
+        partner = self._agent("partner", self._current) if game.distinct_signs else None
+        return Draw([*others, *rivals], weights, partner)
+
+    def successor(self, member: str) -> Agent | None:
+        """To finish an earlier round's game. A snapshot that has left gives way to its learner."""
+        if sign_of(member) not in self._learners or "@" not in member:
+            return None
+        own = member if member in self.members else f"{sign_of(member)}@current"
+        return self._agent(own, [own, *self._current * bool(self._game.distinct_signs or self._game.signs)])
+
+    def _agent(self, name: str, members: list[str]) -> Agent:
+        return NetworkAgent(Policies(name, list(map(self._policy, members))), temperature=1)
 
     def _load(self, member: str) -> Policy:
-        if member.endswith("@current"):
-            return self._run.model.policy(self._learners[sign_of(member)], {})
-        return self._run.stored_policy(POOL, member)
-
-    def rival(self, member: str) -> Agent:
-        """To finish an earlier round's game. One that has left the pool gives way to its heir."""
-        if sign_of(member) not in self._learners:  # an agent whose file has moved
-            return load_agent("random")
-        own = member if member in self.members else f"{sign_of(member)}@current"
-        team = self._run.model.game.distinct_signs
-        others = [m for m in self.members if team and m.endswith("@current")]
-        return PolicyAgent(own, [self.load(m) for m in (own, *others)], sample=True)
+        sign = sign_of(member)
+        if member in self._current:
+            policy = self._run.model.policy(sign, self._learners[sign].weights)
+        else:
+            policy = self._run.stored_policy(POOL, member)
+        return replace(policy, sign=None) if self._any_sign else policy
 
 
-def with_snapshot(run: Run, learner: Learner) -> Learner:
-    """When the pool is full, the policy closest in age to its elder leaves it."""
+def with_snapshot(run: Run, learner: Learner, pool_size: int) -> Learner:
+    """When the pool is full, the snapshot closest in age to the one before it leaves."""
+    run.model.check_sound(learner)
     run.policy(learner).save(run.file(POOL, f"{learner.sign}@{learner.steps}"))
     past = [*learner.past, learner.steps]
-    if len(past) > run.config.pool_size:
-        gaps = {age: age - elder for elder, age in zip([0, *past], past[:-1], strict=False)}
+    if len(past) > pool_size:
+        gaps = {age: age - earlier for earlier, age in zip([0, *past], past[:-1], strict=False)}
         past.remove(min(gaps, key=gaps.__getitem__, default=past[0]))
     return replace(learner, past=past)
-
-
-def draw_opponents(
-    game: Game,
-    sign: str,
-    scripted: list[Agent],
-    members: list[str],
-    load: Callable[[str], Policy],
-    failures: Mapping[str, float],
-    self_play: float,
-    rng: np.random.Generator,
-) -> Draw:
-    """`failures` has, by opponent, the share of games that the learner did not win."""
-
-    def shares(names: list[str]) -> np.ndarray:
-        priorities = np.array([failures.get(name, 0.5) + FLOOR for name in names])
-        return priorities / priorities.sum()
-
-    # A team game has no sign twice, so a rival needs other signs' policies for the other seats.
-    shared = [member for member in members if sign_of(member) == ANY]
-    if game.distinct_signs:
-        members = [member for member in members if sign_of(member) != sign or sign == ANY]
-        if len({sign_of(member) for member in members}) < game.players - 1:
-            members = shared
-    current = [m for m in members if m.endswith("@current") and game.distinct_signs]
-
-    rivals: list[Agent] = []
-    if members and (self_play or not scripted):
-        count = min(RIVALS, len(members))
-        for name in rng.choice(members, count, replace=False, p=shares(members)).tolist():
-            others = [m for m in rng.permutation(current) if sign_of(m) != sign_of(name)]
-            policies = [load(member) for member in (name, *others[: game.players - 2])]
-            rivals.append(PolicyAgent(name, policies, sample=True))
-    if not scripted and not rivals:  # a new learner has no past to play yet
-        scripted = [load_agent("random")]
-    partner = PolicyAgent("partner", [load(m) for m in current], sample=True) if current else None
-
-    pool_share = self_play if scripted and rivals else float(bool(rivals))
-    weights = [
-        *(shares([agent.name for agent in scripted]) * (1 - pool_share)).tolist(),
-        *(shares([agent.name for agent in rivals]) * pool_share).tolist(),
-    ]
-    met = [agent.name for agent in scripted] + [SELF_PLAY] * bool(rivals or partner)
-    return Draw(scripted + rivals, weights, partner, met)
 
 
 def noted_results(

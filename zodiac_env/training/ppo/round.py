@@ -1,6 +1,5 @@
 """One round of one learner's training: a task that needs nothing but its arguments."""
 
-import copy
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -12,14 +11,11 @@ from stable_baselines3.common.logger import Logger
 from threadpoolctl import threadpool_limits
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.envs.seats import Seats
 from zodiac_env.training import networks
-from zodiac_env.training.config import ANY, TrainConfig
-from zodiac_env.training.learner import Learner
-from zodiac_env.training.own_network import OwnNetwork
-from zodiac_env.training.ppo.imitation import Lesson, copying, take_lessons
-from zodiac_env.training.ppo.playouts import playing_out
+from zodiac_env.training.checkpoint import Learner
+from zodiac_env.training.config import ANY, PPOConfig
+from zodiac_env.training.model import Model
 from zodiac_env.training.ppo.policy import LeanPolicy
 from zodiac_env.training.ppo.pool import Draw
 from zodiac_env.training.ppo.sparring import SparringEnv
@@ -29,12 +25,11 @@ NEVER = 2**62  # as SB3's log interval, which leaves its figures in the logger f
 
 @dataclass(frozen=True)
 class Task:
-    config: TrainConfig
+    config: PPOConfig
+    model: Model
     learner: Learner
-    own_network: OwnNetwork | None
     draw: Draw  # whom it plays in new games
     facing: list[Agent]  # and in those that it has begun
-    teacher: Agent | None  # while it imitates
     steps: int
     learning_rates: tuple[float, float]  # at the start and end of this round
     seed: int
@@ -45,6 +40,7 @@ class Task:
 class Outcome:
     learned: dict[str, Any]  # the learner's new fields
     steps: int
+    met: set[str]  # opponents and partner
     results: dict[str, np.ndarray]  # by opponent: wins, losses and other ends
     figures: dict[str, float]  # for TensorBoard
 
@@ -53,7 +49,7 @@ def run_round(task: Task) -> Outcome:
     config, learner, started = task.config, task.learner, time.perf_counter()
     torch.set_num_threads(task.threads)
     sign = None if learner.sign == ANY else learner.sign
-    seats = Seats(config.make_game(), config.envs, sign, "random")
+    seats = Seats(task.model.game, config.envs, sign, "random")
     seats.set_opponent(task.draw.agents, task.draw.weights)
     seats.partner = task.draw.partner
     env = SparringEnv(seats, config, learner.games, task.facing)
@@ -63,11 +59,7 @@ def run_round(task: Task) -> Outcome:
 
     # NumPy's threads would fight torch's over the same cores.
     with threadpool_limits(1, "blas"):
-        if task.teacher:
-            lesson = _lesson(task.teacher, config.playouts, task.seed)
-            steps = take_lessons(policy, env, lesson, task.steps, task.learning_rates)
-        else:
-            steps = model.learn(task.steps, log_interval=NEVER).num_timesteps
+        steps = model.learn(task.steps, log_interval=NEVER).num_timesteps
 
     games, facing = env.unfinished()
     learned = {
@@ -78,16 +70,8 @@ def run_round(task: Task) -> Outcome:
     }
     figures = {key: float(value) for key, value in model.logger.name_to_value.items()}
     figures["time/steps_per_second"] = steps / (time.perf_counter() - started)
-    return Outcome(learned, steps, env.results(), figures)
-
-
-def _lesson(teacher: Agent, playouts: int, seed: int) -> Lesson:
-    teacher = copy.copy(teacher)
-    teacher.reseed(seed)
-    if not playouts:
-        return copying(teacher)
-    assert isinstance(teacher, ScriptedAgent)
-    return playing_out(teacher, playouts, seed)
+    met = {agent.name for agent in (*task.draw.agents, task.draw.partner) if agent}
+    return Outcome(learned, steps, met, env.results(), figures)
 
 
 def minibatch_size(wanted: int, rollout_steps: int) -> int:
@@ -100,11 +84,7 @@ def minibatch_size(wanted: int, rollout_steps: int) -> int:
 
 def _model(task: Task, env: SparringEnv) -> MaskablePPO:
     config, (first, last) = task.config, task.learning_rates
-
-    torch.manual_seed(task.seed)
-    own, game = task.own_network, env.seats.game
-    network = own() if own else networks.make_network(game, config.hidden)
-    networks.load_weights(network, task.learner.weights)
+    network = task.model.network(task.learner.weights)
     model = MaskablePPO(
         LeanPolicy,
         env,

@@ -10,7 +10,7 @@ from zodiac_env.core.game import leads
 from zodiac_env.envs.sb3 import SB3Env
 from zodiac_env.envs.seats import Seats
 from zodiac_env.support.archive import Arrays
-from zodiac_env.training.config import TrainConfig
+from zodiac_env.training.config import PPOConfig
 from zodiac_env.training.stored_games import restore_games, stored_games
 
 WIN, LOSS, OTHER = range(3)
@@ -26,7 +26,7 @@ class SparringEnv(SB3Env):
     def __init__(
         self,
         seats: Seats,
-        config: TrainConfig,
+        config: PPOConfig,
         games: Arrays | None = None,
         facing: Sequence[Agent] = (),
     ) -> None:

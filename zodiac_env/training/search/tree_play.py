@@ -1,22 +1,28 @@
 """Self-play by Gumbel search, which makes a better policy and value for each position."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from zodiac_env.agents.guides import Guide
-from zodiac_env.agents.policy import PolicyAgent
-from zodiac_env.search.guided import make_plan, search
+from zodiac_env.search.mcts import rivals_share, tree_search
+from zodiac_env.search.settings import Settings
+from zodiac_env.search.simulation import Found
 from zodiac_env.search.tree import DISCOUNT, OPEN
-from zodiac_env.training.search.tables import Played, Table, Task
+from zodiac_env.training.search.actors import Actor, Played, Task
 
+C_PUCT = 1.25  # more than in play, as these searches are to learn from
 # A byte holds a probability's square root from 1 up, and 0 for an action that is not legal.
 ROOT_STEPS = 254
 
 
-def play_table(task: Task) -> Played:
-    game, table = task.game, Table(task)
-    batch, sides, games = table.batch, np.array(game.sides), np.arange(task.games)
-    guide = Guide(PolicyAgent("learner", [task.policy]), game)
-    networks, plan = guide.for_tree(game), make_plan(game, task.simulations, learning=True)
+def _searched(actor: Actor) -> Found:
+    settings = Settings(actor.task.simulations, C_PUCT, root_noise=1, root="gumbel")
+    return tree_search(actor.batch, actor.network, settings, actor.keys())[0]
+
+
+def play(task: Task, improve: Callable[[Actor], Found] = _searched) -> Played:
+    game, actor = task.game, Actor(task)
+    batch, sides, games = actor.batch, np.array(game.sides), np.arange(task.games)
     shape = task.steps, task.games
     observations = np.empty((*shape, game.observation.size), np.uint8)
     policies = np.empty((*shape, game.actions), np.uint8)
@@ -24,17 +30,17 @@ def play_table(task: Task) -> Played:
     trust = np.empty(shape, np.float32)  # in what follows a position, beside its own search
 
     for step in range(task.steps):
-        found, _ = search(game, networks, plan, batch.raw, table.keys())
+        found = improve(actor)
         batch.observe(out=observations[step])
-        policies[step] = (np.sqrt(found.policies) * ROOT_STEPS + 1.5) * batch.action_mask()
+        policies[step] = (np.sqrt(found.policy) * ROOT_STEPS + 1.5) * batch.action_mask()
         values[step], seats = found.values, batch.seat
-        strayed = table.step(found.actions)
+        strayed = actor.step(found.actions)
         trust[step] = task.td_lambda * (~strayed & (found.proofs == OPEN))
         if (done := batch.done).any():
             results[step] = batch.outcomes[games, seats]
         same_side = sides[batch.seat] == sides[seats]
-        onward[step] = DISCOUNT * np.where(same_side, 1, plan["rivals_share"]) * ~done
-        table.replace_finished()
+        onward[step] = DISCOUNT * np.where(same_side, 1, rivals_share(game)) * ~done
+        actor.replace_finished()
 
     for step in reversed(range(task.steps - 1)):  # TD(lambda); the last search stands for the rest
         later = results[step] + onward[step] * values[step + 1]
@@ -44,4 +50,4 @@ def play_table(task: Task) -> Played:
         "policies": policies,
         "values": values,
     }
-    return table.played({key: rows.reshape(-1, *rows.shape[2:]) for key, rows in examples.items()})
+    return actor.played({key: rows.reshape(-1, *rows.shape[2:]) for key, rows in examples.items()})

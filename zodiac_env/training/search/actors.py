@@ -1,9 +1,11 @@
-"""A table is a few games that go on from round to round. One task plays one table for a while."""
+"""An actor plays a few games that go on from round to round. One task runs one for a while."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from zodiac_env.agents.base import Agent
+from zodiac_env.agents.policies import Policies
 from zodiac_env.agents.policy import Policy
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
@@ -18,7 +20,8 @@ SIGNED_SHARE = 0.25  # of the games of a policy for any sign, where signs are op
 class Task(NamedTuple):
     game: Game
     policy: Policy  # which plays every seat; its sign holds one of them
-    playout_weights: Arrays  # the oracle's and the understudy's, in a game that has them
+    playout_weights: Arrays  # the oracle's and the rollout policy's, in a game that has them
+    teacher: Agent | None
     states: np.ndarray | None  # of the games in progress
     games: int
     steps: int  # in each game
@@ -36,9 +39,10 @@ class Played(NamedTuple):
     truncated: int
 
 
-class Table:
+class Actor:
     def __init__(self, task: Task) -> None:
         self.task, self.rng = task, np.random.default_rng(task.seed)
+        self.network = Policies("learner", [task.policy])
         self.finished = self.truncated = 0
         if task.states is not None:
             self.batch = Batch(task.game, task.states.copy(), "numba", 1)
@@ -50,8 +54,8 @@ class Table:
                 self.batch.step(self.batch.random_actions(), ages > age)
                 self._start(self.batch.done)
 
-    def keys(self) -> np.ndarray:
-        return self.rng.integers(2**62, size=len(self.batch))
+    def keys(self, count: int | None = None) -> np.ndarray:
+        return self.rng.integers(2**62, size=count or len(self.batch))
 
     def step(self, actions: np.ndarray) -> np.ndarray:
         """Play these, but for a few random ones, which show the networks what mistakes lead to.

@@ -1,0 +1,74 @@
+"""A learner's network in torch, and its gradient steps on batches of examples."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from zodiac_env.support.archive import Arrays
+from zodiac_env.training import networks
+from zodiac_env.training.checkpoint import Learner
+from zodiac_env.training.config import SearchConfig
+from zodiac_env.training.method import Figures
+from zodiac_env.training.model import Model
+from zodiac_env.training.optimisers import OPTIMISERS
+from zodiac_env.training.search.losses import oracle_losses, playout_losses, tree_losses
+
+WARM_UP = 20  # updates over which a new optimiser's rate rises
+
+
+class Updater:
+    def __init__(self, model: Model, config: SearchConfig, learner: Learner) -> None:
+        self.config, self.device = config, networks.usable_device(config.device)
+        self.network = model.network(learner.weights).to(self.device)
+        self._squashed = model.config.method == "search" and not model.own_network
+        self.optimiser = OPTIMISERS[config.optimiser](
+            self.network.parameters(), betas=(0.9, 0.99), weight_decay=config.weight_decay
+        )
+        networks.load_moments(self.optimiser, self.network, learner.optimiser)
+        layout = model.game.observation
+        zero, one = layout.floats(np.repeat([[0], [1]], layout.size, axis=1))
+        self._zero, self._unit = (torch.tensor(a, device=self.device) for a in (zero, one - zero))
+
+    def learn(self, batch: Callable[[], Arrays], rates: np.ndarray) -> Figures:
+        """One update at each of the rates."""
+        totals: dict[str, Tensor] = {}
+        for rate in rates:
+            updates = 1 + next((int(state["step"]) for state in self.optimiser.state.values()), 0)
+            self.optimiser.param_groups[0]["lr"] = float(rate) * min(1, updates / WARM_UP)
+            losses = self._losses(batch())
+            self.optimiser.zero_grad()
+            torch.stack([*losses.values()]).sum().backward()
+            self.optimiser.step()
+            totals = {key: totals.get(key, 0) + loss.detach() for key, loss in losses.items()}
+        figures = {f"train/{key}_loss": float(total) / len(rates) for key, total in totals.items()}
+        if not np.isfinite([*figures.values()]).all():
+            raise networks.DivergedError("its loss overflowed")
+        return figures | {"train/learning_rate": float(rates[-1])}
+
+    def learned(self) -> dict[str, Arrays]:
+        moments = networks.moments_of(self.optimiser, self.network)
+        return {"weights": networks.weights_of(self.network), "optimiser": moments}
+
+    def _losses(self, arrays: Arrays) -> dict[str, Tensor]:
+        examples = {key: torch.as_tensor(rows, device=self.device) for key, rows in arrays.items()}
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.config.bfloat16):
+            logits, values = self._outputs(examples)
+        logits, values = logits.float(), values.float().ravel()
+        values = values.tanh() if self._squashed else values
+        if "policies" in examples:
+            return tree_losses(logits, values, examples)
+        aids = oracle_losses(self.network, logits, examples) if "seats" in examples else {}
+        return playout_losses(logits, values, examples) | aids
+
+    def _outputs(self, examples: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """Logits, only of the tried actions where some were tried, and values."""
+        if "rows" in examples:
+            assert isinstance(self.network, networks.PerActionNetwork)
+            return self.network.of_rows(examples["contexts"].float(), examples["rows"].float())
+        observations = examples["observations"].float().mul_(self._unit).add_(self._zero)
+        logits, values = self.network(observations)
+        if "actions" in examples:
+            logits = logits.gather(1, examples["actions"].long())
+        return logits, values
