@@ -5,8 +5,6 @@ import tempfile
 import numpy as np
 
 from zodiac_env import load_agent, make_batch, timing
-from zodiac_env.agents.guides import Guide
-from zodiac_env.search.guided import make_plan, search
 from zodiac_env.search.tree import OPEN
 from zodiac_env.training import TrainConfig, train
 
@@ -16,9 +14,7 @@ PEER_BATCHES = (64, 256, 1024)
 
 def search_workload() -> timing.Workload:
     """Positions that the search proves are left out, since it stops early in them."""
-    config = TrainConfig(
-        "clash", method="search", hidden=HIDDEN, steps=50_000, probes=[], workers=1
-    )
+    config = TrainConfig("clash", hidden=HIDDEN, steps=50_000, probes=[], workers=1)
     with tempfile.TemporaryDirectory() as out:
         train(config, out, quiet=True)
         agent = load_agent(out)
@@ -26,13 +22,12 @@ def search_workload() -> timing.Workload:
     for step in range(40):
         batch.step(agent.act_batch(batch), keys % 40 > step)
         batch.reset(batch.done)
-    game = batch.game
-    networks, plan = Guide(agent, game).for_tree(game), make_plan(game, SIMULATIONS, learning=True)
-    is_open = search(game, networks, plan, batch.raw, keys)[0].proofs == OPEN
-    roots, keys = batch.raw[is_open], keys[is_open]
+    searcher = load_agent(agent, simulations=SIMULATIONS, root="gumbel", c_puct=1.25, root_noise=1)
+    found = searcher.search(batch)
+    roots = batch.take((found.proofs == OPEN) & found.visits.any(axis=1))
 
     def play() -> int:
-        search(game, networks, plan, roots, keys)
+        searcher.search(roots)
         return len(roots) * SIMULATIONS
 
     return play

@@ -4,6 +4,8 @@ import pytest
 from tests.agents.games import under_way
 from zodiac_env import evaluate, load_agent
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("options", [{}, {"players": 4}, {"strategic": True}])
 def test_it_beats_a_clash_searcher_that_it_never_met(options):
@@ -18,7 +20,7 @@ def test_it_is_above_par_in_astrocards(options):
 
 
 def test_no_scripted_agent_took_part():
-    assert load_agent("champion").trained_against == ["self-play"]
+    assert all([*p.notes["met"]] == ["self-play"] for p in load_agent("champion").network.policies)
 
 
 @pytest.mark.parametrize("name", ["champion:0", "champion:8", "champion"])

@@ -9,25 +9,24 @@ import pytest
 
 from tests.agents.games import mean_result, under_way
 from zodiac_env import load_agent
-from zodiac_env.agents.base import Agent
+from zodiac_env.agents.searching import SearchAgent
+from zodiac_env.search.network import Network
+
+pytestmark = pytest.mark.slow
 
 
-class ThroughPython(Agent):
-    def __init__(self, agent):
-        super().__init__("through Python")
-        self.agent = agent
+class ThroughPython(Network):
+    def __init__(self, network):
+        self.name, self.network = "through Python", network
 
-    def choose(self, batch, rows, keys):
-        raise AssertionError("a guide only judges")
-
-    def predict(self, batch):
-        return self.agent.predict(batch)
+    def __call__(self, batch):
+        return self.network(batch)
 
 
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
-def test_both_kinds_of_guide_grow_the_same_tree(game):
-    batch, network = under_way(game, 6, 9), load_agent("pretrained")
-    inside, outside = (load_agent(g, simulations=12) for g in (network, ThroughPython(network)))
+def test_a_network_called_from_python_grows_the_same_tree(game):
+    batch, inside = under_way(game, 6, 9), load_agent("pretrained+mcts:12")
+    outside = SearchAgent(ThroughPython(inside.network), vars(inside.settings(batch.game)))
     for row in range(len(batch)):
         ours, theirs = (agent.analyse(batch.take(row))[0] for agent in (inside, outside))
         assert (ours.action, ours.visits) == (theirs.action, theirs.visits)

@@ -12,9 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.agents.games import under_way
-from zodiac_env import SIGNS, ParseError, load_agent, make_batch
-from zodiac_env.agents.policy import Policy, PolicyAgent, load_policy
-from zodiac_env.agents.pretrained import WEIGHTS
+from zodiac_env import SIGNS, ParseError, ZodiacError, load_agent, make_batch
+from zodiac_env.agents import shipped
+from zodiac_env.agents.networked import NetworkAgent
+from zodiac_env.agents.policies import Policies
+from zodiac_env.agents.policy import Policy, load_policy
 from zodiac_env.support import archive
 
 SAMPLE = Path(__file__).parents[1] / "samples/run-v1/policies/leo.npz"
@@ -33,11 +35,25 @@ def test_each_seat_is_played_by_its_signs_policy():
     batch = make_batch("clash", 100, seed=0)
     signs = [SIGNS[sign] for sign in batch.signs[np.arange(100), batch.seat]]
     expected = [{"leo": 60, "virgo": 61}.get(sign, 62) for sign in signs]
-    assert PolicyAgent("three", policies).act_batch(batch).tolist() == expected
+    assert NetworkAgent(Policies("three", policies)).act_batch(batch).tolist() == expected
+
+
+def test_a_folder_refuses_a_sign_that_it_has_no_policy_for(tmp_path):
+    for sign in ("leo", "virgo"):
+        favouring(sign, {}).save(tmp_path / f"{sign}.npz")
+    batch = make_batch("clash", 8, seed=0, signs=["leo", "aries"])
+    assert load_agent(tmp_path / "leo.npz").act_batch(batch).all()
+    for agent in (load_agent(tmp_path), load_agent(tmp_path, simulations=4)):
+        assert agent.act_batch(batch, batch.seat == 0).any()
+        with pytest.raises(ZodiacError, match="has policies for leo, virgo, and none for aries"):
+            agent.act_batch(batch)
 
 
 def test_a_sampling_agent_follows_its_probabilities():
-    agent = PolicyAgent("spins", [favouring(None, {60: 20, 61: 20 + np.log(3)})], sample=True)
+    others = {action: -20 for action in range(304) if action not in (60, 61)}
+    agent = NetworkAgent(
+        Policies("spins", [favouring(None, {60: 1, 61: 1 + np.log(3)} | others)]), 0, 1
+    )
     batch = make_batch("clash", 4000, seed=0)
     assert (agent.act_batch(batch) == 61).mean() == pytest.approx(0.75, abs=0.03)
     assert agent.predict(batch)[0][:, 61] == pytest.approx(0.75, abs=1e-3)
@@ -70,7 +86,9 @@ def test_a_policy_plays_without_torch():
         ({"env_version": 1}, {}, "is for clash_v1, not clash_v0"),
         ({"game": "chess"}, {}, "unknown game"),
         ({"game": "astrocards"}, {}, "not a network for astrocards"),
-        ({"format_version": 2}, {}, "upgrade"),
+        ({"format_version": 3}, {}, "upgrade"),
+        ({"format_version": 2, "search": {"c_puct": "x"}}, {}, "damaged"),
+        ({"trained_against": 3}, {}, "damaged"),
         ({}, {"value.bias": np.array([np.nan])}, "damaged"),
         ({}, {"layers.0.weight": np.zeros((3, 3))}, "damaged"),
         ({}, {"value.bias": np.array([len], object)}, "not an array of numbers"),
@@ -111,8 +129,11 @@ def test_any_damage_gives_a_policy_or_our_error(tmp_path_factory, at, written, r
 
 
 def test_the_shipped_policies_are_small_and_say_how_they_were_made():
-    assert sum(file.stat().st_size for file in WEIGHTS.glob("*/*.npz")) <= 10_000_000
-    policies = load_agent("pretrained").policies
+    assert (
+        sum(file.stat().st_size for file in Path(shipped.__file__).parent.rglob("*.npz"))
+        <= 10_000_000
+    )
+    policies = load_agent("pretrained").network.policies
     assert {(p.game, p.sign) for p in policies} == {("clash", s) for s in SIGNS} | {
         ("astrocards", None)
     }

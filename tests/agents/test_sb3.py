@@ -16,6 +16,7 @@ from zodiac_env import ParseError, ZodiacError, load_agent, make_batch, make_sb3
 torch = pytest.importorskip("torch")
 sb3 = pytest.importorskip("stable_baselines3")
 contrib = pytest.importorskip("sb3_contrib")
+pytestmark = pytest.mark.slow
 
 
 def new_model(kind=contrib.MaskablePPO, wrap=lambda env: env, **policy):
@@ -90,11 +91,11 @@ def normalised():
     return new_model(wrap=lambda env: sb3.common.vec_env.VecNormalize(env, clip_obs=3)).learn(32)
 
 
-def test_a_model_without_its_statistics_warns_and_says_how_to_pass_them(normalised, tmp_path):
+def test_a_model_without_its_statistics_is_refused_and_told_how_to_pass_them(normalised, tmp_path):
     normalised.save(tmp_path / "model.zip")
-    with pytest.warns(UserWarning, match=r"under VecNormalize.*save\(.*model\.vecnormalize\.pkl"):
+    with pytest.raises(ZodiacError, match=r"under VecNormalize.*save\(.*model\.vecnormalize\.pkl"):
         load_agent(tmp_path / "model.zip")
-    with pytest.warns(UserWarning, match=r"under VecNormalize.*env=VecNormalize\.load"):
+    with pytest.raises(ZodiacError, match=r"under VecNormalize.*env=VecNormalize\.load"):
         load_agent(contrib.MaskablePPO.load(tmp_path / "model.zip"))
 
 
@@ -125,6 +126,18 @@ def test_statistics_of_rewards_alone_change_no_move(batch, tmp_path):
     assert np.array_equal(
         load_agent(tmp_path / "model.zip").act_batch(batch), predicted(model, batch)
     )
+
+
+def test_values_are_scaled_back_into_rewards(batch, tmp_path):
+    model = new_model(wrap=sb3.common.vec_env.VecNormalize).learn(32)
+    model.env.ret_rms.var = np.float64(0.04)
+    model.save(tmp_path / "model.zip")
+    model.env.save(tmp_path / "model.vecnormalize.pkl")
+    seen = model.env.normalize_obs(batch.game.observation.floats(batch.observe()))
+    scaled = model.policy.predict_values(torch.tensor(seen)).detach().numpy()[:, 0]
+    for source in (model, tmp_path / "model.zip"):
+        values = load_agent(source).predict(batch)[1]
+        np.testing.assert_allclose(values, model.env.unnormalize_reward(scaled), atol=1e-3)
 
 
 def test_wrong_statistics_are_refused_and_nothing_in_them_is_run(normalised, tmp_path):

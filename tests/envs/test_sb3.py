@@ -115,7 +115,7 @@ def test_a_finished_game_leaves_its_last_observation_and_says_if_it_met_the_turn
 
 
 def test_our_trainer_is_given_the_turn_limit_as_an_end_that_sb3_adds_no_value_to():
-    config = TrainConfig(options={"max_turns": 2}, truncation_reward=-0.25)
+    config = TrainConfig(method="ppo", options={"max_turns": 2}, truncation_reward=-0.25)
     env = SparringEnv(Seats(config.make_game(), 4, opponent="random"), config)
     env.reset()
     for _ in range(2):

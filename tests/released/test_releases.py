@@ -9,7 +9,7 @@ import pyspiel
 import pytest
 from sb3_contrib import MaskablePPO
 
-from tests.released import pin
+from tests.released import pin, pin_agents
 from zodiac_env import load_agent, load_record, make_sb3_env, rendering
 from zodiac_env.games.astrocards.edition import load_edition
 from zodiac_env.training import TrainConfig
@@ -54,6 +54,13 @@ def test_a_pickled_network_chooses_as_it_did_and_still_guides_a_search(release, 
     assert guided.predict(batch)[0] == pytest.approx(trained.predict(batch)[0], abs=1e-3)
     assert guided.analyse(batch.take([0])) and guided.name.endswith("+mcts:8")
     assert batch.action_mask()[np.arange(len(batch)), guided.act_batch(batch)].all()
+
+
+def test_every_kind_of_pickled_agent_plays_on_also_when_pickled_again(release):
+    agents = unpickled(release, "agents")
+    for twins in (pickle.loads(pickle.dumps(agents)), agents):
+        play = {name: one.act_batch(pin_agents.positions()).tolist() for name, one in twins.items()}
+        assert play == table(release, "agents")
 
 
 def test_other_pickles_open_whole(release, capsys):

@@ -4,6 +4,7 @@ from zodiac_env.support.archive import load_archive
 from zodiac_env.training import TrainConfig, train
 
 SMALL = {
+    "method": "ppo",
     "steps": 512,
     "round_steps": 256,
     "envs": 32,
@@ -41,6 +42,8 @@ def assert_same_training(one, other):
     for learners in (records, other_records):
         for row in (row for record in learners.values() for row in record["history"]):
             del row["seconds"]
+        for record in learners.values():
+            record["met"] = list(record["met"])  # without the run's id
     assert records == other_records
     assert arrays.keys() == other_arrays.keys()
     assert all(np.array_equal(arrays[name], other_arrays[name]) for name in arrays)
@@ -48,7 +51,7 @@ def assert_same_training(one, other):
 
 def checkpoint(folder):
     """Each learner's record by sign, and the arrays."""
-    metadata, arrays = load_archive(folder / "checkpoint.npz", "checkpoint", 1)
+    metadata, arrays = load_archive(folder / "checkpoint.npz", "checkpoint", 2)
     return {learner["sign"]: learner for learner in metadata["learners"]}, arrays
 
 

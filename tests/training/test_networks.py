@@ -5,15 +5,16 @@ import pytest
 import torch
 
 import zodiac_env
-from zodiac_env.agents.network import Network
+from zodiac_env.agents.policy import Policy
 from zodiac_env.training.networks import load_moments, make_network, moments_of
+from zodiac_env.training.optimisers import Soap
 from zodiac_env.training.ppo.policy import LeanPolicy
-from zodiac_env.training.soap import Soap
 from zodiac_env.training.sparse import sparse_linear
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
-def test_the_numpy_network_computes_what_torch_does(game):
+def test_the_compiled_network_computes_what_torch_does(game):
     batch = zodiac_env.make_batch(game, 16, seed=0)
     for _ in range(20):
         batch.step(batch.random_actions())
@@ -22,11 +23,11 @@ def test_the_numpy_network_computes_what_torch_does(game):
     network = make_network(batch.game, [24, 16])
     for parameter in network.parameters():
         parameter.data += 0.1 * torch.randn_like(parameter)
-    weights = {name: value.numpy() for name, value in network.state_dict().items()}
-    logits, values = Network(weights, type(batch.game))(observations)
+    weights = {name: value.numpy() for name, value in network.half().float().state_dict().items()}
+    (logits, values), legal = Policy(game, None, weights, {}).forward(batch), batch.action_mask()
     expected_logits, expected_values = network(torch.tensor(observations))
-    np.testing.assert_allclose(logits, expected_logits.detach(), atol=1e-4)
-    np.testing.assert_allclose(values, expected_values.detach()[:, 0], atol=1e-4)
+    np.testing.assert_allclose(logits[legal], expected_logits.detach()[legal], atol=1e-4)
+    np.testing.assert_allclose(values, expected_values.detach()[:, 0].clamp(-1, 1), atol=1e-4)
 
 
 def policy_with_logits(logits):
@@ -86,6 +87,35 @@ def test_soap_fits_alike_inputs_sooner_than_adam():
             fitted(layer, kind(layer.parameters(), betas=(0.9, 0.99), weight_decay=0), 150)
         )
     assert errors[0] < errors[1] / 3
+
+
+def soap_steps(gradients):
+    weight = torch.nn.Parameter(torch.zeros(gradients[0].shape, dtype=torch.float64))
+    optimiser, steps = Soap([weight], (0.9, 0.99), 0), []
+    optimiser.param_groups[0]["lr"] = 1
+    for gradient in gradients:
+        weight.data, weight.grad = 0 * weight.data, torch.tensor(gradient)
+        optimiser.step()
+        steps.append(-weight.detach().numpy().copy())
+    return steps
+
+
+def test_soap_takes_the_steps_of_the_papers_algorithm():
+    first, *gradients = np.random.default_rng(0).normal(size=(21, 4, 4))
+    left, right = (np.linalg.eigh(side)[1] for side in (first @ first.T, first.T @ first))
+    expected, mean, squares = [0 * first], 0, 0
+    for step, gradient in enumerate(gradients, 1):
+        mean = 0.9 * mean + 0.1 * gradient
+        squares = 0.99 * squares + 0.01 * (left.T @ gradient @ right) ** 2
+        adam = left.T @ mean @ right / (1 - 0.9**step) / np.sqrt(squares / (1 - 0.99**step))
+        expected.append(left @ adam @ right.T)
+    np.testing.assert_allclose(soap_steps([first, *gradients]), expected, atol=1e-4)
+
+
+def test_soaps_steps_stay_as_small_as_adams_when_its_axes_turn():
+    rng = np.random.default_rng(0)
+    thin = [rng.normal(size=(64, 2)) @ rng.normal(size=(2, 48)) for _ in range(70)]
+    assert max(np.sqrt(np.mean(step**2)) for step in soap_steps(thin)) < 1.01
 
 
 def test_soap_goes_on_from_its_stored_moments():

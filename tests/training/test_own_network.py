@@ -6,6 +6,8 @@ from tests.training.small import checkpoint, run
 from zodiac_env import ZodiacError, evaluate, load_agent, make_batch
 from zodiac_env.training import load_history, resume
 
+pytestmark = pytest.mark.slow
+
 
 class Net(nn.Module):
     def __init__(self, observation_size, actions):
@@ -15,6 +17,15 @@ class Net(nn.Module):
     def forward(self, observations):
         outputs = self.heads(observations)
         return outputs[:, :-1], outputs[:, -1].tanh()
+
+
+class Normalised(Net):
+    def __init__(self, observation_size, actions):
+        super().__init__(observation_size, actions)
+        self.norm = nn.BatchNorm1d(observation_size)
+
+    def forward(self, observations):
+        return super().forward(self.norm(observations))
 
 
 class NoValues(Net):
@@ -40,7 +51,13 @@ def test_a_users_network_trains_resumes_and_plays_as_onnx(tmp_path, game, method
     assert (stored.act_batch(batch) == load_agent(module).act_batch(batch)).all()
 
 
-def test_a_module_is_an_opponent_and_a_searchs_guide(tmp_path):
+@pytest.mark.parametrize("method", ["ppo", "search"])
+def test_a_network_with_batch_norm_trains_and_learns_its_statistics(tmp_path, method):
+    assert run(tmp_path, method=method, network=Normalised, steps=256) == {"any": 256}
+    assert checkpoint(tmp_path)[1]["any/weights/norm.running_mean"].any()
+
+
+def test_a_module_is_an_opponent_and_a_searchs_network(tmp_path):
     torch.manual_seed(0)
     module = Net(496, 304)
     run(tmp_path, opponents=[module], steps=256)

@@ -6,7 +6,8 @@ from tests.training.small import assert_same_training, checkpoint, run, small
 from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.policy import load_policy
 from zodiac_env.training import resume
-from zodiac_env.training.search.window import Window
+
+pytestmark = pytest.mark.slow
 
 
 def search(folder, **changes):
@@ -83,11 +84,3 @@ def test_games_go_on_across_rounds_and_resumes(tmp_path, method):
 def test_a_setting_of_the_other_method_is_refused_by_name(method, setting):
     with pytest.raises(ZodiacError, match=f"{next(iter(setting))} is a setting of method"):
         small(method=method, **setting)
-
-
-def test_the_window_keeps_only_the_latest_positions():
-    window = Window(8)
-    for first in range(0, 30, 3):
-        window.add({"values": np.arange(first, first + 3)})
-    drawn = window.sample(500, 10**6, np.random.default_rng(0))["values"]
-    assert set(drawn) == set(range(22, 30))

@@ -69,7 +69,9 @@ def load_policy(path: PathLike) -> Policy:
         finite = all(np.isfinite(array.astype(np.float16)).all() for array in arrays.values())
     if not (finite and is_network_for(game_class(game), arrays)):
         raise ParseError(f"{path} is damaged: its weights are not a network for {game}")
-    return Policy(game, sign, {key: array.astype(np.float32) for key, array in arrays.items()}, notes)
+    return Policy(
+        game, sign, {key: array.astype(np.float32) for key, array in arrays.items()}, notes
+    )
 
 
 def read_metadata(path: PathLike, stored: dict[str, Any]) -> tuple[str, str | None, dict[str, Any]]:

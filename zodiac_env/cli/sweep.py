@@ -32,7 +32,7 @@ def sweep(
 ) -> None:
     """Train every combination of settings with several seeds. Run it again to go on."""
     from zodiac_env.experiments.sweep import sweep
-    from zodiac_env.training.config import read_settings
+    from zodiac_env.training.config_file import read_settings
 
     given, varied = read_assignments("--set", settings), read_assignments("--vary", vary, _values)
     if not (config or given):

@@ -32,14 +32,14 @@ def train(
     sign: Annotated[
         str | None, _text("--sign", "SIGN", "A sign, all for a league, or any (the default).")
     ] = None,
-    method: Annotated[str | None, _text("--method", "NAME", "ppo (the default) or search.")] = None,
+    method: Annotated[str | None, _text("--method", "NAME", "search (the default) or ppo.")] = None,
     steps: Annotated[str | None, _text("--steps", "N", "For each sign, such as 3e6.")] = None,
     minutes: Annotated[float | None, _text("--minutes", "M", "Finish by then.")] = None,
     out: Annotated[Path | None, _text("--out", "FOLDER", "Default: a new one in runs/.")] = None,
     config: Annotated[Path | None, _text("--config", "FILE", "TOML; flags override it.")] = None,
     settings: Settings = None,
     opponents: Annotated[
-        list[str] | None, _text("--opponents", "A,B", "Agents to meet beside the pool.")
+        list[str] | None, _text("--opponents", "A,B", "For PPO to meet beside its pool.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")] = False,
     seed: Annotated[str | None, _text("--seed", "N", "Default: 0.")] = None,
@@ -51,9 +51,9 @@ def train(
     address: Address = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train policies by self-play, with MaskablePPO or with search."""
+    """Train policies by self-play, with search or with SB3's MaskablePPO."""
     from zodiac_env import training
-    from zodiac_env.training.config import read_settings
+    from zodiac_env.training.config_file import nested, read_settings
 
     flags = {"game": game, "sign": sign, "steps": steps, "minutes": minutes, "seed": seed}
     flags |= {"method": method, "device": device, "workers": workers}
@@ -63,6 +63,7 @@ def train(
         given["opponents"] = comma_separated(opponents)
     if config:
         given = read_settings(config, given) | given
+    given = nested(given)
     if isinstance(saved := given.get("options", {}), dict) and (saved or options):
         given["options"] = typed_options(saved) | options
 

@@ -1,23 +1,18 @@
 """Turns what a user lists as agents into named entrants."""
 
-import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from zodiac_env.agents.base import Agent
-from zodiac_env.agents.functions import FunctionAgent
-from zodiac_env.agents.identity import OPAQUE, Marks, is_among
 from zodiac_env.agents.loading import load_agent
-from zodiac_env.agents.modules import NetworkFunctionAgent
-from zodiac_env.agents.sb3 import ModelAgent
 from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation.scheduling import Work
 from zodiac_env.executors import checked_choice
 from zodiac_env.support.checks import flag, printable, whole_number
-from zodiac_env.support.errors import ZodiacError
+from zodiac_env.support.identity import is_among
 
 MAX_ENTRANTS = 64
 
@@ -40,25 +35,11 @@ class Entrant:
         """By content. None if that does not settle it."""
         if (met := self.agent.opponents_met(game)) is None or self.is_twin_of(other):
             return None
-        marks = (_marks_by_name(one, game) if isinstance(one, str) else one for one in met)
-        return is_among(other.agent.marks(game), marks)
+        return is_among(other.agent.identity(game), met)
 
     @property
     def can_travel(self) -> bool:
-        """A user's own object may hold state or resources, so it stays in their process."""
-        inner = getattr(self.agent, "guide", self.agent)
-        is_built_in = type(inner).__module__.startswith("zodiac_env.")
-        wraps_an_object = isinstance(inner, FunctionAgent | ModelAgent | NetworkFunctionAgent)
-        return _is_named(self.spec) or (is_built_in and not wraps_an_object)
-
-
-def _marks_by_name(name: str, game: Game) -> Marks:
-    """Only a built-in name still means what it meant in training."""
-    with contextlib.suppress(ZodiacError):
-        if name == "pretrained":
-            return load_agent(name).marks(game)
-        return ScriptedAgent(name).marks(game)
-    return [OPAQUE]
+        return _is_named(self.spec) or self.agent.travels()
 
 
 def _is_named(spec: Any) -> bool:

@@ -74,6 +74,8 @@ def _check_plays_alike(source: Network, copy: Network, game: Game, signs: tuple[
         rows = np.flatnonzero(~batch.done & (np.isin(own, drawn) | (len(signs) == len(SIGNS))))
         if len(rows):
             ours, theirs = (NetworkAgent(n).predict(batch.take(rows)) for n in (copy, source))
-            if not all(np.allclose(*pair, atol=TOLERANCE) for pair in zip(ours, theirs, strict=True)):
+            if not all(
+                np.allclose(*pair, atol=TOLERANCE) for pair in zip(ours, theirs, strict=True)
+            ):
                 raise OptionError(f"as ONNX, {source.name} would play other moves than it does")
         batch.step(batch.random_actions())

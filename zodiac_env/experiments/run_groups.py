@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from zodiac_env.experiments.comparison import Setting
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, own_files, real_path, user_path
-from zodiac_env.training.config import TrainConfig, plain_settings
+from zodiac_env.training.config import TrainConfig
+from zodiac_env.training.folder import CONFIG, read_run
 from zodiac_env.training.history import history_rows
-from zodiac_env.training.run import CONFIG, read_run
 
 DEPTH = 4  # of folders searched for runs
 # These change how a run is watched or where it runs, and not what it learns.
@@ -34,7 +34,7 @@ def find_runs(places: Sequence[PathLike]) -> tuple[list[Found], list[Path]]:
     runs, empty = [], []
     for folder in folders.values():
         config, state = read_run(folder)
-        if any(learner.weights for learner in state.learners.values()):
+        if state.has_trained:
             history = history_rows(state, config.make_game())
             runs.append(Found(folder, config, history, state.finished))
         else:
@@ -77,6 +77,6 @@ def _under(folder: Path, depth: int) -> list[Path]:
 
 
 def _settings(run: Found) -> dict[str, Any]:
-    settings = plain_settings(run.config) | {"options": None}
+    settings = run.config.plain() | {"options": None}
     settings |= {f"options.{key}": value for key, value in run.config.make_game().options.items()}
     return {key: value for key, value in settings.items() if key not in INCIDENTAL}

@@ -1,5 +1,6 @@
 """Trains a grid of settings, each with several seeds. Run again, it goes on where it was."""
 
+import contextlib
 import hashlib
 import itertools
 import json
@@ -17,9 +18,9 @@ from zodiac_env.support.errors import OptionError, WorkerError
 from zodiac_env.support.files import PathLike, atomic_writer, own_files, real_path, write_text
 from zodiac_env.support.progress import progress_bar
 from zodiac_env.training import TrainConfig, launching, resume, train
-from zodiac_env.training.config import read_settings, settings_of
+from zodiac_env.training.config_file import nested, read_settings
+from zodiac_env.training.folder import CONFIG, locked, read_config, read_run
 from zodiac_env.training.references import CODE_SETTINGS
-from zodiac_env.training.run import CONFIG, read_run
 
 MAX_RUNS = 10_000
 MARKER = ".sweep"  # by whose content a worker knows that it sees the driver's own folder
@@ -59,13 +60,18 @@ def sweep(
     root, (executor, workers) = real_path(out), checked_choice(executor, workers, address)
     if root.is_file() or (root / CONFIG).exists():
         raise OptionError(f"a sweep needs a folder of its own, unlike {out}")
-    planned = list(_planned(_settings(config, vary or {}), root, vary or {}, seeds))
-    trials = {folder: Trial(folder, settings, "skipped") for folder, settings, _ in planned}
-    marker = root / MARKER, uuid.uuid4().hex
-    tasks = [_Task(one, folder, marker) for folder, _, one in planned if not _is_done(one, folder)]
-
-    write_text(*marker)
-    with progress_bar(len(planned), flag("progress", progress), "runs") as advance:
+    vary = {key: items(f"the values of {key}", values) for key, values in (vary or {}).items()}
+    with launching.using_torch():
+        planned = list(_planned(_settings(config, vary), root, vary, seeds))
+    root.mkdir(parents=True, exist_ok=True)
+    with locked(root), progress_bar(len(planned), flag("progress", progress), "runs") as advance:
+        trials, tasks, marker = {}, [], (root / MARKER, uuid.uuid4().hex)
+        existing = _existing(root, vary)
+        for folder, settings, one in planned:
+            folder = existing.get(_resolved(one, vary), folder)
+            trials[folder] = Trial(folder, settings, "skipped")
+            tasks += [] if _is_done(one, folder, vary) else [_Task(one, folder, marker)]
+        write_text(*marker)
         advance(len(planned) - len(tasks))
         for task, (error, files) in _outcomes(tasks, executor, workers, address):
             for name in sorted(files, key=lambda name: name == CONFIG):  # which makes it a run
@@ -79,8 +85,8 @@ def sweep(
 
 def _settings(config: Any, vary: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(config, TrainConfig):
-        return {name: getattr(config, name) for name in settings_of(config.method)}
-    return dict(config) if isinstance(config, Mapping) else read_settings(config, vary)
+        return config.given()
+    return nested(config) if isinstance(config, Mapping) else read_settings(config, vary)
 
 
 def _planned(
@@ -89,50 +95,67 @@ def _planned(
     """Refuses any setting that could not be trained, before one is."""
     if fixed := {"seed", "workers"}.intersection(vary):
         raise OptionError(f"a sweep sets {min(fixed)} itself: use --seeds and --workers")
-    axes = [items(f"the values of {key}", values) for key, values in vary.items()]
-    grid = list(itertools.islice(itertools.product(*axes), MAX_RUNS + 1))
+    grid = list(itertools.islice(itertools.product(*vary.values()), MAX_RUNS + 1))
     seeds = count("seeds", seeds, 1, MAX_RUNS)
     if not 1 <= len(grid) * seeds <= MAX_RUNS:
         raise OptionError(f"a sweep has from 1 to {MAX_RUNS:,} runs, so each key needs a value")
-    seen: list[TrainConfig] = []
+    seen = set()
     for values in grid:
         chosen = dict(zip(vary, values, strict=True))
-        settings: dict[str, Any] = {**base, "workers": 1}
-        for key, value in chosen.items():
-            if key.startswith("options."):
-                value = {**settings.get("options", {}), key.removeprefix("options."): value}
-            settings["options" if key.startswith("options.") else key] = value
-        first = launching.new_league(TrainConfig.from_settings(settings), root).config
-        if first in seen:
-            raise OptionError(f"the setting {shown(chosen)} is in the sweep twice")
-        seen.append(first)
+        wanted = TrainConfig.from_settings(base | chosen | {"workers": 1})
+        first = launching.make_trainer(wanted, root).run.config
+        if (resolved := _resolved(first, vary)) in seen:
+            raise OptionError(
+                f"the setting {shown(chosen)} is in the sweep twice, as far as a config can tell"
+            )
+        seen.add(resolved)
+        name = _folder_name(wanted, chosen)
         for seed in range(first.seed, first.seed + seeds):
-            own = TrainConfig.from_settings(_settings(first, {}) | {"seed": seed})
-            yield root / _folder_name(chosen) / f"seed-{seed}", chosen | {"seed": seed}, own
+            own = first.model_copy(update={"seed": seed})
+            yield root / name / f"seed-{seed}", chosen | {"seed": seed}, own
 
 
-def _folder_name(chosen: dict[str, Any]) -> str:
-    words = (
-        v if isinstance(v, str) else json.dumps(v, default=lambda it: it.__name__)
-        for v in chosen.values()
-    )
-    name = "_".join(f"{key}={word}" for key, word in zip(chosen, words, strict=True)) or "default"
+def _resolved(config: TrainConfig, vary: Mapping[str, Any]) -> str:
+    """What a trial is known by, however it was typed."""
+    kept = {k: v for k, v in config.plain().items() if k in vary or k not in launching.MACHINE}
+    return json.dumps(kept | {"options": config.make_game().options}, sort_keys=True)
+
+
+def _existing(root: Path, vary: Mapping[str, Any]) -> dict[str, Path]:
+    found = {}
+    for file in sorted(root.glob(f"*/seed-*/{CONFIG}"), reverse=True):
+        with contextlib.suppress(ValueError):  # its own task will say why, and hold up no other
+            found[_resolved(read_config(file.parent), vary)] = file.parent
+    return found
+
+
+def _folder_name(config: TrainConfig, chosen: dict[str, Any]) -> str:
+    options = {f"options.{key}": value for key, value in config.make_game().options.items()}
+    values = {key: (config.plain() | options).get(key) for key in sorted(chosen)}
+    words = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in values.items())
+    name = "_".join(words) or "default"
     if re.fullmatch(r"[\w=.+-]{1,100}", name):
         return name
     plain = re.sub(r"[^\w=.+-]+", "-", name)[:80].strip("-")
     return f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
 
 
-def _is_done(config: TrainConfig, folder: Path) -> bool:
+def _is_done(config: TrainConfig, folder: Path, vary: Mapping[str, Any]) -> bool:
     """Refuses a folder that holds anything but this very run."""
     if not own_files(folder):
         return False
     try:
         saved, state = read_run(folder)
     except ValueError:
-        return False  # its own task will say why, and hold up no other
-    launching.require_same(folder, saved, config, launching.CHANGEABLE)
-    return state.finished and (saved.steps, saved.minutes) == (config.steps, config.minutes)
+        return False
+    if _resolved(saved, vary) != _resolved(config, vary):
+        launching.require_same(folder, saved, config, launching.MACHINE)
+    if state.rescheduled:
+        raise OptionError(
+            f"the run in {folder} had its length changed on the way, so it did not follow this "
+            "schedule: move it out of the sweep"
+        )
+    return state.finished
 
 
 def _outcomes(
@@ -163,8 +186,8 @@ def _train(task: _Task) -> tuple[str | None, dict[str, bytes]]:
                 files = (file for file in Path(name).rglob("[!.]*") if file.is_file())
                 return None, {f.relative_to(name).as_posix(): f.read_bytes() for f in files}
         if (folder / CONFIG).exists():
-            keys = {*launching.CHANGEABLE, *CODE_SETTINGS}.intersection(settings_of(config.method))
-            resume(folder, quiet=True, **{key: getattr(config, key) for key in keys})
+            keys = (*launching.MACHINE, *CODE_SETTINGS)
+            resume(folder, quiet=True, **{key: value for key, value in config if key in keys})
         else:
             train(config, folder, quiet=True)
     except Exception as error:

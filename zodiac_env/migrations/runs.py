@@ -62,7 +62,9 @@ def _implied(records: list[Data], arrays: Collection[str]) -> list[str]:
     """22fdb26 listed no arrays. A trained learner had Adam's moments for each weight."""
     names = []
     for sign in (record["sign"] for record in records if record["rounds"]):
-        for layer in {key.split("/")[2] for key in arrays if key.startswith(f"{sign}/")} | {"value.bias"}:
+        for layer in {key.split("/")[2] for key in arrays if key.startswith(f"{sign}/")} | {
+            "value.bias"
+        }:
             moments = (f"optimiser/{layer}/{one}" for one in ("exp_avg", "exp_avg_sq", "step"))
             names += [f"{sign}/{name}" for name in (f"weights/{layer}", *moments)]
     return names

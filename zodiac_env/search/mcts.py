@@ -13,7 +13,15 @@ from zodiac_env.search.forward import Networks, evaluator_for
 from zodiac_env.search.network import Network
 from zodiac_env.search.proofs import Stack, new_stack
 from zodiac_env.search.settings import Settings
-from zodiac_env.search.simulation import Found, Search, begin, conclude, grow, next_leaf, nothing_found
+from zodiac_env.search.simulation import (
+    Found,
+    Search,
+    begin,
+    conclude,
+    grow,
+    next_leaf,
+    nothing_found,
+)
 from zodiac_env.search.tree import NODE, plan_dtype, progress_dtype
 
 Array = np.ndarray
@@ -72,7 +80,10 @@ def tree_search(
 ) -> tuple[Found, Array]:
     """Search each of these unfinished games. Also returns the last one's tree."""
     game, roots = batch.game, batch.copied()
-    plans, found = _plan(game, settings, network.signs(game)), nothing_found(len(roots), game.actions)
+    plans, found = (
+        _plan(game, settings, network.signs(game)),
+        nothing_found(len(roots), game.actions),
+    )
     if compiled := network.compiled(game):
         forest, networks, done = _forest(game, plans, 1), compiled.with_room(), 0
         budget = max(1, min(WEIGHTS_A_CALL // compiled.size, 4096))

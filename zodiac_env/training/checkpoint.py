@@ -61,7 +61,7 @@ class Checkpoint:
         return any(learner.rounds for learner in self.learners.values())
 
     def save(self, path: Path, game: Game) -> None:
-        records, arrays = [], {}
+        records, arrays = [], Arrays()
         for sign, learner in self.learners.items():
             parts = vars(learner) | {"replay": learner.replay.packed()}
             for part in ARRAY_FIELDS:

@@ -40,7 +40,9 @@ def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str,
     settings = {key.lower(): value for key, value in table.items()}
     if len(settings) < len(table):
         raise ParseError(f"config {path} gives a key twice, in different letter case")
-    if (version := settings.pop("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
+    if (version := settings.pop("format_version", FORMAT_VERSION)) not in range(
+        1, FORMAT_VERSION + 1
+    ):
         raise ParseError(
             f"config {path} has format version {checks.shown(version)}, but this release reads "
             f"up to version {FORMAT_VERSION}: upgrade zodiac_env"

@@ -98,7 +98,7 @@ def make_trainer(config: TrainConfig, folder: Path, state: Checkpoint | None = N
 @contextlib.contextmanager
 def using_torch() -> Iterator[None]:
     """Gives the caller's global generators and thread count back, and names a lack of memory."""
-    torch = [import_extra(name, "train") for name in ("torch", "sb3_contrib", "tensorboard")][0]
+    torch, *_ = (import_extra(name, "train") for name in ("torch", "sb3_contrib", "tensorboard"))
     threads, python, numpy = torch.get_num_threads(), random.getstate(), np.random.get_state()
     try:
         with torch.random.fork_rng(range(torch.cuda.is_initialized() * torch.cuda.device_count())):

@@ -33,7 +33,9 @@ class Soap(torch.optim.Optimizer):
                     parameter.mul_(1 - group["lr"] * group["weight_decay"])
                     parameter.sub_(change, alpha=group["lr"])
                 else:  # the first gradient only gives the first axes
-                    state |= {name: torch.zeros_like(gradient) for name in ("exp_avg", "exp_avg_sq")}
+                    state |= {
+                        name: torch.zeros_like(gradient) for name in ("exp_avg", "exp_avg_sq")
+                    }
                     state["step"] = torch.zeros(())
                 if gradient.ndim == 2 and max(gradient.shape) <= WIDEST:
                     _follow(gradient, state["exp_avg_sq"], state, "left", group["betas"][1])

@@ -73,9 +73,13 @@ class Probes:
         gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else 1
         if config.milestone_steps and learner.all_steps >= max(kept, default=0) + gap:
             names = {steps: f"{learner.sign}@{steps}" for steps in kept[-SNAPSHOTS:]}
-            snapshots = {steps: run.stored_policy(MILESTONES, name) for steps, name in names.items()}
+            snapshots = {
+                steps: run.stored_policy(MILESTONES, name) for steps, name in names.items()
+            }
         seed = int(np.random.default_rng([config.seed, learner.all_steps]).integers(2**31))
-        return _Task(self.game, run.policy(learner), self.agents, snapshots, config.probe_games, seed)
+        return _Task(
+            self.game, run.policy(learner), self.agents, snapshots, config.probe_games, seed
+        )
 
 
 def seated_agents(listed: list[Any], config: TrainConfig) -> dict[str, Agent]:

@@ -1,6 +1,7 @@
 """How a config refers to agents and code, so that a run means the same from any folder."""
 
 import copy
+import functools
 import os
 import re
 from collections.abc import Iterable
@@ -10,9 +11,11 @@ from zodiac_env.agents.base import Agent
 from zodiac_env.agents.importing import REFERENCE
 from zodiac_env.agents.loading import is_built_in, load_agent, names_code, split_settings
 from zodiac_env.support.files import exists, user_path
+from zodiac_env.support.identity import digest
 
 CODE_SETTINGS = ("network", "opponents", "probes", "teacher")  # may name code, or hold it
 NAMING_SETTINGS = (*CODE_SETTINGS, "start_from")
+PLAIN = (int, float, str, tuple)
 
 
 def written(value: Any) -> Any:
@@ -23,7 +26,24 @@ def written(value: Any) -> Any:
         return value
     named = value if hasattr(value, "__name__") else type(value)
     name = re.sub(r"\W", "", named.__name__)  # as of a <lambda>
-    return f"{getattr(named, '__module__', None) or '__main__'}:{name}"
+    tag = f"__{digest([repr(traits).encode()])[:6]}" if (traits := _traits(value)) else ""
+    return f"{getattr(named, '__module__', None) or '__main__'}:{name}{tag}"
+
+
+def _traits(value: Any) -> list[Any]:
+    """What tells it from others of its name: a lambda's code, a closure's numbers."""
+    if isinstance(value, Agent):
+        return [value.name]
+    if isinstance(value, functools.partial):
+        return [written(value.func), *_plain([*value.args, *value.keywords.items()])]
+    if "<" not in getattr(code := getattr(value, "__code__", None), "co_qualname", ""):
+        return []
+    held = [cell.cell_contents for cell in value.__closure__ or ()] + [*(value.__defaults__ or ())]
+    return [code.co_code, code.co_names, *_plain([*code.co_consts, *held])]  # type: ignore[union-attr]
+
+
+def _plain(values: Iterable[Any]) -> list[Any]:
+    return [_plain(v) if isinstance(v, tuple) else v for v in values if isinstance(v, PLAIN)]
 
 
 def anchored(value: Any) -> Any:
@@ -46,7 +66,7 @@ def comparable(value: Any) -> Any:
     value = written(anchored(value))
     if isinstance(value, list):
         return [comparable(item) for item in value]
-    return value.rpartition(":")[2] if names_code(value) else value
+    return re.sub(r".*:|__[0-9a-f]{6}$", "", value) if names_code(value) else value
 
 
 def load_agents(listed: Iterable[Any]) -> dict[str, Agent]:

@@ -19,13 +19,15 @@ class ReplayBuffer:
     added: int = 0
 
     def add(self, examples: Arrays, keep: int, most: int) -> "ReplayBuffer":
-        """Then `keep` the latest. The rings grow as needed, towards the `most` that will be kept."""
+        """Then `keep` the latest. The rings grow as needed, towards the `most` ever kept."""
         if self.size and _layout(self.rings) != _layout(examples):  # the config has been edited
             return ReplayBuffer().add(examples, keep, most)
         count, rings = len(examples["values"]), self.rings
         if (needed := self.size + count) > len(rings.get("values", ())):
             room = max(needed, min(4 * needed, most + 2 * count))
-            rings = {k: np.zeros((room, *rows.shape[1:]), rows.dtype) for k, rows in examples.items()}
+            rings = {
+                k: np.zeros((room, *rows.shape[1:]), rows.dtype) for k, rows in examples.items()
+            }
             for ages in self._blocks():
                 _put(rings, self.added - 1 - ages, self._rows(ages))
         _put(rings, self.added + np.arange(count), examples)
@@ -35,7 +37,7 @@ class ReplayBuffer:
         return self._rows(rng.integers(self.size, size=count))
 
     def packed(self) -> Arrays:
-        """For each kind of row: its bytes deflated, oldest first, and an empty array of its type."""
+        """Each ring's bytes deflated, oldest first, and an empty array of its type."""
         packers = {key: zlib.compressobj(1) for key in self.rings}
         data = {key: bytearray() for key in self.rings}
         for ages in self._blocks():
@@ -54,7 +56,9 @@ class ReplayBuffer:
         return cls(rings, size, size)
 
     def _blocks(self) -> list[np.ndarray]:
-        return np.split(np.arange(self.size)[::-1], range(BLOCK, self.size, BLOCK)) * (self.size > 0)
+        return np.split(np.arange(self.size)[::-1], range(BLOCK, self.size, BLOCK)) * (
+            self.size > 0
+        )
 
     def _rows(self, ages: np.ndarray) -> Arrays:
         places = (self.added - 1 - ages) % len(self.rings["values"])

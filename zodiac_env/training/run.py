@@ -48,7 +48,9 @@ class Run:
         weights = policy.weights
         if config.network:  # an ONNX file plays a user's network, but cannot train it
             if not user_path(start_from).is_dir():
-                raise OptionError(f"with a network of your own, start_from takes a run, not {start_from}")
+                raise OptionError(
+                    f"with a network of your own, start_from takes a run, not {start_from}"
+                )
             weights = read_run(user_path(start_from))[1].learners[policy.sign or ANY].weights
         # Only search has an oracle and a rollout policy, so they are dropped or made afresh.
         aids = {k: weights.get(k, v) for k, v in fresh.items() if k.startswith(PREFIXES)}

@@ -99,7 +99,9 @@ class Schedule:
             stage.imitating and any(learner.steps for learner in learners.values())
         ):
             return []
-        rounds = [Round(learners[s], stage, self._config.seed, self.clock(stage)) for s in stage.signs]
+        rounds = [
+            Round(learners[s], stage, self._config.seed, self.clock(stage)) for s in stage.signs
+        ]
         due = [one for one in rounds if one.left > 0 and (one.clock < 1 or not one.learner.rounds)]
         return [one for one in due if one.learner.rounds == min(o.learner.rounds for o in due)]
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from zodiac_env.agents.onnx.policy import OnnxPolicy
 from zodiac_env.agents.onnx.session import (
     INPUT,
     LOGITS,
@@ -17,7 +18,6 @@ from zodiac_env.agents.onnx.session import (
     parts_of,
     trial_observations,
 )
-from zodiac_env.agents.onnx.policy import OnnxPolicy
 from zodiac_env.registry import game_class
 from zodiac_env.support.errors import OptionError, import_extra
 

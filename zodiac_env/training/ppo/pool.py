@@ -73,7 +73,9 @@ class Pool:
         if sign_of(member) not in self._learners or "@" not in member:
             return None
         own = member if member in self.members else f"{sign_of(member)}@current"
-        return self._agent(own, [own, *self._current * bool(self._game.distinct_signs or self._game.signs)])
+        return self._agent(
+            own, [own, *self._current * bool(self._game.distinct_signs or self._game.signs)]
+        )
 
     def _agent(self, name: str, members: list[str]) -> Agent:
         return NetworkAgent(Policies(name, list(map(self._policy, members))), temperature=1)

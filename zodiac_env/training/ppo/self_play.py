@@ -53,7 +53,9 @@ class PPO(Method):
             learner = with_snapshot(self.run, learner, self.config.pool_size)
         ends = sum(collected.results.values(), np.zeros(3))
         figures = {f"not_won/{name}": failures[name] for name in met if name in failures}
-        return learner, collected.figures | figures | {"undecided": ends[OTHER] / max(1, ends.sum())}
+        return learner, collected.figures | figures | {
+            "undecided": ends[OTHER] / max(1, ends.sum())
+        }
 
     def _task(self, one: Round, pool: Pool) -> ppo_round.Task:
         learner, rng = one.learner, np.random.default_rng(one.seed)

@@ -38,7 +38,9 @@ def playout_losses(
     errors = errors - (tried * errors).sum(1, True) / tried.sum(1, True)
     return {
         "policy": (examples["weights"].float()[:, None] * tried * errors.square()).mean(),
-        "value": (examples["rarity"].float() * (values - examples["values"].float()).square()).mean(),
+        "value": (
+            examples["rarity"].float() * (values - examples["values"].float()).square()
+        ).mean(),
     }
 
 

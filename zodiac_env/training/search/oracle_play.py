@@ -60,12 +60,17 @@ def positions(actor: Actor, breadth: float, describe: Callable[[Array], Arrays])
         played, free = legal.argmax(axis=1), (np.count_nonzero(legal, axis=1) > 1).nonzero()[0]
         if len(free):
             games, legal = batch.take(free), legal[free]
-            logits, seen = actor.network.evaluate(games)[0], describe(games.raw) | {"roots": games.raw}
+            logits, seen = (
+                actor.network.evaluate(games)[0],
+                describe(games.raw) | {"roots": games.raw},
+            )
             played[free] = logits.argmax(axis=1)
             drawn = (actor.rng.random(len(free)) < seen["shares"]).nonzero()[0]
             drawn = actor.rng.permutation(drawn)[:wanted]
             part = {key: rows.take(drawn, axis=0) for key, rows in seen.items()}
-            parts.append(part | {"actions": _shortlist(actor, logits[drawn] / breadth, legal[drawn])})
+            parts.append(
+                part | {"actions": _shortlist(actor, logits[drawn] / breadth, legal[drawn])}
+            )
             wanted -= len(drawn)
         actor.step(played)
         actor.replace_finished()

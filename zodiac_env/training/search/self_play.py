@@ -71,7 +71,10 @@ class SelfPlay(Method):
         config, learner, steps = self.config, one.learner, len(collected.examples["values"])
         recent = max(steps, int(RECENT_SHARE * one.stage.taken(learner)))
         most = max(config.window // len(one.stage.signs), one.stage.round_steps)
-        replay, rng = learner.replay.add(collected.examples, recent, most), np.random.default_rng(one.seed)
+        replay, rng = (
+            learner.replay.add(collected.examples, recent, most),
+            np.random.default_rng(one.seed),
+        )
 
         torch.set_num_threads(max(1, self.run.model.cores // WORKERS_A_THREAD))
         if learner.sign not in self.updaters:

@@ -1,5 +1,7 @@
 """A teacher as the source of the examples: its own choices, or how its play-outs end."""
 
+from typing import Any
+
 import numpy as np
 
 from zodiac_env.agents.loading import load_agent
@@ -7,7 +9,7 @@ from zodiac_env.agents.scripted import ScriptedAgent
 from zodiac_env.search.playouts import TRUE_DEAL, play_out, scripted_players
 from zodiac_env.search.simulation import Found, nothing_found
 from zodiac_env.support.errors import OptionError
-from zodiac_env.training.config import PPOConfig, SearchConfig
+from zodiac_env.training.config import PPOConfig, TrainConfig
 from zodiac_env.training.run import Run
 from zodiac_env.training.search import oracle_play, tree_play
 from zodiac_env.training.search.actors import Actor, Played, Task
@@ -22,8 +24,10 @@ def imitation(run: Run, config: PPOConfig) -> SelfPlay:
     teacher = load_agent(config.teacher)
     teacher.check(run.model.game)
     if config.playouts and not isinstance(teacher, ScriptedAgent):
-        raise OptionError(f"play-outs need a scripted teacher: set playouts=0 to copy {teacher.name}")
-    settings = SearchConfig(
+        raise OptionError(
+            f"play-outs need a scripted teacher: set playouts=0 to copy {teacher.name}"
+        )
+    settings: Any = TrainConfig(
         config.game, config.sign, options=config.options, simulations=max(2, config.playouts),
         parallel_games=config.envs, batch_size=max(2, config.envs), random_actions=0,
         optimiser="adamw", weight_decay=0, reuse=2, device=config.device, bfloat16=config.bfloat16,
@@ -40,7 +44,10 @@ def _taught(actor: Actor) -> Found:
     assert actor.task.teacher
     batch, games = actor.batch, np.arange(len(actor.batch))
     taught = actor.task.teacher.choose(batch, games, actor.keys())
-    (logits, values), found = actor.network.evaluate(batch), nothing_found(len(batch), batch.game.actions)
+    (logits, values), found = (
+        actor.network.evaluate(batch),
+        nothing_found(len(batch), batch.game.actions),
+    )
     found.policy[games, taught] = 1
     actions = np.where(games % 2 == 0, taught, logits.argmax(axis=1))
     return found._replace(actions=actions, values=values)

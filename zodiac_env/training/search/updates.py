@@ -1,6 +1,7 @@
 """A learner's network in torch, and its gradient steps on batches of examples."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
@@ -47,7 +48,7 @@ class Updater:
             raise networks.DivergedError("its loss overflowed")
         return figures | {"train/learning_rate": float(rates[-1])}
 
-    def learned(self) -> dict[str, Arrays]:
+    def learned(self) -> dict[str, Any]:
         moments = networks.moments_of(self.optimiser, self.network)
         return {"weights": networks.weights_of(self.network), "optimiser": moments}
 

@@ -14,21 +14,25 @@ from tests.training.small import assert_same_training, checkpoint, config_file, 
 from zodiac_env import SIGNS, ZodiacError
 from zodiac_env.agents.policy import load_policy
 from zodiac_env.training import resume, train
+from zodiac_env.training.checkpoint import Checkpoint, Learner
 from zodiac_env.training.ppo import round as ppo_round
-from zodiac_env.training.ppo.method import PPOMethod
-from zodiac_env.training.schedule import clock_progress
+from zodiac_env.training.ppo.self_play import PPO
+from zodiac_env.training.schedule import Round, Schedule
+from zodiac_env.training.search.self_play import SelfPlay
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_run_holds_its_config_policy_pool_logs_and_curves(tmp_path):
     folder = tmp_path / "mon signe préféré"
-    assert run(folder, sign="LEO", seed=5) == {"leo": 512}
+    assert run(folder, sign="LEO", seed=5, opponents=["random", "greedy"]) == {"leo": 512}
     policy = load_policy(folder / "policies" / "leo.npz")
     assert (policy.sign, policy.notes["steps"], policy.notes["seed"]) == ("leo", 512, 5)
     assert policy.notes["trained_against"] == ["random", "greedy", "self-play"]
     assert sorted(file.stem for file in (folder / "pool").iterdir()) == ["leo@256", "leo@512"]
     assert (folder / "curves.png").read_bytes().startswith(b"\x89PNG")
     logs = EventAccumulator(str(folder / "tensorboard")).Reload()
-    assert [event.step for event in logs.Scalars("leo/rating")] == [256, 512]
+    assert [event.step for event in logs.Scalars("leo/rating")] == [0, 256, 512]
     first, second = (event.value for event in logs.Scalars("leo/train/learning_rate"))
     assert first > second == pytest.approx(1.5e-4)
 
@@ -51,27 +55,15 @@ def test_training_learns(tmp_path):
     ids=["clash", "strategic teams", "astrocards"],
 )
 def test_a_league_trains_every_sign_against_the_others(tmp_path, changes):
-    pool_only = {"opponents": [], "teacher": ""}
+    pool_only = {
+        "opponents": [],
+    }
     steps = run(tmp_path, sign="all", shared_steps=256, steps=256, **pool_only, **changes)
     assert steps == dict.fromkeys(("any", *SIGNS), 256)
     learners, arrays = checkpoint(tmp_path)
     rivals = {name.partition("@")[0] for name in learners["leo"]["failures"] if "@" in name}
     assert rivals - {"leo", "any"}
     assert not np.array_equal(arrays["leo/weights/value.bias"], arrays["virgo/weights/value.bias"])
-
-
-def test_a_teacher_is_imitated_first_and_named(tmp_path):
-    run(tmp_path, teacher="search:2", imitation_steps=64)
-    record = checkpoint(tmp_path)[0]["any"]
-    assert (record["imitated"], record["steps"]) == (64, 512)
-    assert "search:2" in record["met"]
-
-
-def test_play_outs_teach_more_than_their_teacher_knows(tmp_path):
-    settings = {"envs": 256, "round_steps": 50_000, "opponents": ["random"], "self_play": 0}
-    settings |= {"teacher": "random", "imitation_steps": 50_000, "imitation_rate": 1e-2}
-    run(tmp_path, game="astrocards", **settings)
-    assert zodiac_env.evaluate("astrocards", tmp_path, "random", 1000).interval[0] > 0.28
 
 
 def test_a_run_starts_from_a_policy_of_its_shape(tmp_path):
@@ -90,30 +82,57 @@ def test_a_time_limit_ends_the_run(tmp_path):
 
 
 def test_a_time_limit_is_shared_among_the_stages():
-    stages = PPOMethod(
-        small(sign="all", teacher="greedy", imitation_steps=100, shared_steps=300, steps=50)
-    ).stages()
-    assert [stage.size for stage in stages] == [100, 300, 600]
-    assert [clock_progress(stages, stage, 0.25) for stage in stages] == [2.5, 0.5, 0]
-    assert stages[1].rate(0.5) == pytest.approx(0.55 * 1.5e-3)
+    steps = {"imitation_steps": 100, "shared_steps": 300, "steps": 50, "learning_rate": 1e-3}
+    schedule = Schedule(small(sign="all", teacher="greedy", minutes=1, **steps), Checkpoint({}, 15))
+    assert [schedule.clock(stage) for stage in schedule.stages] == [2.5, 0.5, 0]
+    assert Round(Learner("any"), schedule.stages[1], 0, 0.5).rates[0] == pytest.approx(0.55e-3)
 
 
-@pytest.mark.parametrize("task", [4, 5], ids=["in mid-round", "between rounds"])
-def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(tmp_path, monkeypatch, task):
-    settings = {"sign": "all", "options": {"signs": ["leo", "virgo"]}, "steps": 768}
+def test_the_clock_starts_after_a_trial_round(tmp_path, monkeypatch):
+    rounds, real = [], ppo_round.run_round
+
+    def noted(task):
+        rounds.append((task.config.rollout, (tmp_path / "config.toml").exists()))
+        return real(task)
+
+    monkeypatch.setattr(ppo_round, "run_round", noted)
+    run(tmp_path, steps=256)
+    assert rounds == [(2, False), (8, True)]
+
+
+@pytest.mark.parametrize("call", [4, 5], ids=["in mid-round", "between rounds"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"method": "ppo"},
+        {"method": "ppo", "teacher": "greedy", "imitation_steps": 768},
+        {"method": "search", "shared_steps": 0, "steps": 2048},
+        {"method": "search", "shared_steps": 0, "steps": 2048, "game": "astrocards", "reuse": 1},
+    ],
+    ids=["ppo", "teacher", "search", "play-outs"],
+)
+def test_after_ctrl_c_a_run_goes_on_exactly_as_if_never_stopped(
+    tmp_path, monkeypatch, settings, call
+):
+    options = {"players": 2, "signs": ["leo", "virgo"]}
+    settings = {"sign": "all", "options": options, "steps": 768} | settings
     run(tmp_path / "whole", **settings)
-    calls, real = [], ppo_round.run_round
+    calls = []
 
-    def interrupted(given):
-        calls.append(given)
-        if len(calls) == task:
-            raise KeyboardInterrupt
-        return real(given)
+    def interrupted(real):
+        def update(*given):
+            calls.append(real(*given))
+            if len(calls) == call:
+                raise KeyboardInterrupt
+            return calls[-1]
 
-    monkeypatch.setattr(ppo_round, "run_round", interrupted)
+        return update
+
+    for method in (PPO, SelfPlay):
+        monkeypatch.setattr(method, "update", interrupted(method.update))
     with pytest.raises(KeyboardInterrupt):
         run(tmp_path / "parts", **settings)
-    assert checkpoint(tmp_path / "parts")[0]["leo"]["steps"] == 512
+    assert checkpoint(tmp_path / "parts")[0]["leo"]["rounds"] == (call - 1) // 2
     resume(tmp_path / "parts", quiet=True)
     assert_same_training(tmp_path / "whole", tmp_path / "parts")
 
@@ -151,7 +170,7 @@ def test_a_killed_run_resumes(tmp_path):
     assert resume(folder, quiet=True, steps=steps + 256) == {"any": steps + 256}
     learners, arrays = checkpoint(folder)
     assert arrays["any/optimiser/value.bias/step"] == (steps + 256) / 128
-    assert len(learners["any"]["history"]) == steps // 256 + 1
+    assert len(learners["any"]["history"]) == steps // 256 + 2
 
 
 def test_a_new_run_never_overwrites_an_old_one(tmp_path):
@@ -175,7 +194,7 @@ def test_a_damaged_checkpoint_is_refused_by_name(tmp_path):
     ("changes", "message"),
     [
         ({"device": "cdua"}, "device 'cdua'"),
-        ({"game": "astrocards", "teacher": "pretrained"}, "playouts=0"),
+        ({"game": "astrocards", "teacher": "pretrained", "playouts": 4}, "playouts=0"),
         ({"opponents": ["gredy"]}, "greedy"),
         ({"opponents": ["heuristic"]}, "heuristic"),
         ({"sign": "leo", "options": {"signs": ["aries", "virgo"]}}, "cannot have sign leo"),
@@ -195,7 +214,7 @@ def test_a_league_on_ray_survives_a_killed_worker(tmp_path, private_ray, monkeyp
     def dies_once(task):
         from zodiac_env.training.ppo.round import run_round
 
-        if task.learner.weights and task.learner.sign == "leo" and not marker.exists():
+        if task.learner.rounds and task.learner.sign == "leo" and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return run_round(task)

@@ -1,0 +1,72 @@
+"""Sequential halving and completed Q, against mctx's on the same inputs."""
+
+import numpy as np
+import pytest
+
+from zodiac_env.core.compiled.jit import kernel
+from zodiac_env.search import halving, tree
+
+jax = pytest.importorskip("jax")
+mctx = pytest.importorskip("mctx")
+pytestmark = pytest.mark.slow
+
+
+@kernel
+def _bandit(nodes, progress, logits, noise, rewards, raw_value, simulations, policy):
+    """A root whose actions each end the game with their reward."""
+    root = nodes[tree.ROOT]
+    root.first, root.children, root.visits = 1, len(logits), 1
+    for action in range(len(logits)):
+        nodes[1 + action].action, nodes[1 + action].prior = action, np.exp(logits[action])
+        progress[0].draws[action] = logits[action] + noise[action]
+    for _ in range(simulations):
+        child = nodes[halving.select_at_root(nodes, progress[0], simulations)]
+        child.average, child.visits = rewards[child.action], child.visits + 1
+        root.visits += 1
+    chosen = halving.survivor(nodes, progress[0]) - 1
+    halving.complete_q(nodes, raw_value)
+    halving.improve_policy(nodes, policy)
+    return chosen
+
+
+def by_mctx(logits, rewards, raw_values, simulations):
+    def step(params, key, actions, paid):
+        reward = paid[np.arange(len(paid)), actions]
+        return mctx.RecurrentFnOutput(reward, 0 * reward, logits, 0 * reward), paid * 0
+
+    def completed(found, node):
+        return mctx.qtransform_completed_by_mix_value(
+            found, node, value_scale=halving.VALUE_SCALE, maxvisit_init=halving.VISIT_OFFSET,
+            rescale_values=False,
+        )  # fmt: skip
+
+    root = mctx.RootFnOutput(prior_logits=logits, value=raw_values, embedding=rewards)
+    considered = min(halving.MOST_SAMPLED, max(2, simulations // 4))
+    output = mctx.gumbel_muzero_policy(
+        None, jax.random.PRNGKey(0), root, step, simulations, qtransform=completed,
+        max_num_considered_actions=considered,
+    )  # fmt: skip
+    return output, jax.vmap(completed, (0, None))(output.search_tree, 0)
+
+
+@pytest.mark.parametrize(("actions", "simulations"), [(30, 32), (5, 32), (40, 100), (7, 3)])
+def test_visits_choice_and_completed_q_are_mctxs(actions, simulations):
+    rng = np.random.default_rng(actions)
+    logits = jax.nn.log_softmax(2 * rng.normal(size=(16, actions)))
+    rewards, raw_values = 0.1 * rng.normal(size=(16, actions)), rng.uniform(-1, 1, 16)
+    given = logits, jax.numpy.array(rewards), jax.numpy.array(raw_values)
+    output, scaled_q = by_mctx(*given, simulations)
+    noise = np.array(output.search_tree.extra_data.root_gumbel)
+    for row in range(16):
+        nodes, policy = np.zeros(1 + actions, tree.NODE), np.zeros(actions)
+        progress = np.zeros(1, np.dtype([("draws", np.float32, (40,))]))
+        own = np.array(logits[row]), noise[row], rewards[row], raw_values[row]
+        chosen = _bandit(nodes, progress, *own, simulations, policy)
+        visits, scale = nodes["visits"][1:], halving.VALUE_SCALE
+        assert chosen == output.action[row]
+        assert visits.tolist() == output.search_tree.children_visits[row, 0].tolist()
+        ours = scale * (halving.VISIT_OFFSET + visits.max()) * nodes["average"][1:]
+        np.testing.assert_allclose(ours, scaled_q[row], atol=1e-3)
+        # mctx's policy is the softmax of logits and Q, and ours keeps only a share of the logits.
+        faded = np.log(output.action_weights[row]) - (1 - halving.PRIOR_KEPT) * logits[row]
+        np.testing.assert_allclose(policy, jax.nn.softmax(faded), atol=1e-3)
