@@ -41,12 +41,12 @@ def test_each_seat_is_played_by_its_signs_policy():
 def test_a_folder_refuses_a_sign_that_it_has_no_policy_for(tmp_path):
     for sign in ("leo", "virgo"):
         favouring(sign, {}).save(tmp_path / f"{sign}.npz")
-    batch = make_batch("clash", 8, seed=0, signs=["leo", "aries"])
-    assert load_agent(tmp_path / "leo.npz").act_batch(batch).all()
+    own, foreign = (make_batch("clash", 8, seed=0, signs=[sign] * 2) for sign in ("leo", "aries"))
+    assert load_agent(tmp_path / "leo.npz").act_batch(foreign).all()
     for agent in (load_agent(tmp_path), load_agent(tmp_path, simulations=4)):
-        assert agent.act_batch(batch, batch.seat == 0).any()
+        assert agent.act_batch(own).all()
         with pytest.raises(ZodiacError, match="has policies for leo, virgo, and none for aries"):
-            agent.act_batch(batch)
+            agent.act_batch(foreign)
 
 
 def test_a_sampling_agent_follows_its_probabilities():

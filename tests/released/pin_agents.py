@@ -48,7 +48,8 @@ def sb3_agents(folder):
     with contextlib.chdir(folder):
         agents["zip"] = load_agent("model.zip")
     with contextlib.suppress(RuntimeError):  # 22fdb26 could not pickle a model that had trained
-        agents["normalised model"] = pickle.loads(pickle.dumps(load_agent(normalised)))
+        pickle.dumps(agent := load_agent(normalised))
+        agents["normalised model"] = agent
     return agents
 
 

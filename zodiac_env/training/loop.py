@@ -1,5 +1,6 @@
 """The training loop: collect, update, evaluate, checkpoint."""
 
+import contextlib
 import time
 from dataclasses import replace
 
@@ -43,24 +44,24 @@ class Trainer:
             stage = [stage for stage in self.schedule.stages if stage.imitating == imitating][-1]
             weights = next(iter(self.state.learners.values())).weights
             learner = Learner(stage.signs[0], weights=weights)
-            method.prepare(executor, Round(learner, replace(stage, round_steps=1), 0, 0))
+            with contextlib.suppress(DivergedError):  # which the first real round will report
+                method.prepare(executor, Round(learner, replace(stage, round_steps=1), 0, 0))
 
     def train(self, executor: Executor, reporter: Reporter) -> None:
-        rounds, save_at, draw_at = self._next_rounds(), 0.0, time.monotonic() + CURVE_SECONDS
-        reporter.began(rounds)
+        save_at, draw_at = 0.0, time.monotonic() + CURVE_SECONDS
+        reporter.began(self._next_rounds())
         try:
-            reporter.probed(self.probes.take_due(rounds, executor))
-            while rounds:
+            reporter.probed(self.probes.take_due(self._next_rounds(), executor))
+            while rounds := self._next_rounds():
                 began, method = time.monotonic(), self.methods[rounds[0].stage.imitating]
                 collected = method.collect(rounds)
                 updated = list(map(method.update, rounds, collected))
                 self._accept([learner for learner, _ in updated], time.monotonic() - began)
                 reporter.updated(updated, self.schedule.share_done())
 
-                rounds = self._next_rounds()
-                reporter.probed(self.probes.take_due(rounds, executor))
+                reporter.probed(self.probes.take_due(following := self._next_rounds(), executor))
 
-                if rounds and (began := time.monotonic()) >= save_at:
+                if following and (began := time.monotonic()) >= save_at:
                     self.run.save()
                     save_at = time.monotonic() + SAVE_SECONDS * max(1, time.monotonic() - began)
                 if time.monotonic() > draw_at:

@@ -82,7 +82,7 @@ def examples_of(actor: Actor, found: Arrays, results: Prospects) -> Arrays:
     game, actions = actor.task.game, found["actions"]
     tried, batch = actions != NO_ACTION, Batch(game, found["roots"], "numba", 1)
     examples = {
-        "tried": tried,
+        "tried": tried.view(np.uint8),
         # In points, so that a decision has the same answer however much is at stake.
         "gains": (tried * (results.merits - results.merits[:, :1])) / found["stakes"][:, None],
         "weights": found["weights"] / found["shares"],

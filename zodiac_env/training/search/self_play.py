@@ -52,7 +52,7 @@ class SelfPlay(Method):
 
     def prepare(self, executor: Executor, trial: Round) -> None:
         self.executor, updater = executor, Updater(self.run.model, self.config, trial.learner)
-        task = self._tasks(trial)[0]._replace(games=1)
+        task = self._tasks(trial)[0]._replace(games=2, states=None)
         examples = self.play(task).examples  # here first, so that workers find it compiled
         starting = executor.map(self.play, [task] * executor.workers)
         updater.learn(lambda: examples, np.zeros(1))
