@@ -19,6 +19,11 @@ GOAL = 0.75
 STEPS, ROUND_STEPS = 2**20, 2**16
 STOCK_STEPS = 6 * 2048  # whole rollouts
 GAMES = 400
+AGAINST_GREEDY: dict[str, Any] = {
+    "method": "ppo",
+    "opponents": ["random", "greedy"],
+    "self_play": 0.3,
+}
 CURVE_MINUTES, CURVE_PROBES = 1, ["greedy", "search:2"]
 PROBE_STEPS = {"ppo": 2**17, "search": 2**15}  # for about ten points on each curve
 
@@ -71,7 +76,7 @@ def own_learner() -> dict[str, Any]:
     """The time is all of `train`: opponents, checkpoints and each round's games against greedy."""
     with tempfile.TemporaryDirectory() as temporary:
         warm_up, out = Path(temporary, "warm-up"), Path(temporary, "run")
-        train(TrainConfig("clash", SIGN, steps=1, workers=1), warm_up, quiet=True)
+        train(TrainConfig("clash", SIGN, steps=1, workers=1, **AGAINST_GREEDY), warm_up, quiet=True)
         config = TrainConfig(
             "clash",
             SIGN,
@@ -80,6 +85,7 @@ def own_learner() -> dict[str, Any]:
             workers=1,
             probes=["greedy"],
             milestone_steps=0,
+            **AGAINST_GREEDY,
         )
         start = time.process_time()
         steps = train(config, out, quiet=True)[SIGN]

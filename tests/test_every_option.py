@@ -1,6 +1,5 @@
 """No option is accepted and then ignored: each one changes what happens."""
 
-import dataclasses
 import functools
 import json
 from pathlib import Path
@@ -13,6 +12,7 @@ from zodiac_env import SIGNS, load_record, make_batch
 from zodiac_env.games.astrocards.following import following_edition
 from zodiac_env.registry import GAMES, game_class
 from zodiac_env.training import TrainConfig, train
+from zodiac_env.training.config import PPOConfig, SearchConfig
 
 SAMPLES = Path(__file__).parent / "samples"
 GAME_OPTIONS = {
@@ -45,7 +45,7 @@ GAME_OPTIONS = {
 # Each with the other settings that it needs to have an effect.
 SEARCH = {"method": "search"}
 TRAINING_SETTINGS = {
-    "game": ("astrocards", {"teacher": ""}),
+    "game": ("astrocards", {}),
     "sign": ("leo", {}),
     "options": ({"strategic": True}, {}),
     "steps": (768, {}),
@@ -55,10 +55,10 @@ TRAINING_SETTINGS = {
     "teacher": ("random", {"teacher": "greedy"}),
     "imitation_steps": (512, {"teacher": "greedy"}),
     "imitation_rate": (0.1, {"teacher": "greedy"}),
-    "playouts": (2, {"game": "astrocards", "imitation_steps": 256}),
+    "playouts": (2, {"teacher": "greedy"}),
     "shared_steps": (256, {"sign": "leo"}),
-    "opponents": (["random"], {}),
-    "self_play": (0.9, {}),
+    "opponents": (["greedy"], {}),
+    "self_play": (0.1, {"opponents": ["random"]}),
     "pool_size": (0, {"steps": 768}),
     "snapshot_rounds": (9, {"steps": 768}),
     "round_steps": (512, {}),
@@ -74,7 +74,7 @@ TRAINING_SETTINGS = {
     "clip_range": (1e-3, {}),
     "entropy": (0.5, {}),
     "truncation_reward": (-1, {"options": {"max_turns": 2}}),
-    "lead_reward": (0, {"game": "astrocards", "teacher": ""}),
+    "lead_reward": (0, {"game": "astrocards"}),
     "bfloat16": (True, {}),
     "method": ("search", {}),
     "network": ("tests.training.test_own_network:Net", {}),
@@ -126,7 +126,7 @@ def trained(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "name", [f.name for f in dataclasses.fields(TrainConfig) if f.name not in CHANGE_NO_RESULT]
+    "name", sorted({*SearchConfig.model_fields, *PPOConfig.model_fields} - CHANGE_NO_RESULT)
 )
 def test_a_training_setting_changes_the_run(trained, name):
     value, others = TRAINING_SETTINGS[name]

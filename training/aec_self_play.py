@@ -1,12 +1,13 @@
-"""Self-play for one sign straight through the PettingZoo env, with stock MaskablePPO.
+"""Each sign's self-play straight through the PettingZoo env, with stock MaskablePPO.
 
-    python training/aec_self_play.py --sign leo --backend numpy
+    python training/aec_self_play.py --sign leo --out runs/aec     # or --sign all
 
 It plays one game at a time to show how the parts fit; `zodiac train` is far faster.
 """
 
 import argparse
 import sys
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -26,7 +27,7 @@ class AgainstPastSelf(gymnasium.Env):
         shape = self.game.observation_space("player_0")["observation"].shape  # type: ignore[index]
         self.observation_space = gymnasium.spaces.Box(0, 2, shape, np.float32)
         self.action_space = self.game.action_space("player_0")
-        self.opponent = zodiac_env.load_agent("random")
+        self.opponent: Any = None
         self.learner = "player_0"
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict]:
@@ -49,30 +50,43 @@ class AgainstPastSelf(gymnasium.Env):
             finished = game.terminations[agent] or game.truncations[agent]
             game.step(None if finished else self.opponent.act(game))
         seen, reward, terminated, truncated, _ = game.last()
-        return self.floats(seen["observation"]), reward, terminated, truncated
+        # The turn limit ends the game, so SB3 must not add a value beyond it.
+        return self.floats(seen["observation"]), reward, terminated or truncated, False
+
+
+def self_play(sign: str, backend: str, generations: int, steps: int) -> MaskablePPO:
+    env = AgainstPastSelf(sign, backend)
+    model = MaskablePPO("MlpPolicy", env, n_steps=steps, batch_size=min(steps, 256), seed=0)
+    past = MaskablePPO("MlpPolicy", env)
+    for generation in range(generations):
+        past.policy.load_state_dict(model.policy.state_dict())
+        env.opponent = zodiac_env.load_agent(past, seed=generation, temperature=1)
+        model.learn(steps, reset_num_timesteps=False)
+        print(f"{sign}: generation {generation + 1} of {generations}", file=sys.stderr)
+    return model
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sign", default="leo")
+    parser.add_argument("--sign", default="leo", type=str.lower, choices=[*zodiac_env.SIGNS, "all"])
+    parser.add_argument("--out", type=Path, help="a folder for each sign's SIGN.zip")
     parser.add_argument("--backend", default="numba", choices=["numba", "numpy"])
     parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--steps", type=int, default=4096, help="in each generation")
     parser.add_argument("--games", type=int, default=200, help="to evaluate on")
     arguments = parser.parse_args()
 
-    env = AgainstPastSelf(arguments.sign, arguments.backend)
-    steps = arguments.steps
-    model = MaskablePPO("MlpPolicy", env, n_steps=steps, batch_size=min(steps, 256), seed=0)
-    past = MaskablePPO("MlpPolicy", env)
-    for generation in range(arguments.generations):
-        model.learn(steps, reset_num_timesteps=False)
-        past.policy.load_state_dict(model.policy.state_dict())
-        env.opponent = zodiac_env.load_agent(past, seed=generation)
-        print(f"generation {generation + 1} of {arguments.generations}", file=sys.stderr)
-    for rival in ("random", "greedy"):
-        result = zodiac_env.evaluate("clash", model, rival, arguments.games, sign=arguments.sign)
-        print(f"against {rival}: {result}")
+    signs = zodiac_env.SIGNS if arguments.sign == "all" else [arguments.sign]
+    if arguments.out and any((arguments.out / f"{sign}.zip").exists() for sign in signs):
+        sys.exit(f"{arguments.out} already has such a model: choose another folder")
+    for sign in signs:
+        model = self_play(sign, arguments.backend, arguments.generations, arguments.steps)
+        if arguments.out:
+            arguments.out.mkdir(parents=True, exist_ok=True)
+            model.save(arguments.out / f"{sign}.zip")
+        for rival in ("random", "greedy"):
+            result = zodiac_env.evaluate("clash", model, rival, arguments.games, sign=sign)
+            print(f"{sign} against {rival}: {result}")
 
 
 if __name__ == "__main__":

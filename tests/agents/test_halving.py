@@ -32,7 +32,8 @@ def _bandit(nodes, progress, logits, noise, rewards, raw_value, simulations, pol
 def by_mctx(logits, rewards, raw_values, simulations):
     def step(params, key, actions, paid):
         reward = paid[np.arange(len(paid)), actions]
-        return mctx.RecurrentFnOutput(reward, 0 * reward, logits, 0 * reward), paid * 0
+        after = {"discount": 0 * reward, "prior_logits": logits, "value": 0 * reward}
+        return mctx.RecurrentFnOutput(reward=reward, **after), paid * 0
 
     def completed(found, node):
         return mctx.qtransform_completed_by_mix_value(

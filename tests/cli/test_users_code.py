@@ -14,7 +14,7 @@ COMMANDS = [
     ("evaluate", "clash", "{}", "--games", "2"),
     ("balance", "--agent", "{}", "--games", "2"),
     ("play", "clash", "--against", "{}", "--sign", "leo"),
-    ("train", "clash", "--opponents", "{}", "--set", "envs=4", "--workers", "1"),
+    ("train", "clash", "--method=ppo", "--opponents", "{}", "--set", "envs=4", "--workers", "1"),
 ]
 
 

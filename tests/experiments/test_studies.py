@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import zodiac_env
@@ -12,6 +13,8 @@ from tests.reports import has_the_keys_of
 from tests.training.small import assert_same_training, checkpoint, config_file, run, small
 from zodiac_env import ZodiacError
 from zodiac_env.experiments import sweep as sweeping
+from zodiac_env.training import resume
+from zodiac_env.training.folder import locked, read_config
 
 VARY = {"entropy": [0.01, 0.03]}
 
@@ -39,6 +42,60 @@ def test_run_again_it_skips_resumes_and_goes_past_a_failure(study, tmp_path):
     assert "damaged" in trials[0].error
     with pytest.raises(ZodiacError, match="gamma"):
         zodiac_env.sweep(small(probes=["random"], gamma=0.5), tmp_path, VARY, 2)
+
+
+@pytest.mark.parametrize("steps", [256, 1024])
+def test_runs_of_another_length_are_neither_relabelled_nor_lengthened(study, steps):
+    with pytest.raises(ZodiacError, match=f"has steps = 512, not {steps}"):
+        zodiac_env.sweep(small(probes=["random"], steps=steps), study, VARY, 2)
+    assert read_config(study / "entropy=0.01" / "seed-0").steps == 512
+
+
+def test_a_run_that_was_lengthened_by_hand_is_no_fresh_trial(tmp_path):
+    [trial] = zodiac_env.sweep(small(steps=256), tmp_path, seeds=1, workers=1)
+    resume(trial.folder, quiet=True, steps=512)
+    with pytest.raises(ZodiacError, match="had its length changed"):
+        zodiac_env.sweep(small(), tmp_path, seeds=1)
+
+
+def test_a_trial_is_known_however_it_was_typed(tmp_path):
+    base = small().given()
+    vary = {"steps": [100], "entropy": [0], "epochs": np.arange(1, 3)}
+    first = zodiac_env.sweep(base, tmp_path, vary, 1, workers=1)
+    assert first[0].folder.parent.name == "entropy=0.0_epochs=1_steps=100"
+    for shared, vary in [
+        ({}, {"epochs": [1.0, "2"], "entropy": [0.0], "steps": [1e2]}),
+        ({"steps": "1e2", "entropy": 0, "options.max_turns": 200}, {"epochs": [1, 2]}),
+    ]:
+        again = zodiac_env.sweep(base | shared, tmp_path, vary, 1, workers=1)
+        assert [(t.folder, t.status) for t in again] == [(t.folder, "skipped") for t in first]
+
+
+def test_lambdas_get_folders_of_their_own(tmp_path):
+    players = [lambda seen, masks: masks.argmax(1)]
+    players += [
+        lambda seen, masks, k=k: (masks * (2 + np.cos(k * np.arange(304)))).argmax(1)
+        for k in (1, 2)
+    ]
+    vary = {"opponents": [[player] for player in players]}
+    for status in ("trained", "skipped"):
+        trials = zodiac_env.sweep(small(steps=256), tmp_path, vary, 1, workers=1)
+        assert len({t.folder for t in trials}) == 3 and {t.status for t in trials} == {status}
+
+
+def test_a_second_sweep_in_the_same_folder_is_refused(study):
+    marker = (study / sweeping.MARKER).read_text()
+    with locked(study), pytest.raises(ZodiacError, match="another process is training"):
+        zodiac_env.sweep(small(probes=["random"]), study, VARY, 2)
+    assert (study / sweeping.MARKER).read_text() == marker
+
+
+def test_a_game_option_and_a_vast_window_can_be_set(zodiac, tmp_path):
+    config = config_file(tmp_path, method="search")
+    flags = "--set", "options.max_turns=50", "--set", "window=1e8", "--seeds=1", "--workers=1"
+    assert zodiac("sweep", "--config", config, *flags, "--out=s")[0] == 0
+    saved = read_config(Path("s/default/seed-0"))
+    assert (saved.options, saved.window) == ({"max_turns": 50}, 10**8)
 
 
 def test_a_run_that_kills_its_worker_stops_no_other(tmp_path, monkeypatch):
@@ -134,7 +191,8 @@ def test_exploit_trains_against_the_one_agent_and_gives_a_lower_bound(zodiac):
     report = json.loads(output.out)
     assert has_the_keys_of("exploitation-v1.json", report)
     assert 0.1 < report["lower_bound"] < report["score"] - report["par"]
-    assert len(report["curve"]) == 3 and zodiac_env.load_agent("r").trained_against == ["random"]
+    assert [row["steps"] > 0 for row in report["curve"]] == [False, True, True, True]
+    assert [*checkpoint(Path("r"))[0]["any"]["met"]] == ["random"]
     assert (
         "sets opponents itself" in zodiac("exploit", "clash", "random", "--set=opponents=greedy")[0]
     )

@@ -13,8 +13,10 @@ from tests.released import pin, pin_agents
 from zodiac_env import load_agent, load_record, make_sb3_env, rendering
 from zodiac_env.games.astrocards.edition import load_edition
 from zodiac_env.training import TrainConfig
+from zodiac_env.training.config import PPOConfig, SearchConfig
 
 pytestmark = pytest.mark.slow
+CONFIG = "zodiac_env.training.TrainConfig"
 LATEST = pin.SAMPLES / "release-566e0da"
 
 
@@ -106,6 +108,11 @@ def test_pretrained_plays_as_released(release):
 
 def test_every_documented_name_keyword_and_flag_is_still_there(release):
     now, pinned = pin.interface(), table(release, "interface")
+    # The config is a union by method, whose keys are those of either.
+    keys = {**SearchConfig.model_fields, **PPOConfig.model_fields}
+    now |= {f"{CONFIG}.{key}": [] for key in keys}
+    now[CONFIG] = pin.parameters(TrainConfig.__init__)[1:]
+    now[CONFIG] += [f"keyword_only {key}=" for key in keys if key not in ("game", "sign")]
     assert set(pinned) - set(now) == set()
     for name, released in pinned.items():
         placed = [p.rstrip("=") for p in released if p.startswith("positional")]

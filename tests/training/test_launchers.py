@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.training.small import config_file
+from zodiac_env import load_agent
 
 LAUNCHERS = Path(__file__).parents[2] / "training"
 
@@ -24,9 +25,10 @@ def test_the_launcher_trains_and_evaluates(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", ["numba", "numpy"])
-def test_self_play_through_the_aec_env(monkeypatch, capsys, backend):
+def test_self_play_through_the_aec_env(monkeypatch, capsys, tmp_path, backend):
     arguments = ["--backend", backend, "--generations", 2, "--steps", 32, "--games", 4]
-    launch(monkeypatch, "aec_self_play.py", *arguments)
+    launch(monkeypatch, "aec_self_play.py", *arguments, "--sign", "Virgo", "--out", tmp_path)
+    assert load_agent(tmp_path / "virgo.zip").name.endswith("virgo.zip")
     output = capsys.readouterr()
     assert "generation 2 of 2" in output.err and "greedy" in output.out
 
