@@ -12,6 +12,8 @@ import pytest
 
 import zodiac_env
 from zodiac_env.evaluation import scheduling, tournament
+from zodiac_env.evaluation.playing import Fixture
+from zodiac_env.registry import make_game
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -60,7 +62,7 @@ def test_resume_plays_only_what_is_missing(zodiac, tasks, agent, games):
 
 def test_an_agent_that_changed_is_not_resumed(zodiac, tasks):
     shutil.copytree(SAMPLES / "run-v1", "run")
-    command = ["evaluate", "clash", "run", "--workers=1", "--max-turns=4"]
+    command = ["evaluate", "clash", "run+temperature=1", "--workers=1", "--max-turns=4"]
     assert zodiac(*command)[0] == 130
     shutil.copy("run/pool/leo@512.npz", "run/pool/leo@1024.npz")
     assert "nothing to resume" in zodiac(*command, "--resume")[0]
@@ -92,6 +94,13 @@ def test_the_sample_checkpoint_resumes(zodiac):
         "clash", "greedy", games=6, checkpoint="evaluation-v1", resume=True
     )
     assert result.rows == zodiac_env.evaluate("clash", "greedy", games=6).rows
+
+
+@pytest.mark.parametrize(("agent", "games"), [("champion:0", 1000), ("champion:8", 50)])
+def test_only_a_search_keeps_to_small_tasks(agent, games):
+    player = zodiac_env.load_agent(agent)
+    fixture = Fixture(make_game("clash", {}), player, player, zodiac_env.SIGNS, 40_000, 4, 0)
+    assert [scheduling._task_size(fixture, first, 0) for first in (0, 8000)] == [50, games]
 
 
 def test_a_balance_study_keeps_its_first_matchups(zodiac, tasks):

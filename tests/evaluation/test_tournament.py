@@ -150,7 +150,7 @@ def test_a_random_opening_varies_the_games_of_deterministic_agents():
 
 def test_a_one_sign_policy_keeps_its_sign_and_gets_a_reference():
     policy = FirstLegal("runs/leo", ("leo",))
-    policy.trained_against = ["random"]
+    policy.opponents_met = lambda game: [load_agent("random").identity(game)]
     result = evaluate("clash", policy, ["random", "greedy"], games=20, max_turns=40)
     assert policy.held == {SIGNS.index("leo")}
     assert [match.trained_against for match in result.matches] == [True, False]

@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from zodiac_env.agents.scripted import baselines_of
+from zodiac_env.agents.loading import is_built_in, split_settings
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.game import Game
 from zodiac_env.evaluation.entrants import Entrant
 from zodiac_env.evaluation.playing import Fixture
 from zodiac_env.evaluation.scheduling import no_rows
@@ -54,7 +53,7 @@ class Checkpoint:
         self.parts, self._saved = no_rows(fixtures), time.monotonic()
         game, self.file = fixtures[0].game, None
         if stem is not None:
-            agents = [(entrant.name, _digests(source_of(entrant.spec, game))) for entrant in field]
+            agents = [(entrant.name, _digests(source_of(entrant.spec))) for entrant in field]
             matches = [(one.signs, one.games, one.opening, one.seed) for one in fixtures]
             settings = json.dumps([game.name, game.version, game.options, agents, matches])
             digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
@@ -92,14 +91,13 @@ class Checkpoint:
             self.file.unlink()
 
 
-def source_of(spec: Any, game: Game) -> Path | None:
+def source_of(spec: Any) -> Path | None:
     """The file or folder that an agent's name points to, if any."""
-    if not isinstance(spec, str | os.PathLike):
+    if isinstance(spec, os.PathLike):
+        return user_path(spec)
+    if not isinstance(spec, str) or is_built_in(name := split_settings(spec)[0]):
         return None
-    name = re.sub(r"(?i)(\s*\+\s*mcts)?(:\w+)?$", "", os.fspath(spec).strip())
-    built_in = *baselines_of(type(game)), "champion", "pretrained"
-    if isinstance(spec, str) and name.lower() in built_in:
-        return None
+    name = re.sub(r":\w+$", "", name)  # a function's, after its module
     return next((user_path(name + end) for end in ("", ".zip", ".py") if exists(name + end)), None)
 
 

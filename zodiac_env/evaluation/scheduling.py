@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from zodiac_env.agents.scripted import ScriptedAgent
+from zodiac_env.agents.searching import SearchAgent
 from zodiac_env.evaluation.playing import Fixture, play, played_dtype
 from zodiac_env.evaluation.seating import side_count
 from zodiac_env.executors import open_executor
@@ -118,7 +119,7 @@ def _task_size(fixture: Fixture, first: int, in_time: int) -> int:
     `first`: they start small, and stay so for a search, which a larger batch would not speed up.
     """
     agents, sides = (fixture.agent, fixture.opponent), side_count(fixture.game)
-    searches = any(getattr(agent, "simulations", 0) for agent in agents)
+    searches = any(isinstance(agent, SearchAgent) for agent in agents)
     if all(isinstance(agent, ScriptedAgent) for agent in agents):
         pairs = max(1, in_time // sides)
     else:

@@ -3,12 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from zodiac_env.support.files import atomic_writer
 from zodiac_env.training.config import ANY
+
+ELO_ENDS = "elo_low", "elo_high"  # None across a sweep
 
 LONGEST_NAME = 24
 
@@ -35,7 +38,7 @@ def draw_curves(rows: list[dict[str, Any]], path: Path) -> None:
                 values = [row[key] for row in own]
                 (line,) = axes.plot(x, values, marker=".", color=colour, linestyle=dashes)
                 if key == "elo":
-                    low, high = ([row[end] for row in own] for end in ("elo_low", "elo_high"))
+                    low, high = (np.array([row[end] for row in own], float) for end in ELO_ENDS)
                     axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
                 axes.grid(True, alpha=0.3)
             lines["any sign" if sign == ANY else sign] = line

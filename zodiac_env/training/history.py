@@ -42,7 +42,7 @@ def _rows(learner: Learner, game: Game) -> list[dict[str, Any]]:
     return rows
 
 
-def _milestone_ratings(learner: Learner, game: Game) -> dict[str, tuple[float, ...]]:
+def _milestone_ratings(learner: Learner, game: Game) -> dict[str, tuple[float | None, ...]]:
     """By their steps: Elo points above the first, with a 95% interval."""
     matches = {
         (str(steps_at(row)), earlier): scores
@@ -55,4 +55,8 @@ def _milestone_ratings(learner: Learner, game: Game) -> dict[str, tuple[float, .
     scores = np.array([each[:starts] for each in matches.values()])
     first = next(iter(matches))[1]
     ratings = rate(list(matches), scores, side_count(game), first, seed=0)
-    return {r.agent: tuple(round(elo, 1) for elo in (r.elo, *r.interval)) for r in ratings}
+    return {r.agent: tuple(map(_finite, (r.elo, *r.interval))) for r in ratings}
+
+
+def _finite(elo: float) -> float | None:
+    return round(elo, 1) if np.isfinite(elo) else None

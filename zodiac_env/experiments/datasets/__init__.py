@@ -118,6 +118,6 @@ def _env(fixture: Fixture, against: Any) -> EnvSpec:
     if len(fixture.signs) == 1:
         keywords["sign"] = fixture.signs[0]
     if isinstance(against, str | os.PathLike) and not names_code(name := os.fspath(against)):
-        keywords["opponent"] = str(user_path(name).absolute()) if source_of(against, game) else name
+        keywords["opponent"] = str(user_path(name).absolute()) if source_of(against) else name
     name = f"zodiac/{game.name.title()}-v{game.version}"
     return EnvSpec(name, "zodiac_env.envs.gym:SeatEnv", kwargs={"game": game.name, **keywords})
