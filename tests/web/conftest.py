@@ -37,10 +37,10 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            env=os.environ | {"BROWSER": "echo"},
+            env=os.environ | {"BROWSER": "echo Open %s"},
         )
         lines = iter(self.process.stdout.readline, "")
-        pattern = r"^(?:Open )?((http://127\.0\.0\.1:(\d+)/)\S*)"
+        pattern = r"Open ((http://127\.0\.0\.1:(\d+)/)\S*)"
         found = next(filter(None, (re.search(pattern, line) for line in lines)))
         self.opened, self.url, self.port = found[1], found[2], int(found[3])
 

@@ -11,10 +11,9 @@ from zodiac_env.cli.game_flags import with_game_flags
 from zodiac_env.cli.options import AsJson, Seed, read_seed
 from zodiac_env.cli.output import print_json, stdout_kept_for_results
 from zodiac_env.core.game import Game
-from zodiac_env.play.commentary import name_on_turn
 from zodiac_env.play.review import FORMAT, review
 from zodiac_env.play.review_text import candidates_text, review_text
-from zodiac_env.play.seating import start_at, strongest_agent
+from zodiac_env.play.seating import name_on_turn, start_at, strongest_agent
 from zodiac_env.records import load_record
 from zodiac_env.registry import GAMES
 from zodiac_env.support.errors import OptionError

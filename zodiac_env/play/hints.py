@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zodiac_env.agents.analysis import Candidate
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.play.commentary import name_on_turn
+from zodiac_env.play.seating import name_on_turn
 
 LINE_SHOWN = 4  # actions of the expected line
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zodiac_env.agents.loading import load_agent
-from zodiac_env.play.commentary import short_name
+from zodiac_env.play.seating import short_name
 from zodiac_env.play.verdicts import Verdict, is_duel, judged
 from zodiac_env.records import Record, load_record
 from zodiac_env.rendering.history import History

@@ -1,6 +1,7 @@
 """Who sits where in a new game, under what name and sign."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,28 @@ import numpy as np
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.core.signs import SIGNS
-from zodiac_env.play.commentary import name_in_seat
+from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.records.record import clean_names
 from zodiac_env.registry import game_class, make_game
 from zodiac_env.rendering.words import told_apart
 from zodiac_env.support.errors import OptionError, ZodiacError
+
+
+def short_name(agent: Agent) -> str:
+    """Without the folders of a path."""
+    return PurePath(agent.name).name or agent.name
+
+
+def name_on_turn(agent: Agent, batch: Batch) -> str:
+    return name_in_seat(agent, batch.game, batch.raw[0], int(batch.seat[0]))
+
+
+def name_in_seat(agent: Agent, game: Game, g: np.void, seat: int) -> str:
+    """Which says so if the agent was not made to play that seat's sign."""
+    index = g["signs"][seat]
+    if index == NO_SIGN or SIGNS[index] in agent.signs(game):
+        return short_name(agent)
+    return f"{short_name(agent)} (not trained for {SIGNS[index].title()})"
 
 
 def seat_names(

@@ -2,13 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from zodiac_env.rendering import lettering, shapes
+from zodiac_env.rendering import lettering
 from zodiac_env.rendering.geometry import Box, Colour, Point
 from zodiac_env.rendering.lettering import Style
 
-LEADS = {"left": 0, "centre": 0.5, "right": 1}
+LEADS = {"left": 0, "centre": 0.5, "right": 1}  # the share of a line that lies before its place
+Shape = tuple[Any, ...]  # a kind and what its method was given, or a `Piece` or `Pasted`
+
+
+class Piece(NamedTuple):
+    """Shapes that a page moves as one, from where its key was in the picture before."""
+
+    key: str
+    at: Point
+    degrees: float
+    was: str  # its key in the position before, if that differs
+    shapes: list[Shape]
+
+
+class Pasted(NamedTuple):
+    canvas: "Canvas"
+    corner: Point
+    scale: float
+    key: str
 
 
 class Canvas:
@@ -18,11 +36,11 @@ class Canvas:
         self.width, self.height, self.colour = width, height, colour
         self.radius = radius  # of its corners, when it is pasted
         self.base: Canvas | None = None  # what lies under its shapes
-        self.shapes: list[shapes.Shape] = []
+        self.shapes: list[Shape] = []
 
-    def copy(self, width: int | None = None) -> "Canvas":
-        """To draw on. `width` cuts it off at the right."""
-        copy = Canvas(width or self.width, self.height, self.colour, self.radius)
+    def copy(self) -> "Canvas":
+        """To draw on."""
+        copy = Canvas(self.width, self.height, self.colour, self.radius)
         copy.base = self
         return copy
 
@@ -31,7 +49,7 @@ class Canvas:
         """What is drawn within belongs to one thing, which stands at `at`, turned by `degrees`."""
         outer, self.shapes = self.shapes, []
         yield
-        outer.append(shapes.Piece(key, at, degrees, was, self.shapes))
+        outer.append(Piece(key, at, degrees, was, self.shapes))
         self.shapes = outer
 
     def disc(self, centre: Point, radius: float, colour: Colour, alpha: float = 1) -> None:
@@ -40,8 +58,8 @@ class Canvas:
     def ring(
         self, centre: Point, radius: float, width: float, colour: Colour, alpha: float = 1
     ) -> None:
-        """`radius` is that of the outer edge."""
-        self.shapes.append(shapes.Circle(centre, radius, width, colour, alpha))
+        """`radius` is that of the outer edge. Without a width it is a disc."""
+        self.shapes.append(("circle", centre, radius, width, colour, alpha))
 
     def glow(
         self,
@@ -52,25 +70,26 @@ class Canvas:
         squash: float = 1,
         degrees: float = 0,
     ) -> None:
-        self.shapes.append(shapes.Glow(centre, radius, squash, degrees, colour, alpha))
+        """An ellipse that fades to its edge. Its long axis is `degrees` clockwise from level."""
+        self.shapes.append(("glow", centre, radius, squash, degrees, colour, alpha))
 
     def panel(
         self, box: Box, radius: int, colour: Colour, alpha: float = 1, outline: float = 0
     ) -> None:
         """A rounded rectangle: filled, or only its outline if that has a width."""
-        self.shapes.append(shapes.Panel(box, radius, outline, colour, alpha))
+        self.shapes.append(("panel", box, radius, outline, colour, alpha))
 
     def polygon(self, points: Sequence[Point], colour: Colour, alpha: float = 1) -> None:
-        self.shapes.append(shapes.Polygon(tuple(points), colour, alpha))
+        self.shapes.append(("polygon", tuple(points), colour, alpha))
 
     def line(self, points: Sequence[Point], width: float, colour: Colour, alpha: float = 1) -> None:
-        self.shapes.append(shapes.Line(tuple(points), width, colour, alpha))
+        self.shapes.append(("line", tuple(points), width, colour, alpha))
 
     def dots(
         self, points: Iterable[Point], radius: float, colour: Colour, alpha: float = 1
     ) -> None:
         """Small discs, placed to a fraction of a pixel."""
-        self.shapes.append(shapes.Dots(tuple(points), radius, colour, alpha))
+        self.shapes.append(("dots", tuple(points), radius, colour, alpha))
 
     def text(
         self,
@@ -79,10 +98,13 @@ class Canvas:
         style: Style,
         align: Literal["left", "centre", "right"] = "left",
         width: float | None = None,
+        smallest: int | None = None,
     ) -> None:
-        """One line, with `at` halfway up its capitals, cut short if it is wider than `width`."""
-        words = lettering.shortened(words, style, self.width if width is None else width)
-        self.shapes.append(shapes.Text(at, words, style, LEADS[align]))
+        """One line, with `at` halfway up its capitals. To fit, it shrinks and then is cut short."""
+        width = self.width if width is None else width
+        style = lettering.shrunk(words, style, width, smallest or style.size)
+        words = lettering.shortened(words, style, width)
+        self.shapes.append(("text", at, words, style, LEADS[align]))
 
     def paragraph(self, box: Box, words: str, style: Style) -> int:
         """As many lines as fit in the box. Returns where the next line would begin."""
@@ -94,12 +116,12 @@ class Canvas:
 
     def symbol(self, centre: Point, character: str, style: Style) -> None:
         """A character centred on its ink."""
-        self.shapes.append(shapes.Symbol(centre, character, style))
+        self.shapes.append(("symbol", centre, character, style))
 
     def photo(self, box: Box, content: bytes) -> None:
         """A PNG or JPEG file's picture, cropped to fill the box."""
-        self.shapes.append(shapes.Photo(box, content))
+        self.shapes.append(("photo", box, content))
 
     def paste(self, other: "Canvas", corner: Point, key: str = "", scale: float = 1) -> None:
-        """Another picture, as a piece."""
-        self.shapes.append(shapes.Pasted(other, corner, scale, key))
+        """Another picture, as a piece. Only a page scales it, so as to hold it once."""
+        self.shapes.append(Pasted(other, corner, scale, key))

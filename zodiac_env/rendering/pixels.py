@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from zodiac_env.rendering import lettering, shapes
-from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering import lettering
+from zodiac_env.rendering.canvas import Canvas, Pasted, Piece, Shape
 from zodiac_env.rendering.geometry import Box, Point, turned
 from zodiac_env.support.errors import ParseError, import_extra
 
@@ -29,10 +29,8 @@ def pixels(canvas: Canvas) -> np.ndarray:
 
 
 def _image(canvas: Canvas) -> Any:
-    if canvas.base is None:
-        image = pillow("Image").new("RGB", (canvas.width, canvas.height), canvas.colour)
-    else:
-        image = _shared_image(canvas.base).crop((0, 0, canvas.width, canvas.height))
+    size, base = (canvas.width, canvas.height), canvas.base
+    image = _shared_image(base).copy() if base else pillow("Image").new("RGB", size, canvas.colour)
     _draw(image, canvas.shapes)
     return image
 
@@ -43,44 +41,38 @@ def _shared_image(canvas: Canvas) -> Any:
     return _shared[canvas]
 
 
-def _draw(image: Any, drawn: Iterable[shapes.Shape]) -> None:
+def _draw(image: Any, drawn: Iterable[Shape]) -> None:
     for shape in drawn:
         match shape:
-            case shapes.Piece():
+            case Piece():
                 _draw(image, shape.shapes)
-            case shapes.Circle(centre, radius, width, colour, alpha):
+            case Pasted(other, corner):
+                mask = _rounded(other.width, other.height, other.radius, 0)
+                _paint(image, mask, corner, _shared_image(other))
+            case "circle", centre, radius, width, colour, alpha:
                 _centred(image, _circle(radius, width), centre, colour, alpha)
-            case shapes.Glow(centre, radius, squash, degrees, colour, alpha):
+            case "glow", centre, radius, squash, degrees, colour, alpha:
                 _centred(image, _glow(radius, squash, degrees), centre, colour, alpha)
-            case shapes.Panel(box, radius, outline, colour, alpha):
+            case "panel", box, radius, outline, colour, alpha:
                 mask = _rounded(box.width, box.height, radius, outline)
                 _paint(image, mask, box[:2], colour, alpha)
-            case shapes.Polygon(points, colour, alpha):
-                sheet = _Sheet(points, 1)
-                sheet.pen.polygon(sheet.fine(points), 255)
-                _paint(image, sheet.mask(), sheet.corner, colour, alpha)
-            case shapes.Line(points, width, colour, alpha):
-                sheet = _Sheet(points, width)
-                sheet.pen.line(sheet.fine(points), 255, round(width * FINE), joint="curve")
-                sheet.dots([points[0], points[-1]], width / 2)
-                _paint(image, sheet.mask(), sheet.corner, colour, alpha)
-            case shapes.Dots(points, radius, colour, alpha):
+            case "polygon", points, colour, alpha:
+                _paint(image, *_path(points, 0), colour, alpha)
+            case "line", points, width, colour, alpha:
+                _paint(image, *_path(points, width), colour, alpha)
+            case "dots", points, radius, colour, alpha:
                 for point in points:
                     (x, across), (y, down) = (divmod(round(at * FINE), FINE) for at in point)
                     _centred(image, _dot(radius, across, down), (x, y), colour, alpha)
-            case shapes.Text((x, y), words, style, lead):
+            case "text", (x, y), words, style, lead:
                 mask = stencil(words, style.size, style.bold)
                 left = round(x - lead * (mask.width - style.size)) - style.size // 2
                 _paint(image, mask, (left, round(y) - style.size), style.colour)
-            case shapes.Symbol(centre, character, style):
+            case "symbol", centre, character, style:
                 mask = stencil(character, style.size, style.bold)
                 _centred(image, mask.crop(mask.getbbox()), centre, style.colour)
-            case shapes.Photo(box, content):
+            case "photo", box, content:
                 image.paste(_photo(content, box), box[:2])
-            case shapes.Pasted(other, corner, scale):
-                size = round(other.width * scale), round(other.height * scale)
-                mask = _rounded(*size, other.radius, 0)
-                _paint(image, mask, corner, _shared_image(other).resize(size))
 
 
 def _centred(image: Any, mask: Any, centre: Point, paint: Any, alpha: float = 1) -> None:
@@ -121,26 +113,21 @@ def stencil(words: str, size: int, bold: bool) -> Any:
     return mask.reduce(FINE)
 
 
-class _Sheet:
-    """A large stencil that just covers some points."""
-
-    def __init__(self, points: Sequence[Point], margin: float) -> None:
-        xs, ys = zip(*points, strict=True)
-        self.corner = left, top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
-        width, height = math.ceil(max(xs) + margin) - left, math.ceil(max(ys) + margin) - top
-        self.image = pillow("Image").new("L", (width * FINE, height * FINE))
-        self.pen = pillow("ImageDraw").Draw(self.image)
-
-    def fine(self, points: Sequence[Point]) -> list[Point]:
-        return [((x - self.corner[0]) * FINE, (y - self.corner[1]) * FINE) for x, y in points]
-
-    def dots(self, points: Sequence[Point], radius: float) -> None:
-        reach = max(0, radius * FINE - 0.5)
-        for x, y in self.fine(points):
-            self.pen.ellipse((x - reach, y - reach, x + reach, y + reach), 255)
-
-    def mask(self) -> Any:
-        return self.image.reduce(FINE)
+def _path(points: Sequence[Point], width: float) -> tuple[Any, Point]:
+    """The mask of a line with round ends, or without a width of a polygon, and its corner."""
+    (xs, ys), margin = zip(*points, strict=True), width or 1
+    left, top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
+    wide, high = math.ceil(max(xs) + margin) - left, math.ceil(max(ys) + margin) - top
+    sheet = pillow("Image").new("L", (wide * FINE, high * FINE))
+    pen, reach = pillow("ImageDraw").Draw(sheet), max(0, width / 2 * FINE - 0.5)
+    fine = [((x - left) * FINE, (y - top) * FINE) for x, y in points]
+    if width:
+        pen.line(fine, 255, round(width * FINE), joint="curve")
+        for x, y in (fine[0], fine[-1]):
+            pen.ellipse((x - reach, y - reach, x + reach, y + reach), 255)
+    else:
+        pen.polygon(fine, 255)
+    return sheet.reduce(FINE), (left, top)
 
 
 def _distances(reach: int, x: float = 0, y: float = 0) -> np.ndarray:

@@ -3,7 +3,7 @@
 import random
 
 from zodiac_env.rendering.canvas import Canvas
-from zodiac_env.rendering.geometry import Box
+from zodiac_env.rendering.geometry import Box, Colour
 
 NIGHT = (9, 12, 32)
 PANEL = (21, 27, 58)
@@ -15,6 +15,14 @@ GOLD = (255, 208, 92)
 HIGHLIGHT = (104, 240, 160)
 WARNING = (255, 122, 122)
 PIXELS_A_STAR = 2400
+
+
+def frame(
+    canvas: Canvas, box: Box, radius: int, accent: Colour | None = None, alpha: float = 0.92
+) -> None:
+    """A panel with its edge, which an accent makes stand out."""
+    canvas.panel(box, radius, PANEL, alpha)
+    canvas.panel(box, radius, accent or EDGE, outline=2 if accent else 1)
 
 
 def night_sky(width: int, height: int, *starless: Box) -> Canvas:

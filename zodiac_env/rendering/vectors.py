@@ -9,15 +9,15 @@ from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from zodiac_env.rendering import lettering, shapes
-from zodiac_env.rendering.canvas import Canvas
+from zodiac_env.rendering import lettering
+from zodiac_env.rendering.canvas import Canvas, Pasted, Piece, Shape
 from zodiac_env.rendering.geometry import Box, Colour, Point, turned
 
 # Verdana is as wide as DejaVu Sans, by which the text was fitted.
 SHARED = (
     'font-family="DejaVu Sans,Verdana,sans-serif" stroke-linecap="round" stroke-linejoin="round"'
 )
-PIECES = (shapes.Piece, shapes.Pasted)
+PIECES = (Piece, Pasted)
 ANCHORS = {0: "", 0.5: ' text-anchor="middle"', 1: ' text-anchor="end"'}
 COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}  # by matplotlib's path code
 FADING = "".join(
@@ -63,9 +63,7 @@ def hex_colour(colour: Colour) -> str:
 
 def _layers(canvas: Canvas) -> list[Layer]:
     if canvas.base is None:
-        ground = shapes.Panel(
-            Box(0, 0, canvas.width, canvas.height), canvas.radius, 0, canvas.colour, 1
-        )
+        ground = "panel", Box(0, 0, canvas.width, canvas.height), canvas.radius, 0, canvas.colour, 1
         found = [Layer(_Pen().write([ground]))]
     else:
         found = [*_shared_layers(canvas.base)]
@@ -81,23 +79,22 @@ def _shared_layers(canvas: Canvas) -> list[Layer]:
     return _shared[canvas]
 
 
-def _own_layer(shape: shapes.Shape) -> Layer:
-    if isinstance(shape, shapes.Pasted):
+def _own_layer(shape: Shape) -> Layer:
+    if isinstance(shape, Pasted):
         markup = _joined(_shared_layers(shape.canvas))
         return Layer(markup, shape.key, *shape.corner, scale=shape.scale)
-    assert isinstance(shape, shapes.Piece)
+    assert isinstance(shape, Piece)
     markup = _Pen(shape.at, shape.degrees).write(shape.shapes)
     return Layer(markup, shape.key, *shape.at, shape.degrees, was=shape.was)
 
 
 def _joined(drawn: Iterable[Layer]) -> str:
-    def placed(markup: str, _: str, x: float, y: float, degrees: float, scale: float) -> str:
-        if (x, y, degrees, scale) == (0, 0, 0, 1):
-            return markup
-        place = f"translate({_n(x)} {_n(y)}) rotate({_n(degrees)}) scale({scale:.3g})"
-        return f'<g transform="{place}">{markup}</g>'
-
-    return "".join(placed(*layer[:6]) for layer in drawn)
+    return "".join(
+        f'<g transform="translate({_n(x)} {_n(y)}) rotate({_n(degrees)})">{markup}</g>'
+        if x or y or degrees
+        else markup
+        for markup, _, x, y, degrees, *_ in drawn
+    )
 
 
 class _Pen(NamedTuple):
@@ -106,45 +103,45 @@ class _Pen(NamedTuple):
     origin: Point = (0, 0)
     degrees: float = 0
 
-    def write(self, drawn: Iterable[shapes.Shape]) -> str:
+    def write(self, drawn: Iterable[Shape]) -> str:
         return "".join(map(self._shape, drawn))
 
-    def _shape(self, shape: shapes.Shape) -> str:
+    def _shape(self, shape: Shape) -> str:
         match shape:
-            case shapes.Circle(centre, radius, width, colour, alpha):
+            case "circle", centre, radius, width, colour, alpha:
                 x, y = self._xy(centre)
                 width = width * (width < radius)
                 paint = _paint(colour, alpha, width)
                 return f'<circle cx="{x}" cy="{y}" r="{_n(radius - width / 2)}" {paint}/>'
-            case shapes.Glow(centre, radius, squash, degrees, colour, alpha):
+            case "glow", centre, radius, squash, degrees, colour, alpha:
                 x, y = self._xy(centre)
                 paint = f'fill="url(#g{bytes(colour).hex()})"{_opacity(alpha)}'
                 if squash == 1:
                     return f'<circle cx="{x}" cy="{y}" r="{_n(radius)}" {paint}/>'
                 place = f'transform="translate({x} {y})rotate({round(degrees - self.degrees)})"'
                 return f'<ellipse rx="{_n(radius)}" ry="{_n(radius * squash)}" {place} {paint}/>'
-            case shapes.Panel(box, radius, outline, colour, alpha):
+            case "panel", box, radius, outline, colour, alpha:
                 place, paint = self._rectangle(box, outline / 2), _paint(colour, alpha, outline)
                 return f'<rect {place} rx="{_n(max(0, radius - outline / 2))}" {paint}/>'
-            case shapes.Polygon(points, colour, alpha):
+            case "polygon", points, colour, alpha:
                 return f'<path d="M{self._points(points)}z" {_paint(colour, alpha)}/>'
-            case shapes.Line(points, width, colour, alpha):
+            case "line", points, width, colour, alpha:
                 return f'<path d="M{self._points(points)}" {_paint(colour, alpha, width)}/>'
-            case shapes.Dots(points, radius, colour, alpha):
+            case "dots", points, radius, colour, alpha:
                 dots = "".join("M{} {}h0".format(*self._xy(point)) for point in points)
                 return f'<path d="{dots}" {_paint(colour, alpha, 2 * radius)}/>'
-            case shapes.Text(at, words, style, lead):
+            case "text", at, words, style, lead:
                 x, y = self._xy((at[0], at[1] + lettering.HALF_CAPITAL * style.size))
                 font = f'font-size="{style.size}"' + ' font-weight="700"' * style.bold
                 said = html.escape("".join(c if c.isprintable() else " " for c in words))
                 paint = _paint(style.colour)
                 return f'<text x="{x}" y="{y}" {font}{ANCHORS[lead]} {paint}>{said}</text>'
-            case shapes.Symbol(centre, character, style):
+            case "symbol", centre, character, style:
                 x, y = self._xy(centre)
                 outline_path = _outline(character, style.size, style.bold)
                 paint = _paint(style.colour)
                 return f'<path transform="translate({x} {y})" d="{outline_path}" {paint}/>'
-            case shapes.Photo(box, content):
+            case "photo", box, content:
                 kind = "png" if content.startswith(b"\x89PNG") else "jpeg"
                 source = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
                 fit = 'preserveAspectRatio="xMidYMid slice"'

@@ -119,7 +119,7 @@ def test_every_shown_card_has_its_own_place(players, seat):
     assert set(boxes) == held & set(view.cards)
     assert min(min(box.width, box.height) for box in boxes.values()) >= (30 if seat is None else 55)
     hands = [box for hand in render_layout.hand_boxes(view).values() for box in hand.values()]
-    on_table = render_layout.slots(view).values()
+    on_table = render_layout.table(view).slots.values()
     assert len(on_table) == 4 * players
     everything = [*hands, *on_table, *render_layout.seat_boxes(view), render_layout.CLOSE_UP]
     assert_apart_and_within(everything, np.empty((render_layout.HEIGHT, render_layout.WIDTH)))
@@ -130,7 +130,7 @@ def test_a_table_with_every_set_open_can_be_drawn():
     hand = ",".join(name for card in cards[::4] for name in (card.id, card.group))
     others = ",".join(card.id for card in cards[1::4])
     shown = scene_after("astrocards", {"position": f"hands={hand}/{others}"}, players=2, seat=1)
-    slots = render_layout.slots(View(shown))
+    slots = render_layout.table(View(shown)).slots
     assert len(slots) == 100
     assert_apart_and_within(slots.values(), rendering.picture(shown))
 

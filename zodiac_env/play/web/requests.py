@@ -43,10 +43,7 @@ class Look(Fields):
     at: Count | None = None  # the position after so many actions
     action: Text = ""
     word: Text = ""
-
-
-class Change(Look):
-    version: Count
+    version: Count | None = None  # of the table as the page knows it, which any change needs
 
 
 Read = TypeVar("Read", bound=Fields)

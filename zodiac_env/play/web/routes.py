@@ -17,7 +17,7 @@ from zodiac_env.play.review import summed_up
 from zodiac_env.play.review_text import for_page
 from zodiac_env.play.seating import strongest_agent
 from zodiac_env.play.web import starting, thoughts
-from zodiac_env.play.web.requests import Change, Look, Pasted, Setup, body, read
+from zodiac_env.play.web.requests import Look, Pasted, Setup, body, read
 from zodiac_env.play.web.store import Store
 from zodiac_env.play.web.table import ConflictError, Table
 from zodiac_env.play.web.thinkers import Thinkers, Thought
@@ -26,6 +26,7 @@ from zodiac_env.support.checks import shown, whole_number
 from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
 
 CANDIDATES = 5  # shown with a hint
+Handler = Callable[[Request], Awaitable[Any]]
 
 
 class Api:
@@ -35,19 +36,24 @@ class Api:
         self.menu, self.store, self.thinkers = store.menu, store, thinkers
 
     def routes(self) -> list[Route]:
-        reading = (self.position, self.preview, self.why, self.activity, self.record)
-        changing = (self.act, self.undo, self.resign, self.think, self.hint, self.review)
+        at_table = {
+            "GET": (self.position, self.preview, self.why, self.activity, self.record),
+            "POST": (self.act, self.undo, self.resign, self.think, self.hint, self.review),
+        }
         return [
             _route("GET", "/menu", self.start_page),
             _route("GET", "/birthday", self.birthday),
             _route("POST", "/games", self.create),
             _route("POST", "/records", self.upload),
             _route("POST", "/positions", self.paste),
-            _route("GET", "/games/{id}", self.view),
+            _route("GET", "/games/{id}", self._at_table(self.view)),
             _route("DELETE", "/games/{id}", self.delete),
             _route("POST", "/games/{id}/cancel", self.cancel),
-            *(_route("GET", "/games/{id}/" + one.__name__, one) for one in reading),
-            *(_route("POST", "/games/{id}/" + one.__name__, one) for one in changing),
+            *(
+                _route(method, "/games/{id}/" + handler.__name__, self._at_table(handler))
+                for method, handlers in at_table.items()
+                for handler in handlers
+            ),
         ]
 
     async def start_page(self, request: Request) -> Any:
@@ -70,17 +76,14 @@ class Api:
         table = starting.from_position(self.menu, given.game, given.position)
         return {"id": self.store.add(table).id}
 
-    async def view(self, request: Request) -> Any:
-        look, table = await read(request, Look), await self._table(request)
+    async def view(self, table: Table, look: Look) -> Any:
         return table.view(look.seat, look.narrow)
 
-    async def position(self, request: Request) -> Any:
-        look, table = await read(request, Look), await self._table(request)
+    async def position(self, table: Table, look: Look) -> Any:
         return table.position(_number(table, look), look.seat, look.narrow)
 
-    async def preview(self, request: Request) -> Any:
+    async def preview(self, table: Table, look: Look) -> Any:
         """The board after an action that is not played."""
-        look, table = await read(request, Change), await self._table(request)
         table.require_turn(look.version, of_person=True)
         table.require_open("a preview")
         session, after = table.session, table.session.batch.take(0)
@@ -89,9 +92,8 @@ class Api:
         art: Art = {}
         return {"board": board_data(scene, look.narrow, art), "art": art}
 
-    async def why(self, request: Request) -> Any:
+    async def why(self, table: Table, look: Look) -> Any:
         """Why no legal action names a space or card, in the words of the game's own refusal."""
-        look, table = await read(request, Change), await self._table(request)
         _require_choosing(table, look)
         for verb in dict.fromkeys(text.split()[0] for text in table.session.legal()):
             try:
@@ -101,49 +103,43 @@ class Api:
                 return {"reason": str(refusal)}
         return {"reason": f"nothing can be done with {shown(look.word)} now"}
 
-    async def activity(self, request: Request) -> Any:
-        return {"activity": self.thinkers.activity(request.path_params["id"])}
+    async def activity(self, table: Table, look: Look) -> Any:
+        return {"activity": self.thinkers.activity(table.id)}
 
-    async def record(self, request: Request) -> Any:
-        table = await self._table(request)
+    async def record(self, table: Table, look: Look) -> Any:
         table.require_open("the record")
         saving = f'attachment; filename="{table.session.game.name}-{table.id}.txt"'
         text = table.session.record().to_text()
         return PlainTextResponse(text, headers={"Content-Disposition": saving})
 
-    async def act(self, request: Request) -> Any:
-        change, table = await read(request, Change), await self._table(request)
-        _require_choosing(table, change)
-        table.session.play(table.session.batch.string_to_action(change.action))
-        return self._changed(table, change)
+    async def act(self, table: Table, look: Look) -> Any:
+        _require_choosing(table, look)
+        table.session.play(table.session.batch.string_to_action(look.action))
+        return self._changed(table, look)
 
-    async def undo(self, request: Request) -> Any:
-        change, table = await read(request, Change), await self._table(request)
-        table.require_turn(change.version)
+    async def undo(self, table: Table, look: Look) -> Any:
+        table.require_turn(look.version)
         table.session.undo()
-        return self._changed(table, change)
+        return self._changed(table, look)
 
-    async def resign(self, request: Request) -> Any:
-        change, table = await read(request, Change), await self._table(request)
-        table.require_turn(change.version)
+    async def resign(self, table: Table, look: Look) -> Any:
+        table.require_turn(look.version)
         if not (session := table.session).people:
             raise ConflictError("only a person can resign")
         session.resigned = session.seat if session.awaits_person else session.people[0]
-        return self._changed(table, change)
+        return self._changed(table, look)
 
-    async def think(self, request: Request) -> Any:
+    async def think(self, table: Table, look: Look) -> Any:
         """The agent on turn plays one action."""
-        change, table = await read(request, Change), await self._table(request)
-        table.require_turn(change.version, of_person=False)
+        table.require_turn(look.version, of_person=False)
         agent, number = table.session.agents[table.session.seat], len(table.session.actions)
         action = await self._ask(table, thoughts.action, agent, number)
-        if table.version != change.version:  # an earlier request waited for the same job
-            return table.view(change.seat, change.narrow)
+        if table.version != look.version:  # an earlier request waited for the same job
+            return table.view(look.seat, look.narrow)
         table.session.play(action)
-        return self._changed(table, change)
+        return self._changed(table, look)
 
-    async def hint(self, request: Request) -> Any:
-        look, table = await read(request, Change), await self._table(request)
+    async def hint(self, table: Table, look: Look) -> Any:
         if (number := _number(table, look)) < len(table.session.actions):
             table.require_open("a hint for an earlier position")
         elif table.keeps_secrets:
@@ -158,9 +154,8 @@ class Api:
             "candidates": [asdict(candidate) for candidate in hint.candidates[:CANDIDATES]],
         }
 
-    async def review(self, request: Request) -> Any:
+    async def review(self, table: Table, look: Look) -> Any:
         """Judge some more actions, and give all that is judged so far."""
-        table = await self._table(request)
         if table.is_playing:
             raise ConflictError("a review waits for the game's end")
         session, judged = table.session, len(table.verdicts)
@@ -179,8 +174,12 @@ class Api:
         self.store.delete(request.path_params["id"])
         return await self.cancel(request)
 
-    async def _table(self, request: Request) -> Table:
-        return await self.store.get(request.path_params["id"])
+    def _at_table(self, handler: Callable[[Table, Look], Awaitable[Any]]) -> Handler:
+        async def handle(request: Request) -> Any:
+            look = await read(request, Look)
+            return await handler(await self.store.get(request.path_params["id"]), look)
+
+        return handle
 
     async def _ask(self, table: Table, thought: Thought, agent: str | None, number: int) -> Any:
         """Of the position after `number` actions. Without an agent, the strongest is asked."""
@@ -202,13 +201,13 @@ def _number(table: Table, look: Look) -> int:
     return total if look.at is None else whole_number("at", look.at, 0, total)
 
 
-def _require_choosing(table: Table, look: Change) -> None:
+def _require_choosing(table: Table, look: Look) -> None:
     table.require_turn(look.version, of_person=True)
     if table.viewer(look.seat) not in (None, table.session.seat):
         raise ConflictError(f"first pass the screen to {table.session.names[table.session.seat]}")
 
 
-def _route(method: str, path: str, handler: Callable[[Request], Awaitable[Any]]) -> Route:
+def _route(method: str, path: str, handler: Handler) -> Route:
     async def answer(request: Request) -> Response:
         try:
             found = await handler(request)

@@ -39,7 +39,7 @@ class Table:
         if self.keeps_secrets:
             raise ConflictError(f"{what} would show other hands, so it waits for the game's end")
 
-    def require_turn(self, version: int, of_person: bool | None = None) -> None:
+    def require_turn(self, version: int | None, of_person: bool | None = None) -> None:
         if version != self.version:
             raise ConflictError("the game has moved on since then, so nothing was changed")
         if not self.is_playing:

@@ -47,8 +47,8 @@ class Edition(Pickled):
         return f"<Edition {self.name!r} of {len(self.cards)} cards>"
 
     def _data(self) -> dict[str, Any]:
-        plain = self.pictures and {card: tuple(found) for card, found in self.pictures.items()}
-        return vars(self) | {"pictures": plain}
+        plain = {card: tuple(found) for card, found in (self.pictures or {}).items()}
+        return vars(self) | {"pictures": self.pictures and plain}
 
     def _restore(self, data: dict[str, Any]) -> None:
         plain = data["pictures"]

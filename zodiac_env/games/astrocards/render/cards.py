@@ -70,13 +70,12 @@ def card_face(
     face.polygon([(corner, 0), *rounding, (0, corner)], CORNER_COLOURS[card.corner])
     corner_mark(face, (0.3 * corner, 0.3 * corner), 0.175 * corner, card.corner, NIGHT)
     size = 22 if width > CLOSE_UP_WIDTH else 14 if min(width, height) > 70 else 11
-    room = width - 0.6 * corner - 2
-    style = lettering.shrunk(points(value), Style(size, WHITE, bold=True), room, 7)
-    face.text((width - 0.3 * size, 0.85 * size), points(value), style, "right", room)
+    at, room = (width - 0.3 * size, 0.85 * size), width - 0.6 * corner - 2
+    face.text(at, points(value), Style(size, WHITE, bold=True), "right", room, smallest=7)
 
     for words, style in legend:
-        fitted = lettering.shrunk(words, style, width - 5, max(8, style.size - 3))
-        face.text((width / 2, bottom + 0.6 * style.size), words, fitted, "centre", width - 4)
+        at = width / 2, bottom + 0.6 * style.size
+        face.text(at, words, style, "centre", width - 4, smallest=max(8, style.size - 3))
         bottom += round(1.2 * style.size)
     _group_band(face, card.group, band, f"{card.id} {card.group}" if width >= 76 else card.id)
     face.panel(Box(0, 0, width, height), RADIUS, mixed(EDGE, SOFT, 0.2), outline=1)

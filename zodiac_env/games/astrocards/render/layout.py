@@ -1,6 +1,7 @@
-"""Where everything lies in a picture of Astrocards."""
+"""Where everything lies in a picture of Astrocards. A page lays out its table likewise."""
 
 import math
+from typing import NamedTuple
 
 from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.render.view import View
@@ -18,6 +19,14 @@ SET_HEADING = 24
 OWNER_WIDTH = 92  # beside each hand, when several show
 GAP = 4
 LARGEST_CARD = 112, 156
+Size = tuple[int, int]
+
+
+class Table(NamedTuple):
+    area: Box
+    sets: dict[str, Box]  # those in view
+    slots: dict[str, Box]  # for each of their cards, played or not
+    tallies: dict[str, Box]  # for every set
 
 
 def grid(area: Box, rows: int, columns: int, gap: int) -> list[Box]:
@@ -30,12 +39,12 @@ def grid(area: Box, rows: int, columns: int, gap: int) -> list[Box]:
     return [Box(x, y, x + width - gap, y + height - gap) for x, y in corners]
 
 
-def card_boxes(area: Box, count: int) -> list[Box]:
+def card_boxes(area: Box, count: int, largest: Size = LARGEST_CARD) -> list[Box]:
     """Centred rows of cards, as large as they can be without overlapping."""
 
     def size(rows: int) -> tuple[int, int]:
-        width = min((area.width + GAP) // math.ceil(count / rows) - GAP, LARGEST_CARD[0])
-        height = min((area.height + GAP) // rows - GAP, LARGEST_CARD[1], round(2.1 * width))
+        width = min((area.width + GAP) // math.ceil(count / rows) - GAP, largest[0])
+        height = min((area.height + GAP) // rows - GAP, largest[1], round(2.1 * width))
         return max(1, min(width, max(50, round(0.76 * height)))), max(1, height)
 
     if not count:
@@ -54,25 +63,28 @@ def seat_boxes(view: View) -> list[Box]:
 
 def sets_in_view(view: View) -> list[str]:
     """The open sets, and one that has just been completed."""
-    latest = {card.constellation for card in view.latest_cards()}
+    latest = {view.cards[name].constellation for name in view.latest}
     return [name for name in view.sets if name in view.open_sets or name in latest]
 
 
-def set_boxes(view: View) -> dict[str, Box]:
+def table(
+    view: View,
+    area: Box = TABLE,
+    columns: int = 0,
+    tallies: list[Box] | None = None,
+    card: Size = LARGEST_CARD,
+) -> Table:
     names = sets_in_view(view)
     places = max(len(names), view.game.players)
-    columns = 2 if places <= 4 else 3 if places <= 9 else 5
-    return dict(zip(names, grid(TABLE, math.ceil(places / columns), columns, 6), strict=False))
-
-
-def slots(view: View) -> dict[str, Box]:
-    """The place of each card, played or not, of the sets on the table."""
-    found: dict[str, Box] = {}
-    for name, box in set_boxes(view).items():
-        area = Box(box.left + 5, box.top + SET_HEADING, box.right - 5, box.bottom - 5)
-        ids = [card.id for card in view.sets[name]]
-        found |= dict(zip(ids, card_boxes(area, SET_SIZE), strict=True))
-    return found
+    columns = columns or (2 if places <= 4 else 3 if places <= 9 else 5)
+    sets = dict(zip(names, grid(area, math.ceil(places / columns), columns, 6), strict=False))
+    slots: dict[str, Box] = {}
+    for name, box in sets.items():
+        room = box.grown(-5)._replace(top=box.top + SET_HEADING)
+        ids = (each.id for each in view.sets[name])
+        slots |= zip(ids, card_boxes(room, SET_SIZE, card), strict=True)
+    tallies = tallies or grid(SETS, 1, len(view.sets), 2)
+    return Table(area, sets, slots, dict(zip(view.sets, tallies, strict=False)))
 
 
 def hand_areas(view: View) -> dict[int, Box]:
@@ -82,13 +94,9 @@ def hand_areas(view: View) -> dict[int, Box]:
 
 def hand_boxes(view: View) -> dict[int, dict[str, Box]]:
     """By seat: the boxes of its main cards by id, then of its indicators by group."""
-    held = {
-        seat: [*(card.id for card in cards), *indicators]
-        for seat, (cards, indicators) in view.hands.items()
-    }
-    most = max(map(len, held.values()), default=0)  # so that all hands have cards of one size
+    most = max(map(len, view.hands.values()), default=0)  # so that all have cards of one size
     found = {}
     for seat, area in hand_areas(view).items():
-        room = area._replace(left=area.left + OWNER_WIDTH * (len(held) > 1))
-        found[seat] = dict(zip(held[seat], card_boxes(room, most), strict=False))
+        room = area._replace(left=area.left + OWNER_WIDTH * (len(view.hands) > 1))
+        found[seat] = dict(zip(view.hands[seat], card_boxes(room, most), strict=False))
     return found

@@ -7,20 +7,21 @@ from typing import cast
 from zodiac_env.games.astrocards.actions import SET_SIZE
 from zodiac_env.games.astrocards.edition.cards import Card
 from zodiac_env.games.astrocards.game import Astrocards
-from zodiac_env.games.astrocards.render import layout, table
-from zodiac_env.games.astrocards.render.cards import RADIUS, indicator_face
+from zodiac_env.games.astrocards.render import layout
+from zodiac_env.games.astrocards.render.cards import RADIUS
+from zodiac_env.games.astrocards.render.table import draw_sets, mark_latest
 from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.games.astrocards.state import GROUP_COUNT, MAIN_CARDS
 from zodiac_env.rendering.board import Board, Offer, Player, Summary, Target
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.scene import Scene
-from zodiac_env.rendering.theme import FAINT, GOLD, NIGHT, SOFT, WHITE, night_sky
+from zodiac_env.rendering.scene import NOBODY, Scene
+from zodiac_env.rendering.theme import GOLD, NIGHT, SOFT, night_sky
 from zodiac_env.rendering.words import counted, points
 
 CARD_WIDTH, CARD_HEIGHT = 84, 116
-GAP, MARGIN, TALLY_HEIGHT, HEADING = 4, 8, 36, 26
+GAP, MARGIN, TALLY_PITCH, HEADING = 4, 8, 38, 26
 SEAT_COLOURS = (
     GOLD,
     (96, 208, 255),
@@ -32,91 +33,49 @@ SEAT_COLOURS = (
 
 
 def board(scene: Scene, narrow: bool) -> Board:
+    """Of several hands that may be seen, that of the seat on turn shows."""
     view = View(scene)
-    plan = _Plan(view, narrow)
-    canvas, targets = _sky(plan.width, plan.height).copy(), {}
+    columns = 5 if narrow else 12 if view.game.players == 2 else 10
+    width = columns * (CARD_WIDTH + GAP) - GAP + 2 * MARGIN
+    table = _table(view, width, narrow)
+    seat = view.seat if view.seat in view.hands else next(iter(view.hands), NOBODY)
+    first = view.playable if narrow else []  # a phone shows only the first rows at once
+    names = list(dict.fromkeys([*first, *view.hands.get(seat, ())]))
+    # Room for a usual first hand, so that the board keeps its size as hands shrink.
+    usual = 1 if narrow else MAIN_CARDS / view.game.players + GROUP_COUNT
+    rows = math.ceil(max(len(names), usual) / columns)
+    top = max(box.bottom for box in table.tallies.values()) + HEADING
+    hand = Box(MARGIN, top, width - MARGIN, top + rows * (CARD_HEIGHT + GAP) - GAP)
 
-    def lay(name: str, box: Box) -> None:
-        face = view.face(name, CARD_WIDTH, CARD_HEIGHT)
-        canvas.paste(face, box[:2], name, box.width / CARD_WIDTH)
-
-    for name, box in plan.sets.items():
-        with canvas.piece(f"set {name}", box[:2]):
-            table.set_panel(canvas, view, name, box)
-    for name, box in plan.slots.items():
-        with canvas.piece(f"slot {name}", box[:2]):
-            table.slot(canvas, view, name, box)
-    for name, box in plan.tallies.items():
-        with canvas.piece(f"tally {name}", box[:2]):
-            table.tally(canvas, view, name, box)
-    if not plan.sets:
-        canvas.text(plan.table.centre, "No set is open yet", Style(16, FAINT), "centre")
-    owner = "Hands are hidden" if plan.seat is None else f"Hand of {view.name(plan.seat)}"
-    canvas.text((MARGIN + 2, plan.hand_top - HEADING / 2), owner, Style(14, SOFT))
-
-    for name, box in plan.slots.items():
+    canvas, targets = _sky(width, hand.bottom + MARGIN).copy(), {}
+    draw_sets(canvas, view, table)
+    owner = "Hands are hidden" if seat == NOBODY else f"Hand of {view.name(seat)}"
+    canvas.text((MARGIN + 2, top - HEADING / 2), owner, Style(14, SOFT))
+    for name, box in table.slots.items():
         if name in view.table:
-            lay(name, box)
-    for name, box in plan.hand.items():
+            face = view.face(name, CARD_WIDTH, CARD_HEIGHT)
+            canvas.paste(face, box[:2], name, box.width / CARD_WIDTH)
+    for name, box in zip(names, layout.grid(hand, rows, columns, GAP), strict=False):
+        canvas.paste(view.held_face(seat, name, box.width, box.height), box[:2], name)
         if name in view.cards:
-            lay(name, box)
             targets[name] = Target(box, _described(view, view.cards[name]))
-        elif plan.seat is not None:
-            count = view.hands[plan.seat].indicators[name]
-            canvas.paste(indicator_face(name, count, CARD_WIDTH, CARD_HEIGHT), box[:2], name)
-    for name in targets:
-        if plan.seat == view.seat and not view.done and name not in plan.playable:
-            with canvas.piece(f"shade {name}", plan.hand[name][:2]):
-                canvas.panel(plan.hand[name], RADIUS, NIGHT, 0.42)
-    for card in view.latest_cards():
-        with canvas.piece(f"latest {card.id}", plan.slots[card.id][:2]):
-            canvas.panel(plan.slots[card.id].grown(1), RADIUS, WHITE, outline=2)
+        if name in view.cards and view.playable and name not in view.playable:
+            with canvas.piece(f"shade {name}", box[:2]):
+                canvas.panel(box, RADIUS, NIGHT, 0.42)
+    mark_latest(canvas, view, table)
     return Board(canvas, targets)
 
 
-class _Plan:
-    """Where everything lies. Of several hands that may be seen, that of the seat on turn shows."""
-
-    def __init__(self, view: View, narrow: bool) -> None:
-        players = view.game.players
-        columns = 5 if narrow else 12 if players == 2 else 10
-        self.width = columns * (CARD_WIDTH + GAP) - GAP + 2 * MARGIN
-        self._lay_table(view, 2 if narrow or players <= 4 else 3)
-        rows = 3 if narrow else 1
-        top = self.table.bottom + MARGIN
-        strip = Box(MARGIN, top, self.width - MARGIN, top + rows * (TALLY_HEIGHT + 2) - 2)
-        boxes = layout.grid(strip, rows, math.ceil(len(view.sets) / rows), 2)
-        self.tallies = dict(zip(view.sets, boxes, strict=False))
-
-        self.seat = view.seat if view.seat in view.hands else next(iter(view.hands), None)
-        cards, indicators = ([], {}) if self.seat is None else view.hands[self.seat]
-        self.playable = [card.id for card in cards if view.playable(self.seat or 0, card)]
-        first = self.playable if narrow else []  # a phone shows only the first rows at once
-        names = list(dict.fromkeys([*first, *(card.id for card in cards), *indicators]))
-        # Room for a usual first hand, so that the board keeps its size as hands shrink.
-        rows = math.ceil(
-            max(len(names), 0 if narrow else MAIN_CARDS / players + GROUP_COUNT, 1) / columns
-        )
-        self.hand_top = strip.bottom + HEADING
-        self.height = self.hand_top + rows * (CARD_HEIGHT + GAP) - GAP + MARGIN
-        area = Box(MARGIN, self.hand_top, self.width - MARGIN, self.height - MARGIN)
-        self.hand = dict(zip(names, layout.grid(area, rows, columns, GAP), strict=False))
-
-    def _lay_table(self, view: View, columns: int) -> None:
-        names = layout.sets_in_view(view)
-        rows = math.ceil(max(len(names), view.game.players) / columns)
-        room = (self.width - 2 * MARGIN + 6) // columns - 6 - 2 * GAP
-        width = min(CARD_WIDTH, (room + GAP) // SET_SIZE - GAP)
-        height = round(width * CARD_HEIGHT / CARD_WIDTH)
-        bottom = MARGIN + rows * (layout.SET_HEADING + height + 12) - 6
-        self.table = Box(MARGIN, MARGIN, self.width - MARGIN, bottom)
-        self.sets = dict(zip(names, layout.grid(self.table, rows, columns, 6), strict=False))
-        self.slots = {}
-        for name, box in self.sets.items():
-            left, top = box.centre[0] - 2 * (width + GAP) + GAP // 2, box.top + layout.SET_HEADING
-            for place, card in enumerate(view.sets[name]):
-                x = left + place * (width + GAP)
-                self.slots[card.id] = Box(x, top, x + width, top + height)
+def _table(view: View, width: int, narrow: bool) -> layout.Table:
+    columns = 2 if narrow or view.game.players <= 4 else 3
+    rows = math.ceil(max(len(layout.sets_in_view(view)), view.game.players) / columns)
+    wide = min(CARD_WIDTH, (width - 2 * MARGIN) // columns // SET_SIZE - 2 * GAP + 1)
+    card = wide, round(wide * CARD_HEIGHT / CARD_WIDTH)
+    bottom = MARGIN + rows * (layout.SET_HEADING + card[1] + 12) - 6
+    area, rows = Box(MARGIN, MARGIN, width - MARGIN, bottom), 3 if narrow else 1
+    strip = area._replace(top=bottom + MARGIN, bottom=bottom + MARGIN + rows * TALLY_PITCH - 2)
+    tallies = layout.grid(strip, rows, math.ceil(len(view.sets) / rows), 2)
+    return layout.table(view, area, columns, tallies, card)
 
 
 @lru_cache(maxsize=32)

@@ -1,8 +1,9 @@
 """Astrocards in pictures: the table, the hands that the viewer may see, and one card close up."""
 
 from zodiac_env.games.astrocards.render import layout
-from zodiac_env.games.astrocards.render.cards import RADIUS, indicator_face
-from zodiac_env.games.astrocards.render.table import empty_table
+from zodiac_env.games.astrocards.render.cards import RADIUS
+from zodiac_env.games.astrocards.render.heading import headed
+from zodiac_env.games.astrocards.render.table import draw_sets, mark_latest
 from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.rendering import glyphs, lettering
 from zodiac_env.rendering.animation import eased
@@ -10,44 +11,46 @@ from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box, between, polar
 from zodiac_env.rendering.lettering import Style
 from zodiac_env.rendering.scene import Scene
-from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, HIGHLIGHT, PANEL, SOFT, WHITE
+from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, HIGHLIGHT, PANEL, SOFT, WHITE, frame
 
 FLIGHT_FRAMES = 5
 
 
 def picture(scene: Scene, caption: str) -> Canvas:
     view = View(scene)
-    canvas, slots = _without_latest_cards(view, caption), layout.slots(view)
-    for card in view.latest_cards():
-        _card(canvas, view, card.id, slots[card.id])
-        canvas.panel(slots[card.id].grown(1), RADIUS, WHITE, outline=2)
+    canvas = _without_latest_cards(view, table := layout.table(view), caption)
+    for name in view.latest:
+        _card(canvas, view, name, table.slots[name])
+    mark_latest(canvas, view, table)
     return canvas
 
 
 def motion(scene: Scene, caption: str) -> list[Canvas]:
     """The cards fly to their set from the hand, or from the seat if the hand is hidden."""
     view = View(scene)
-    if scene.before is None or not view.latest_cards():
+    if scene.before is None or not view.latest:
         return []
     earlier = View(Scene(scene.game, scene.before, scene.seat))
     held = layout.hand_boxes(earlier).get(earlier.seat, {})
-    backdrop, slots = _without_latest_cards(view, caption), layout.slots(view)
+    backdrop = _without_latest_cards(view, table := layout.table(view), caption)
     pictures = []
     for share in eased(FLIGHT_FRAMES):
         canvas = backdrop.copy()
-        for card in view.latest_cards():
-            start, slot = held.get(card.id, layout.seat_boxes(view)[earlier.seat]), slots[card.id]
+        for name in view.latest:
+            start, slot = held.get(name, layout.seat_boxes(view)[earlier.seat]), table.slots[name]
             x, y = between(start.centre, slot.centre, share)
-            face = view.face(card.id, slot.width, slot.height)
+            face = view.face(name, slot.width, slot.height)
             canvas.paste(face, (x - slot.width / 2, y - slot.height / 2))
         pictures.append(canvas)
     return pictures
 
 
-def _without_latest_cards(view: View, caption: str) -> Canvas:
-    canvas = empty_table(view)
-    for name, box in layout.slots(view).items():
-        if name in view.table and view.cards[name] not in view.latest_cards():
+def _without_latest_cards(view: View, table: layout.Table, caption: str) -> Canvas:
+    canvas, news = headed(view), (layout.HANDS.left, layout.NEWS_Y)
+    canvas.text(news, view.last_action(), Style(14, WHITE), width=layout.HANDS.width - 210)
+    draw_sets(canvas, view, table)
+    for name, box in table.slots.items():
+        if name in view.table and name not in view.latest:
             _card(canvas, view, name, box)
     _hands(canvas, view)
     _close_up(canvas, view)
@@ -83,23 +86,18 @@ def _hands(canvas: Canvas, view: View) -> None:
         if not boxes:
             canvas.text(area.centre, "No cards left", Style(16, FAINT), "centre")
         for name, box in boxes.items():
-            if name in view.cards:
-                _card(canvas, view, name, box)
-            else:
-                count = view.hands[seat].indicators[name]
-                canvas.paste(indicator_face(name, count, box.width, box.height), box[:2])
-            if name in view.cards and view.playable(seat, view.cards[name]):
+            canvas.paste(view.held_face(seat, name, box.width, box.height), box[:2])
+            if name in view.playable:
                 canvas.panel(box.grown(1), RADIUS, GOLD, outline=2)
 
 
 def _close_up(canvas: Canvas, view: View) -> None:
     """The card last played."""
     box = layout.CLOSE_UP
-    if latest := view.latest_cards():
-        _card(canvas, view, latest[-1].id, box)
+    if view.latest:
+        _card(canvas, view, view.latest[-1], box)
         return
-    canvas.panel(box, RADIUS, PANEL, 0.92)
-    canvas.panel(box, RADIUS, EDGE, outline=1)
+    frame(canvas, box, RADIUS)
     canvas.panel(box.grown(-9), RADIUS, EDGE, outline=1)
     canvas.ring(box.centre, 76, 1, EDGE)
     canvas.ring(box.centre, 46, 1, EDGE)

@@ -52,9 +52,10 @@ def _table(view: View) -> list[str]:
 
 
 def _hand(view: View, seat: int) -> list[str]:
-    cards, indicators = view.hands[seat]
-    playable = [card for card in cards if view.playable(seat, card)]
-    lines = [f"Hand of {view.name(seat)}:" + " empty" * (not cards and not indicators)]
+    hand = view.hands[seat]
+    cards = [view.cards[name] for name in hand if name in view.cards]
+    playable = [card for card in cards if card.id in view.playable]
+    lines = [f"Hand of {view.name(seat)}:" + " empty" * (not hand)]
     others = [card for card in cards if card not in playable]
     for heading, listed in (("can play:", playable), ("others:" if playable else "cards:", others)):
         lines += [f"  {heading}"] * bool(listed)
@@ -66,7 +67,7 @@ def _hand(view: View, seat: int) -> list[str]:
             ]
             lines += _flow(f"    {group:11}", named)
             lines[-1] = lines[-1].removesuffix(",")
-    held = ", ".join(f"{count} {group}" for group, count in indicators.items())
+    held = ", ".join(f"{hand[group]} {group}" for group in GROUPS if group in hand)
     return lines + [f"  indicators: {held}"] * bool(held)
 
 

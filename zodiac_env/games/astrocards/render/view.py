@@ -1,25 +1,19 @@
 """What one viewer may know of an Astrocards scene. Text and pictures read nothing else."""
 
 from collections import Counter
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.games.astrocards.actions import SET_SIZE
-from zodiac_env.games.astrocards.edition.cards import GROUPS, Card
 from zodiac_env.games.astrocards.game import Astrocards
-from zodiac_env.games.astrocards.render.cards import card_face
+from zodiac_env.games.astrocards.render.cards import card_face, indicator_face
 from zodiac_env.games.astrocards.state import POINT
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.history import consequences
 from zodiac_env.rendering.scene import Scene
 from zodiac_env.rendering.words import points
-
-
-class Hand(NamedTuple):
-    cards: list[Card]
-    indicators: dict[str, int]  # the groups held, and how many of each
 
 
 class View:
@@ -39,19 +33,20 @@ class View:
         self.open_sets = [name for name in self.sets if 0 < self.shown(name) < SET_SIZE]
         self.opening = bool(g["openings"]) or not self.open_sets
         shown_seats = [seat for seat in self.seats if scene.seat in (None, seat)]
-        self.hands = {seat: self._hand(game.cards.hand(g, seat)) for seat in shown_seats}
+        # By seat: its main cards, and then how many indicators it has of each group.
+        self.hands = {seat: Counter(game.cards.hand(g, seat)) for seat in shown_seats}
+        self.playable = [
+            name
+            for name in self.hands.get(self.seat, ())
+            if name in self.cards and not self.done
+            if (self.shown(self.cards[name].constellation) == 0) == self.opening
+        ]
         self.words = scene.last_action
+        # The last action's cards, unless a new deal has cleared them from the table.
+        self.latest = [name for name in self.words.split()[1:] if name in self.table]
         self.gains = [0.0] * game.players
         if scene.before is not None:
             self.gains = ((g["scores"] - scene.before["scores"]) / POINT).tolist()[: game.players]
-
-    def _hand(self, names: list[str]) -> Hand:
-        indicators = Counter(name for name in names if name in GROUPS)
-        return Hand([self.cards[name] for name in names if name not in GROUPS], dict(indicators))
-
-    def latest_cards(self) -> list[Card]:
-        """Those of the last action, unless a new deal has cleared them from the table."""
-        return [self.cards[name] for name in self.words.split()[1:] if name in self.table]
 
     def face(self, name: str, width: int, height: int) -> Canvas:
         card = self.cards[name]
@@ -64,10 +59,10 @@ class View:
     def worth(self, constellation: str) -> float:
         return sum(self.values[card.id] for card in self.sets[constellation])
 
-    def playable(self, seat: int, card: Card) -> bool:
-        if self.done or seat != self.seat:
-            return False
-        return (self.shown(card.constellation) == 0) == self.opening
+    def held_face(self, seat: int, name: str, width: int, height: int) -> Canvas:
+        if name in self.cards:
+            return self.face(name, width, height)
+        return indicator_face(name, self.hands[seat][name], width, height)
 
     def winners(self) -> list[int]:
         return [seat for seat in self.seats if self.done and self.outcomes[seat] >= 0]

@@ -6,11 +6,11 @@ from zodiac_env.games.clash.render.view import View
 from zodiac_env.games.clash.state import SUPPLY
 from zodiac_env.games.clash.text.lore import LORE
 from zodiac_env.games.clash.text.spaces import RINGS
-from zodiac_env.rendering import glyphs, lettering
+from zodiac_env.rendering import glyphs
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.lettering import Style
-from zodiac_env.rendering.theme import EDGE, FAINT, HIGHLIGHT, PANEL, SOFT, WARNING, WHITE
+from zodiac_env.rendering.theme import EDGE, FAINT, HIGHLIGHT, SOFT, WARNING, WHITE, frame
 
 LEFT, RIGHT, BOTTOM = 724, 1008, 708
 SIDES_TOP, SIDE_HEIGHT = 140, 136
@@ -40,8 +40,7 @@ def _status(canvas: Canvas, view: View) -> None:
     headline, detail = view.status()
     side = view.winner if view.done else view.seat % 2
     colour = WHITE if side is None else pieces.SIDE_COLOURS[side]
-    style = lettering.shrunk(headline, Style(20, colour, bold=True), RIGHT - LEFT, 14)
-    canvas.text((LEFT, 92), headline, style, width=RIGHT - LEFT)
+    canvas.text((LEFT, 92), headline, Style(20, colour, bold=True), width=RIGHT - LEFT, smallest=14)
     steps = 0 if view.done else 2 + int(view.g["strategic"])
     for step in range(steps):
         centre = (LEFT + 7 + 18 * step, 118)
@@ -52,8 +51,7 @@ def _status(canvas: Canvas, view: View) -> None:
 def _side(canvas: Canvas, view: View, side: int, box: Box) -> None:
     colour = pieces.SIDE_COLOURS[side]
     leading = view.winner == side if view.done else view.seat % 2 == side
-    canvas.panel(box, 10, PANEL, 0.92)
-    canvas.panel(box, 10, colour if leading else EDGE, outline=2 if leading else 1)
+    frame(canvas, box, 10, colour if leading else None)
     seats = range(side, view.game.players, 2)
     for row, seat in enumerate(seats):
         sign, y = view.signs[seat], box.top + 30 + 48 * row
@@ -77,8 +75,7 @@ def _side(canvas: Canvas, view: View, side: int, box: Box) -> None:
 
 def handle(canvas: Canvas, box: Box, ring: str, locked: bool) -> None:
     """A ring's name, with the way that it spins or its lock."""
-    canvas.panel(box, 10, PANEL, 0.92)
-    canvas.panel(box, 10, EDGE, outline=1)
+    frame(canvas, box, 10)
     icon, size = (box.left + box.height // 2, box.centre[1]), 3 * box.height // 8
     if locked:
         glyphs.padlock(canvas, icon, WARNING)

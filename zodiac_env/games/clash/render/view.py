@@ -29,19 +29,13 @@ class View:
         self.locked = None if g["locked"] == NO_RING or self.done else RINGS[g["locked"]]
         self.supplies = [SUPPLY - int(board).bit_count() for board in g["stars"]]
         self.actions_left = ACTIONS_A_TURN - int(g["taken"])
-        self.winner = self._winner()
+        outcome = self.game.outcomes(np.array([g]))[0, 0]
+        self.winner = int(outcome < 0) if outcome else None  # a side
         filled = 0 if self.winner is None else full_lines(int(g["stars"][self.winner]))
         self.winning_spaces = self.on(filled * FIRST_COLUMN & LINES)
 
     def on(self, board: int) -> list[str]:
         return [name for name, cell in self.cells.items() if int(board) >> cell & 1]
-
-    def _winner(self) -> int | None:
-        """Read from the board, since a step on a finished game clears its rewards."""
-        if not self.done or self.g["truncated"]:
-            return None
-        side = self.seat % 2
-        return side if full_lines(int(self.g["stars"][side])) else 1 - side
 
     def twins_together(self, seat: int) -> bool:
         return self.g["signs"][seat] == GEMINI and len(self.movers[seat]) == 1
