@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -11,10 +11,11 @@ from zodiac_env.core.features import ActionFeatures, OracleFeatures, RolloutFeat
 from zodiac_env.core.layout import Layout
 from zodiac_env.core.signs import SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import Columns, constants
-from zodiac_env.support.checks import known_keys, shown
-from zodiac_env.support.errors import IllegalActionError, OptionError
+from zodiac_env.support.checks import known_keys, printable, shown
+from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError
 from zodiac_env.support.pickling import Pickled
 
+NOT_ALLOWED = "the rules do not allow it"
 # NaN where it is not known. A proof is 1 for a forced win and -1 for a forced loss.
 APPRAISAL = np.dtype([(name, np.float64) for name in ("value", "probability", "visits", "proof")])
 
@@ -223,10 +224,24 @@ class Game(Pickled, ABC):
 
     def string_to_action(self, g: np.void, text: str) -> int:
         """Raises `ParseError` if it is no action, and `IllegalActionError` if it is not legal."""
+        try:
+            words = self.read_action(text)
+        except OptionError as error:
+            raise ParseError(f"cannot read {shown(text)}: {error}") from None
+        wanted = " ".join(words)
         for action in legal_actions(g):
-            if self.action_to_string(g, action).lower().split() == text.lower().split():
+            if self.action_to_string(g, action).lower() == wanted.lower():
                 return action
-        raise IllegalActionError(f"{shown(text)} is not a legal action here")
+        why = "the game is over" if g["done"] else next(self.objections(g, words), NOT_ALLOWED)
+        raise IllegalActionError(f"{printable(wanted, '?')} is not legal here: {why}")
+
+    def read_action(self, text: str) -> list[str]:
+        """Its words as `action_to_string` has them, legal or not. Raises `OptionError`."""
+        return text.split()
+
+    def objections(self, g: np.void, words: list[str]) -> Iterator[str]:
+        """The rules that such words break, the plainest first."""
+        yield from ()
 
     @abstractmethod
     def clock(self, state: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Astrocards's options, and the parts that make it a `Game`."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -38,7 +38,7 @@ from zodiac_env.games.astrocards.state import (
     STATE,
     VALUE_WORDS,
 )
-from zodiac_env.games.astrocards.text import notation, position, primer
+from zodiac_env.games.astrocards.text import notation, position, primer, refusals
 from zodiac_env.games.astrocards.text.events import events
 from zodiac_env.games.astrocards.text.hands import Cards, Hands
 from zodiac_env.search.uct import uct_baseline
@@ -192,8 +192,11 @@ class Astrocards(Game):
     def action_to_string(self, g: np.void, action: int) -> str:
         return notation.action_to_string(self.cards, g, action)
 
-    def string_to_action(self, g: np.void, text: str) -> int:
-        return notation.string_to_action(self.cards, g, text)
+    def read_action(self, text: str) -> list[str]:
+        return notation.read_action(self.cards, text)
+
+    def objections(self, g: np.void, words: list[str]) -> Iterator[str]:
+        return refusals.objections(self.cards, g, *words)
 
     def clock(self, state: np.ndarray) -> np.ndarray:
         return (DECK + 1) * state["round"].astype(np.int64) - state["sizes"].sum(axis=1)

@@ -1,6 +1,6 @@
 """Zodiac Clash's options, and the parts that make it a `Game`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from zodiac_env.games.clash.powers import LANDMARKS
 from zodiac_env.games.clash.rules import find_legal, next_turn, outcome, play
 from zodiac_env.games.clash.start import begin, draw
 from zodiac_env.games.clash.state import SEATS, SETUP, STATE
-from zodiac_env.games.clash.text import lore, notation, position, primer
+from zodiac_env.games.clash.text import lore, notation, position, primer, refusals
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.search.uct import uct_baseline
 from zodiac_env.support.checks import flag, items, whole_number
@@ -114,8 +114,11 @@ class Clash(Game):
     def action_to_string(self, g: np.void, action: int) -> str:
         return notation.action_to_string(self.spaces, g, action)
 
-    def string_to_action(self, g: np.void, text: str) -> int:
-        return notation.string_to_action(self.spaces, self.setup[0], g, text)
+    def read_action(self, text: str) -> list[str]:
+        return notation.read_action(self.spaces, text)
+
+    def objections(self, g: np.void, words: list[str]) -> Iterator[str]:
+        return refusals.Turn(self.spaces, self.setup[0], g).objections(*words)
 
     def clock(self, state: np.ndarray) -> np.ndarray:
         return state["taken"] - 4 * state["turns_left"].astype(np.int64)

@@ -10,14 +10,7 @@ from zodiac_env.games.astrocards.edition import GROUPS
 from zodiac_env.games.astrocards.text.hands import Cards
 
 
-def reason(cards: Cards, g: np.void, verb: str, names: list[str]) -> str:
-    """Why this well-formed action is not legal for the seat on turn."""
-    return next(_objections(cards, g, verb, names), "the rules do not allow it")
-
-
-def _objections(cards: Cards, g: np.void, verb: str, names: list[str]) -> Iterator[str]:
-    if g["done"]:
-        yield "the game is over"
+def objections(cards: Cards, g: np.void, verb: str, *names: str) -> Iterator[str]:
     if any(name in GROUPS for name in names):
         yield "an indicator is played for you, when you claim a completed set of its group"
     if len(set(names)) < len(names):

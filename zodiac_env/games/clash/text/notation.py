@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from zodiac_env.core.game import legal_actions
 from zodiac_env.games.clash import actions
 from zodiac_env.games.clash.board import NO_DIRECTION, column_of, neighbour, ring_under
 from zodiac_env.games.clash.powers import twin_cell
 from zodiac_env.games.clash.state import CAPRICORN
-from zodiac_env.games.clash.text.refusals import reason
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
-from zodiac_env.support.checks import one_of, shown
-from zodiac_env.support.errors import IllegalActionError, OptionError, ParseError
+from zodiac_env.support.checks import one_of
+from zodiac_env.support.errors import OptionError
 
 FORMS = {
     "place": "SPACE", "remove": "SPACE", "move": "SPACE", "spin": "RING", "reverse": "RING",
@@ -49,39 +47,20 @@ def action_cells(g: np.void, action: int) -> tuple[str, list[int]]:
     return "swap" if swapping else CELL_VERBS[kind], [cell]
 
 
-def _text(g: np.void, action: int, names: list[str]) -> str:
+def action_to_string(spaces: Spaces, g: np.void, action: int) -> str:
     if action == actions.REVERSE:
         ring = int(ring_under(int(g["movers"][g["seat"]])))
         return f"reverse {RINGS[ring] if ring >= 0 else 'constellation'}"
     if actions.KINDS[action] == actions.SPIN:
         return f"spin {RINGS[action - actions.SPIN]}"
-    verb, cells = action_cells(g, action)
+    (verb, cells), names = action_cells(g, action), spaces.names_by_cell(g["rings"])
     return " ".join([verb, *(names[cell] if cell < len(names) else "nowhere" for cell in cells)])
 
 
-def action_to_string(spaces: Spaces, g: np.void, action: int) -> str:
-    return _text(g, action, spaces.names_by_cell(g["rings"]))
-
-
-def parse_action(spaces: Spaces, text: str) -> tuple[str, list[str]]:
-    """The verb and the spaces or ring of a well-formed action, whether or not it is legal."""
+def read_action(spaces: Spaces, text: str) -> list[str]:
     first, *rest = text.split() or [""]
-    try:
-        verb = one_of("action", first, FORMS)
-        form = FORMS[verb]
-        if not len(form.split("[")[0].split()) <= len(rest) <= len(form.split()):
-            raise OptionError(f"write it as: {verb} {form}")
-        what, allowed = ("ring", RINGS) if form == "RING" else ("space", tuple(spaces.names))
-        return verb, [one_of(what, word, allowed) for word in rest]
-    except OptionError as error:
-        raise ParseError(f"cannot read {shown(text)}: {error}") from None
-
-
-def string_to_action(spaces: Spaces, setup: np.void, g: np.void, text: str) -> int:
-    verb, words = parse_action(spaces, text)
-    wanted, names = " ".join([verb, *words]), spaces.names_by_cell(g["rings"])
-    for action in legal_actions(g):
-        if _text(g, action, names) == wanted:
-            return action
-    why = reason(spaces, setup, g, verb, words)
-    raise IllegalActionError(f"{wanted} is not legal here: {why}")
+    form = FORMS[verb := one_of("action", first, FORMS)]
+    if not len(form.split("[")[0].split()) <= len(rest) <= len(form.split()):
+        raise OptionError(f"write it as: {verb} {form}")
+    what, allowed = ("ring", RINGS) if form == "RING" else ("space", tuple(spaces.names))
+    return [verb, *(one_of(what, word, allowed) for word in rest)]

@@ -26,12 +26,7 @@ LONGER_MOVES = {
 }
 
 
-def reason(spaces: Spaces, setup: np.void, g: np.void, verb: str, words: list[str]) -> str:
-    """Why this well-formed action is not legal for the seat on turn."""
-    return next(_Turn(spaces, setup, g).objections(verb, words), "the rules do not allow it")
-
-
-class _Turn:
+class Turn:
     """The position by the spaces' names. Each verb's method yields the rules that it breaks."""
 
     def __init__(self, spaces: Spaces, setup: np.void, g: np.void) -> None:
@@ -46,9 +41,7 @@ class _Turn:
         self.own, self.stars = on(g["stars"][seat % 2]), on(*g["stars"])
         self.protected, self.moved_twin = on(g["protected"]), on(g["moved_twin"])
 
-    def objections(self, verb: str, words: list[str]) -> Iterator[str]:
-        if self.g["done"]:
-            yield "the game is over"
+    def objections(self, verb: str, *words: str) -> Iterator[str]:
         if POWERS.get(verb, self.sign) != self.sign:
             yield f"only {POWERS[verb].title()} may {verb}, and you are {self.sign.title()}"
         if self.g["taken"] == ACTIONS_A_TURN and verb != "place":

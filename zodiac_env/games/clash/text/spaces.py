@@ -1,6 +1,7 @@
 """The names of the spaces, and which cell each one is at a ring setting."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -18,6 +19,11 @@ STANDARD_LAYOUT = {
     "inner": ("venus", "mercury", "ceres", "mars", "earth", "moon"),
 }
 SUN_SPACES = tuple(f"sun{k}" for k in range(6))
+
+
+@cache
+def _cells(outer: int, inner: int, sun: int) -> list[int]:
+    return [cell_of(ring, index, (outer, inner, sun)) for ring, index in SPACES]
 
 
 class Spaces:
@@ -38,9 +44,7 @@ class Spaces:
 
     def cells(self, rings: Any) -> dict[str, int]:
         """Each space's cell, ring by ring in clockwise order."""
-        outer, inner, sun = (int(number) for number in rings)
-        cells = (cell_of(ring, index, (outer, inner, sun)) for ring, index in SPACES)
-        return dict(zip(self.names, cells, strict=True))
+        return dict(zip(self.names, _cells(*map(int, rings)), strict=True))
 
     def names_by_cell(self, rings: Any) -> list[str]:
         cells = self.cells(rings)
