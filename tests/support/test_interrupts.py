@@ -14,8 +14,13 @@ COMMAND = """
 import atexit, signal, sys
 from zodiac_env.cli.main import app, main
 
+class HalfMade:
+    def __del__(self):
+        self.handle.close()
+
 @app.command()
 def work():
+    left = HalfMade()
     atexit.register(signal.raise_signal, signal.SIGINT)
     try:
         signal.raise_signal(signal.SIGTERM)
@@ -30,7 +35,8 @@ main()
 
 
 @pytest.fixture(autouse=True)
-def usual_handlers():
+def usual_handlers(monkeypatch):
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
     before = {number: signal.signal(number, signal.default_int_handler) for number in STOPS}
     yield
     for number, handler in before.items():

@@ -43,10 +43,11 @@ def stopping_once() -> Iterator[None]:
     def stop_again(lost: Any) -> None:
         """Python only prints what a callback from C raises, and the compiler makes many."""
         nonlocal stopped_at
-        if lost.exc_type is not KeyboardInterrupt:
-            return report(lost)
-        stopped_at = time.monotonic() - GRACE
-        return threading.Timer(RETRY, signal.raise_signal, [signal.SIGTERM]).start()
+        if lost.exc_type is KeyboardInterrupt:
+            stopped_at = time.monotonic() - GRACE
+            threading.Timer(RETRY, signal.raise_signal, [signal.SIGTERM]).start()
+        elif stopped_at == -math.inf:  # later ones are of objects that the stop left half made
+            report(lost)
 
     usual, report, sys.unraisablehook = _handle(stop), sys.unraisablehook, stop_again
     try:
@@ -56,8 +57,8 @@ def stopping_once() -> Iterator[None]:
             raise
         raise KeyboardInterrupt from error  # which a library has turned into an error of its own
     finally:
-        sys.unraisablehook = report
         if stopped_at == -math.inf:
+            sys.unraisablehook = report
             _restore(usual)
         else:  # the grace covers the interpreter's exit too
             stopped_at = time.monotonic()
