@@ -31,8 +31,8 @@ def load(kind: str | type) -> Any:
     """An empty object of a kind, or of a user's subclass. Every pickle names this function."""
     if isinstance(kind, str) and kind not in KINDS:
         raise ParseError(f"this pickle holds a {kind}, from a later release: upgrade zodiac_env")
-    cls = pkgutil.resolve_name(KINDS[kind]) if isinstance(kind, str) else kind
-    return object.__new__(cls)
+    cls: Any = pkgutil.resolve_name(KINDS[kind]) if isinstance(kind, str) else kind
+    return cls.__new__(cls)
 
 
 def upgraded(kind: str, state: tuple[int, Data] | Data) -> Data:
