@@ -1,6 +1,7 @@
 """A game that the package has never heard of passes the contracts, trains and is played."""
 
 import io
+import itertools
 import json
 import re
 import runpy
@@ -12,10 +13,32 @@ import pytest
 
 from tests.games import contracts
 from tests.training.small import config_file
-from zodiac_env import authoring, load_record, make_batch, registry
+from zodiac_env import authoring, load_agent, load_record, make_batch, registry
 from zodiac_env.support.errors import OptionError
+from zodiac_env.training import TrainConfig, train
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+SOLVING = {
+    "search": {
+        "steps": 500_000,
+        "round_steps": 4096,
+        "parallel_games": 2048,
+        "simulations": 64,
+        "reuse": 4,
+        "random_actions": 0.3,
+        "td_lambda": 0,
+    },
+    "ppo": {
+        "steps": 300_000,
+        "round_steps": 16_384,
+        "rollout": 4,
+        "batch_size": 256,
+        "epochs": 2,
+        "entropy": 0.5,
+        "opponents": [],
+        "learning_rate": 3e-3,
+    },
+}
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +72,20 @@ def test_the_back_ends_agree_that_the_last_star_wins():
         ended = np.flatnonzero(playing & one.done)
         assert (one.rewards[ended, seats[ended]] == 1).all()
         assert np.array_equal(one.rewards[ended], other.outcomes[ended])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("method", "most"), [("search", 7), ("ppo", 2)])
+def test_self_play_finds_the_winning_move_in_every_position(tmp_path, method, most):
+    """Without a search, PPO does not find the rule for larger heaps."""
+    settings = {"hidden": [128, 128], "probes": [], "workers": 1, **SOLVING[method]}
+    train(TrainConfig("nim", method=method, **settings), tmp_path, quiet=True)
+    positions = itertools.product(range(most + 1), repeat=3)
+    won = [heaps for heaps in positions if np.bitwise_xor.reduce(heaps)]
+    batch = make_batch("nim", len(won))
+    batch.reset(options=[{"position": "heaps={},{},{} seat=0".format(*heaps)} for heaps in won])
+    batch.step(load_agent(tmp_path).act_batch(batch))
+    assert np.count_nonzero(np.bitwise_xor.reduce(batch.raw["heaps"], axis=1)) == 0
 
 
 def test_it_trains_is_evaluated_by_workers_and_is_played(zodiac, tmp_path, monkeypatch, capsys):
