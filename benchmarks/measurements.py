@@ -74,11 +74,15 @@ def strength() -> dict[str, Any]:
     return learning.strength_by_time()
 
 
-def search() -> dict[str, Any]:
+def search(in_torch: bool = False) -> dict[str, Any]:
     from benchmarks.searching import HIDDEN, PEER_BATCHES, SIMULATIONS, search_workload
 
-    theirs = [peers.mctx_workload("connect_four", HIDDEN, n, SIMULATIONS) for n in PEER_BATCHES]
-    return _side_by_side({"clash": search_workload()}, theirs)
+    game = make_batch("clash", 1).game
+    ends = (game.observation.size, game.actions) if in_torch else None
+    theirs = [
+        peers.mctx_workload("connect_four", HIDDEN, n, SIMULATIONS, ends) for n in PEER_BATCHES
+    ]
+    return _side_by_side({"clash": search_workload(in_torch)}, theirs)
 
 
 def sizes() -> dict[str, Any]:
@@ -128,6 +132,7 @@ MEASUREMENTS: dict[str, Callable[[], dict[str, Any]]] = {
     "threads": threads,
     "training": training,
     "search": search,
+    "torch": lambda: search(in_torch=True),
     "strength": strength,
     "sizes": sizes,
     "parts": parts,

@@ -66,32 +66,43 @@ def pettingzoo_workload(module: str) -> timing.Workload:
     return timing.aec_workload(import_extra(f"pettingzoo.classic.{module}", "bench").env())
 
 
-def mctx_workload(name: str, hidden: list[int], games: int, simulations: int) -> timing.Workload:
-    """The simulations of mctx's Gumbel search, over a Pgx game and a network of these widths."""
+def mctx_workload(
+    name: str, hidden: list[int], games: int, simulations: int, ends: tuple[int, int] | None = None
+) -> timing.Workload:
+    """The simulations of mctx's Gumbel search, over a Pgx game and a network of these widths.
+
+    With `ends`, the network also has that many inputs and logits, as another game's would.
+    """
     jax, jnp = import_extra("jax", "bench"), import_extra("jax.numpy", "bench")
     mctx, env = import_extra("mctx", "bench"), import_extra("pgx", "bench").make(name)
     key = jax.random.PRNGKey(0)
     roots = jax.jit(jax.vmap(env.init))(jax.random.split(key, games))
-    sizes = [roots.observation[0].size, *hidden, env.num_actions + 1]
+    inputs, actions = ends or (roots.observation[0].size, env.num_actions)
+    sizes = [inputs, *hidden, actions + 1]
     weights = [jax.random.normal(key, shape) / shape[0] ** 0.5 for shape in pairwise(sizes)]
 
-    def judge(state: Any) -> tuple[Any, Any]:
+    def network(state: Any) -> tuple[Any, Any]:
         units = state.observation.reshape(games, -1).astype(jnp.float32)
+        units = jnp.tile(units, -(-inputs // units.shape[1]))[:, :inputs]
         for matrix in weights[:-1]:
             units = jax.nn.relu(units @ matrix)
         outputs = units @ weights[-1]
-        return jnp.where(state.legal_action_mask, outputs[:, :-1], -1e9), jnp.tanh(outputs[:, -1])
+        # Every logit counts, or the compiler would drop those that the game has no action for.
+        logits = outputs[:, : env.num_actions] + outputs[:, :-1].max(axis=1, keepdims=True) * bool(
+            ends
+        )
+        return jnp.where(state.legal_action_mask, logits, -1e9), jnp.tanh(outputs[:, -1])
 
     def expand(_: None, key: Any, actions: Any, before: Any) -> tuple[Any, Any]:
         state = jax.vmap(env.step)(before, actions)
-        (logits, values), goes_on = judge(state), 1.0 - state.terminated
+        (logits, values), goes_on = network(state), 1.0 - state.terminated
         paid = state.rewards[jnp.arange(games), before.current_player]
         found = {"reward": paid, "discount": -goes_on, "value": values * goes_on}
         return mctx.RecurrentFnOutput(prior_logits=logits, **found), state
 
     @jax.jit
     def search(state: Any) -> Any:
-        logits, values = judge(state)
+        logits, values = network(state)
         root = mctx.RootFnOutput(prior_logits=logits, value=values, embedding=state)
         return mctx.gumbel_muzero_policy(None, key, root, expand, simulations).action
 

@@ -23,6 +23,7 @@ COMPARISONS = {
     "aec": ("AEC loop", "PettingZoo `connect_four_v3`"),
     "one": ("compiled batch of one", "OpenSpiel `connect_four`"),
     "search": ("search with a network, in simulations", "mctx on Pgx `connect_four`"),
+    "torch": ("the same with a torch module", "mctx, with a network of the same shape"),
 }
 BACKENDS = {"numba": ("compiled", "-"), "numpy": ("NumPy", "--")}
 

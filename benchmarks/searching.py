@@ -1,8 +1,10 @@
-"""Simulations a second of the guided search, in positions from a trained network's own games."""
+"""Simulations a second of the search, in positions from a trained network's own games."""
 
 import tempfile
+from typing import Any
 
 import numpy as np
+import torch
 
 from zodiac_env import load_agent, make_batch, timing
 from zodiac_env.search.tree import OPEN
@@ -12,17 +14,37 @@ HIDDEN, SIMULATIONS, GAMES = [256, 64], 32, 256
 PEER_BATCHES = (64, 256, 1024)
 
 
-def search_workload() -> timing.Workload:
+def _as_module(weights: dict[str, np.ndarray]) -> torch.nn.Module:
+    """The same weights as a user would write them, in plain dense layers."""
+
+    class Network(torch.nn.Module):
+        def forward(self, units: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+            for depth in range(len(HIDDEN)):
+                units = layer(f"layers.{depth}", units).relu()
+            return layer("actions", units), layer("value", units).tanh()
+
+    def layer(name: str, units: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(units, tensors[f"{name}.weight"], tensors[f"{name}.bias"])
+
+    tensors = {name: torch.tensor(array) for name, array in weights.items()}
+    torch.set_num_threads(1)
+    return Network()
+
+
+def search_workload(in_torch: bool = False) -> timing.Workload:
     """Positions that the search proves are left out, since it stops early in them."""
     config = TrainConfig("clash", hidden=HIDDEN, steps=50_000, probes=[], workers=1)
     with tempfile.TemporaryDirectory() as out:
         train(config, out, quiet=True)
-        agent = load_agent(out)
+        agent: Any = load_agent(out)
     batch, keys = make_batch("clash", GAMES, seed=0), np.arange(GAMES)
     for step in range(40):
         batch.step(agent.act_batch(batch), keys % 40 > step)
         batch.reset(batch.done)
-    searcher = load_agent(agent, simulations=SIMULATIONS, root="gumbel", c_puct=1.25, root_noise=1)
+    network = _as_module(agent.network.policies[0].weights) if in_torch else agent
+    searcher: Any = load_agent(
+        network, simulations=SIMULATIONS, root="gumbel", c_puct=1.25, root_noise=1
+    )
     found = searcher.search(batch)
     roots = batch.take((found.proofs == OPEN) & found.visits.any(axis=1))
 

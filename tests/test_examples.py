@@ -14,6 +14,8 @@ ROOT = Path(__file__).parent.parent
 # Each command, and a pattern for what it prints.
 RUNS = {
     "aec_loop.py": r"(?s)returns: .*'player_1': 1\.0.*returns: .*player_2",
+    "alphazero.py --iterations 2 --games 2": r"(?s)iteration 2.*% against greedy",
+    "optuna_pruning.py --trials 3 --steps 2048": r"best: \{'learning_rate'",
     "batch.py": r"pisces +wins +\d+\.\d%",
     "clone_from_dataset.py --agent greedy --games 60": r"scores (9\d|100)% against random",
     "conv_network.py --minutes 1e-6 --games 2 --method ppo": r"% against greedy",

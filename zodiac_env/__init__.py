@@ -12,6 +12,7 @@ from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacErro
 
 if TYPE_CHECKING:
     from zodiac_env.agents.loading import load_agent
+    from zodiac_env.agents.rollout import rollout
     from zodiac_env.envs.sb3 import make_sb3_env
     from zodiac_env.evaluation import evaluate
     from zodiac_env.evaluation.balance import balance
@@ -39,6 +40,7 @@ __all__ = [
     "make_batch",
     "make_sb3_env",
     "review",
+    "rollout",
     "sweep",
     "write_dataset",
 ]
@@ -47,6 +49,7 @@ __all__ = [
 _LAZY = {
     "load_record": "records",
     "load_agent": "agents.loading",
+    "rollout": "agents.rollout",
     "make_sb3_env": "envs.sb3",
     "evaluate": "evaluation",
     "balance": "evaluation",

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.agents.games import mean_result, under_way
-from zodiac_env import load_agent
+from zodiac_env import load_agent, rollout
 from zodiac_env.agents.searching import SearchAgent
 from zodiac_env.search.network import Network
 
@@ -17,9 +17,10 @@ pytestmark = pytest.mark.slow
 
 class ThroughPython(Network):
     def __init__(self, network):
-        self.name, self.network = "through Python", network
+        self.name, self.network, self.calls = "through Python", network, 0
 
     def __call__(self, batch):
+        self.calls += 1
         return self.network(batch)
 
 
@@ -31,6 +32,28 @@ def test_a_network_called_from_python_grows_the_same_tree(game):
         ours, theirs = (agent.analyse(batch.take(row))[0] for agent in (inside, outside))
         assert (ours.action, ours.visits) == (theirs.action, theirs.visits)
         assert ours.value == pytest.approx(theirs.value, abs=1e-3)
+
+
+@pytest.mark.parametrize("root", ["puct", "gumbel"])
+def test_one_game_asks_for_many_leaves_at_once_and_finds_what_it_would_among_many(root):
+    batch, inside = under_way("clash", 20, 5), load_agent("champion:200", root=root)
+    alone, among = (SearchAgent(ThroughPython(inside.network), inside.given) for _ in range(2))
+    found = alone.search(batch.take(0))
+    assert np.array_equal(found.visits[0], among.search(batch).visits[0])
+    assert np.array_equal(found.visits[0], inside.search(batch).visits[0])
+    assert found.visits.sum() > 3 * alone.network.calls
+
+
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_a_users_network_meets_few_batch_sizes(game):
+    sizes, batch = set(), under_way(game, 200, 20)
+
+    def network(observations):
+        sizes.add(len(observations))
+        return np.zeros((len(observations), batch.game.actions)), np.zeros(len(observations))
+
+    rollout(batch, load_agent(network, simulations=8), 12)
+    assert sizes <= {1, 16, 32, 64, 128, 256}
 
 
 def test_search_strengthens_a_released_policy():

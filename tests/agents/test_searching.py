@@ -78,8 +78,8 @@ def test_lost_and_truncated_games_are_played_to_the_end():
 
 def test_the_network_is_called_once_a_simulation_for_all_games():
     network = Even()
-    searching(network, 10).act_batch(under_way("clash", 5, 2))
-    assert network.sizes == [5] * 11
+    searching(network, 10).act_batch(under_way("clash", 20, 2))
+    assert network.sizes == [20] * 11
 
 
 def test_a_batch_searched_in_parts_or_after_pickling_plays_the_same(monkeypatch):

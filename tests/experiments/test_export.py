@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
 from onnx import TensorProto, helper, numpy_helper
+from scipy.special import softmax
 
 from tests.agents.games import under_way
 from zodiac_env import ZodiacError, export_onnx, load_agent
@@ -34,6 +37,35 @@ def test_onnxruntime_alone_plays_an_exported_policy(zodiac):
     assert len(values) == 60
     assert (load_agent("policy.onnx").act_batch(batch) == wanted).all()
     assert "exists" in zodiac("export", "pretrained", "--game", "clash", "--out", "policy.onnx")[0]
+
+
+@pytest.mark.parametrize("name", ["champion:0", "pretrained"])
+def test_an_astrocards_network_takes_the_features_of_each_action(tmp_path, name):
+    export_onnx("astrocards", name, file := tmp_path / "cards.onnx")
+    batch = under_way("astrocards", 60, 75)
+    logits, values = onnxruntime.InferenceSession(file).run(None, batch.action_features())
+    live, (wanted, own_values) = ~batch.done, load_agent(name).predict(batch)
+    found = softmax(np.where(batch.action_mask(), logits, -1e9), axis=1)
+    assert 0 < live.sum() < 60
+    np.testing.assert_allclose(found[live], wanted[live], atol=1e-4)
+    np.testing.assert_allclose(values[live], own_values[live], atol=1e-4)
+    np.testing.assert_allclose(load_agent(file).predict(batch)[0], wanted, atol=1e-4)
+
+
+def test_an_export_never_searches_otherwise_than_its_source(tmp_path):
+    for sign in ("leo", "virgo"):
+        replace(load_agent("champion").network.policies[1], sign=sign).save(
+            tmp_path / f"{sign}.npz"
+        )
+    for number, source in enumerate((tmp_path, "pretrained")):
+        export_onnx("clash", source, file := tmp_path / "exported" / f"{number}.onnx")
+        batch = under_way("clash", 8, 9, signs=["leo", "virgo"])
+        ours, theirs = (load_agent(one, simulations=16) for one in (file, source))
+        assert ours.settings(batch.game) == theirs.settings(batch.game)
+        assert np.array_equal(ours.act_batch(batch), theirs.act_batch(batch))
+    export_onnx("astrocards", "champion", file := tmp_path / "exported" / "cards.onnx")
+    with pytest.raises(ZodiacError, match=r"has no oracle.*root=puct"):
+        load_agent(file, simulations=4).act_batch(under_way("astrocards", 8, 9))
 
 
 def test_a_file_from_another_framework_plays(tmp_path):

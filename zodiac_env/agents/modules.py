@@ -63,14 +63,14 @@ class FunctionNetwork(Network):
             return traced_policy(module, game.name, None, {}).model(), {}
 
     def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-        observations, rows = batch.game.observation.floats(batch.observe()), len(batch)
-        module = self.module(batch.game)
+        rows, module = _usual_size(len(batch)), self.module(batch.game)
+        observations = batch.game.observation.floats(batch.observe()[np.arange(rows) % len(batch)])
         with users_code(f"agent {self.name}"):
             answer = self.function(observations) if module is None else _run(module, observations)
         try:
             logits, values = map(_array, answer)
             if logits.shape == (rows, batch.game.actions) and values.shape in ((rows,), (rows, 1)):
-                return logits, values.ravel()
+                return logits[: len(batch)], values.ravel()[: len(batch)]
             given = f"{logits.shape} and {values.shape}"
         except (TypeError, ValueError):
             given = shown(answer)
@@ -78,6 +78,13 @@ class FunctionNetwork(Network):
             f"agent {self.name} must take (observations, masks) and give actions, or as a network "
             f"give (logits, values) of shapes {rows, batch.game.actions} and ({rows},), not {given}"
         )
+
+
+def _usual_size(rows: int) -> int:
+    """One of a few, since a jitted function compiles for each size that it is given."""
+    whole = max(16, 1 << (rows - 1).bit_length())
+    step = min(whole, max(256, whole // 4))
+    return 1 if rows == 1 else -(-rows // step) * step
 
 
 def weights_digest(module: Any) -> str:

@@ -102,10 +102,11 @@ class Policies(Network):
             by_sign = [by_sign[SIGNS.index(signs[0])]]
         used = sorted(set(by_sign))
         policies = [self.of(game)[index] for index in used]
-        models = [model_of(self.name, policy, game) for policy in policies]
+        models = [model_of(policy, game) for policy in policies]
+        notes: dict[str, Any] = {"search": self.search_settings(game)}
         if len(used) == 1:
-            return models[0], {k: v for k, v in policies[0].notes.items() if k != "signs"}
-        notes = {"search": self.search_settings(game), "lineage": self.identity(game)}
+            return models[0], {k: v for k, v in policies[0].notes.items() if k != "signs"} | notes
+        notes["lineage"] = self.identity(game)
         if self.opponents_met(game) is not None:
             notes["met"] = merged(*(policy.notes["met"] for policy in policies))
         return by_own_sign(models, [used.index(index) for index in by_sign], game), notes

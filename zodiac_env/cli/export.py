@@ -26,7 +26,7 @@ def export(
     ] = None,
     force: Force = False,
 ) -> None:
-    """Write an agent's network as ONNX, from `observations` to `logits` and `values`."""
+    """Write an agent's network as ONNX, from observations to `logits` and `values`."""
     from zodiac_env.experiments.export import export_onnx
 
     check_outputs({"--out": out}, force)

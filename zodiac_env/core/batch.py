@@ -174,6 +174,18 @@ class Batch(Pickled):
         self._kernels.mask(self.raw, out)
         return out
 
+    def action_features(self) -> dict[str, np.ndarray]:
+        """The inputs of a network that scores each legal action, for the seats on turn.
+
+        `context` is (n, c), `features` (n, k, f) and `actions` (n, k), where k is the most legal
+        actions in any game. A game that has fewer repeats its last.
+        """
+        from zodiac_env.core.compiled.features import action_features
+
+        if not self.game.action_features:
+            raise OptionError(f"{self.game.name} has no features by action: use observe")
+        return action_features(type(self.game), self.game.observation.floats(self.observe()))
+
     def state(self) -> np.ndarray:
         """(n, size) uint8: the full view, hidden cards included, for critics."""
         out = np.empty((self._games, self.game.full_view.size), UINT8)

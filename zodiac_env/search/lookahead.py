@@ -23,7 +23,7 @@ def look_ahead(
     game, deals, rows = batch.game, settings.simulations, np.arange(len(batch))[:, None]
     compiled = network.compiled(game)
     if not (compiled and compiled.oracle):
-        raise OptionError(f"{network.name} has no oracle for {game.name}, so it cannot look ahead")
+        raise OptionError(f"{network.name} has no oracle to look ahead with: give root=puct")
     legal, logits = batch.action_mask(), network.evaluate(batch)[0]
     actions = likeliest(logits, legal, tried)
     players = make_players(game, *compiled.oracle, CHOICES, TD_LAMBDA)

@@ -9,6 +9,7 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.search import prefetch
 from zodiac_env.search.forward import Networks, evaluator_for
 from zodiac_env.search.network import Network
 from zodiac_env.search.proofs import Stack, new_stack
@@ -80,10 +81,8 @@ def tree_search(
 ) -> tuple[Found, Array]:
     """Search each of these unfinished games. Also returns the last one's tree."""
     game, roots = batch.game, batch.copied()
-    plans, found = (
-        _plan(game, settings, network.signs(game)),
-        nothing_found(len(roots), game.actions),
-    )
+    plans = _plan(game, settings, network.signs(game))
+    found = nothing_found(len(roots), game.actions)
     if compiled := network.compiled(game):
         forest, networks, done = _forest(game, plans, 1), compiled.with_room(), 0
         budget = max(1, min(WEIGHTS_A_CALL // compiled.size, 4096))
@@ -95,11 +94,18 @@ def tree_search(
     size = max(1, TREE_BYTES // (NODE.itemsize * _tree_size(game, plans)))
     for start in range(0, len(roots), size):
         games = np.arange(start, min(start + size, len(roots)))
-        forest = _forest(game, plans, len(games))
-        outputs = np.zeros((0, game.actions), np.float32), np.zeros(0, np.float32)
-        while len(games := games[: advance(forest, roots, keys, found, games, start, *outputs)]):
-            outputs = network.evaluate(Batch(game, forest.reached.take(games - start), "numba", 1))
-    return found, forest.nodes[-1]
+        answers = prefetch.no_answers(game, len(games))
+        forest = _forest(game, plans, len(games) + (answers.leaves > 1))  # the last runs ahead
+        last = forest.nodes[len(games) - 1]
+        while len(games := games[: advance(forest, answers, roots, keys, found, games, start)]):
+            asked, at = (
+                answers.states[: answers.count[0]],
+                tuple(answers.places[: answers.count[0]].T),
+            )
+            answers.logits[at], answers.values[at] = network.evaluate(
+                Batch(game, asked, "numba", 1)
+            )
+    return found, last
 
 
 @functools.cache
@@ -138,29 +144,40 @@ def _search_outside(game: type[Game]) -> Any:
     play, determinize, outcome = game.rules.play, game.rules.determinize, game.rules.outcome
 
     def advance(
-        forest: Forest, roots: Array, keys: Array, found: Found, games: Array, start: int,
-        logits: Array, values: Array,
+        forest: Forest, answers: prefetch.Answers, roots: Array, keys: Array, found: Found,
+        games: Array, start: int,
     ) -> int:  # fmt: skip
-        """Take the network's outputs, and go on in each tree until it is needed again.
+        """Go on in each tree until the network is needed again.
 
         Keeps at the front of `games` those that wait for it, and returns how many.
         """
-        rules, waiting = (play, determinize, outcome), 0
-        for row, index in enumerate(games):
-            tree = index - start
-            one = Search(
+
+        def search_in(tree: int, index: int) -> Search:
+            return Search(
                 forest.plans[0], forest.setups[0], roots[index], keys[index], forest.nodes[tree],
                 forest.progress[tree], forest.reached[tree : tree + 1], forest.stack,
             )  # fmt: skip
-            if one.progress.nodes == 0:
+
+        rules, waiting, answers.count[0] = (play, determinize, outcome), 0, 0
+        for index in games:
+            tree = index - start
+            one = search_in(tree, index)
+            is_new = one.progress.nodes == 0
+            if is_new:
                 begin(rules, one)
-            else:
-                grow(one, logits[row], values[row])
-            if next_leaf(rules, one):
-                games[waiting] = index
-                waiting += 1
-            else:
+            goes_on = next_leaf(rules, one) if is_new else True
+            if not (goes_on and prefetch.run(rules, one, answers, tree, 0)):
                 conclude(one, found, index)
+                continue
+            games[waiting] = index
+            waiting += 1
+            if answers.leaves > 1 and not is_new and one.progress.nodes < prefetch.MOST_COPIED:
+                spare = len(forest.nodes) - 1
+                for node in range(one.progress.nodes):
+                    forest.nodes[spare, node] = one.nodes[node]
+                forest.progress[spare], forest.reached[spare] = one.progress, one.reached[0]
+                ahead = search_in(spare, index)
+                prefetch.run(rules, ahead, answers, tree, 4 * answers.leaves)
         return waiting
 
     return kernel(advance, game.name, allocates=False)

@@ -1,12 +1,10 @@
 """How to search. docs/agents.md explains each setting."""
 
-import contextlib
 import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
 from zodiac_env.support import checks
-from zodiac_env.support.errors import OptionError
 
 MAX_SIMULATIONS, MAX_NUMBER = 100_000, 1000
 ROOTS = ("puct", "gumbel", "lookahead")
@@ -45,7 +43,4 @@ def _checked(key: str, value: Any) -> Any:
         return checks.one_of(key, str(value), ("true", "false")) == "true"
     low = 1 / MAX_NUMBER if key == "prior_temperature" else 0
     high = Settings.logit_range if key.endswith("range") else MAX_NUMBER
-    with contextlib.suppress(TypeError, ValueError, OverflowError):
-        if not isinstance(value, bool) and low <= float(value) <= high:
-            return float(value)
-    raise OptionError(f"{key} must be a number from {low:g} to {high}, not {checks.shown(value)}")
+    return checks.number(key, value, low, high)

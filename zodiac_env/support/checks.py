@@ -82,6 +82,14 @@ def count(what: str, value: object, low: int, high: int) -> int:
     return whole_number(what, value, low, high)
 
 
+def number(what: str, value: Any, low: float, high: float) -> float:
+    """From a number or from text."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(value, NOT_NUMBERS) and low <= float(value) <= high:
+            return float(value)
+    raise OptionError(f"{what} must be a number from {low:g} to {high:g}, not {shown(value)}")
+
+
 def flag(what: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise OptionError(f"{what} must be True or False, not {shown(value)}")

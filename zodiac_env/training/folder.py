@@ -12,7 +12,7 @@ from zodiac_env.training.config_file import read_settings
 from zodiac_env.training.references import CODE_SETTINGS
 
 CONFIG, CHECKPOINT, LOCK = "config.toml", "checkpoint.npz", ".lock"
-POOL, MILESTONES = "pool", "milestones"
+POOL, MILESTONES, BEST = "pool", "milestones", "best"
 
 
 def read_config(folder: Path) -> TrainConfig:

@@ -32,6 +32,11 @@ def steps_at(row: dict[str, Any]) -> int:
     return row["steps"] + row["imitated"]
 
 
+def best_of(learner: Learner) -> int | None:
+    """Its best milestone so far, by its steps."""
+    return next((row["best"] for row in reversed(learner.history) if "best" in row), None)
+
+
 def _rows(learner: Learner, game: Game) -> list[dict[str, Any]]:
     rows, elos = [], _milestone_ratings(learner, game)
     for kept in learner.history:

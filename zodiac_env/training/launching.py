@@ -22,6 +22,7 @@ from zodiac_env.training.references import NAMING_SETTINGS, anchored, comparable
 
 if TYPE_CHECKING:
     from zodiac_env.training.loop import Trainer
+    from zodiac_env.training.progress import Callback
 
 LENGTH, MACHINE = ("steps", "minutes"), ("workers", "device", "bfloat16")
 OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory")  # torch's words
@@ -33,12 +34,19 @@ def train(
     executor: str = "local",
     address: str | None = None,
     quiet: bool = False,
+    *,
+    callback: "Callback | None" = None,
 ) -> dict[str, int]:
-    """Train into the new folder `out`, which `load_agent` then plays. Returns steps by sign."""
+    """Train into the new folder `out`, which `load_agent` then plays. Returns steps by sign.
+
+    `callback` gets the run's progress after each round, and stops it by returning False.
+    """
     folder = user_path(out)
     require_unused(folder)
     with using_torch():
-        return _run(make_trainer(config, folder), executor, address, quiet, _claimed(folder))
+        return _run(
+            make_trainer(config, folder), executor, address, quiet, callback, _claimed(folder)
+        )
 
 
 def resume(
@@ -46,6 +54,8 @@ def resume(
     executor: str = "local",
     address: str | None = None,
     quiet: bool = False,
+    *,
+    callback: "Callback | None" = None,
     **changes: Any,
 ) -> dict[str, int]:
     """Go on from a run's last checkpoint. Only its length and its machine can be changed."""
@@ -65,7 +75,7 @@ def resume(
         if (saved.steps, saved.minutes) != (config.steps, config.minutes) and state.has_trained:
             state.rescheduled, state.finished = True, False
         trainer = make_trainer(config, folder, state)
-        return _run(trainer, executor, address, quiet, contextlib.nullcontext())
+        return _run(trainer, executor, address, quiet, callback, contextlib.nullcontext())
 
 
 def require_same(
@@ -125,11 +135,13 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 
 def _run(
-    trainer: "Trainer", kind: str, address: str | None, quiet: bool,
+    trainer: "Trainer", kind: str, address: str | None, quiet: bool, callback: "Callback | None",
     claim: contextlib.AbstractContextManager[None],
 ) -> dict[str, int]:  # fmt: skip
     from zodiac_env.training.reporting import reporter
 
+    if callback is not None and not callable(callback):
+        raise OptionError(f"callback must be a function of the progress, not {shown(callback)}")
     run, (kind, _) = trainer.run, checked_choice(kind, None, address)
     busy = max(method.workers for method in trainer.methods.values())
     workers = busy if kind == "local" else run.config.workers or None
@@ -138,5 +150,5 @@ def _run(
         with claim:
             write_text(run.folder / CONFIG, run.config.to_toml())
             with reporter(run, trainer.schedule.share_done(), quiet) as shown_to:
-                trainer.train(executor, shown_to)
+                trainer.train(executor, shown_to, callback)
     return {sign: learner.steps for sign, learner in run.state.learners.items()}

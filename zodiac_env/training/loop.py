@@ -12,6 +12,7 @@ from zodiac_env.training.method import Method
 from zodiac_env.training.networks import DivergedError
 from zodiac_env.training.ppo.self_play import PPO
 from zodiac_env.training.probes import Probes
+from zodiac_env.training.progress import Callback, Progress, stops
 from zodiac_env.training.replay import ReplayBuffer
 from zodiac_env.training.reporting import Reporter
 from zodiac_env.training.run import Run
@@ -47,7 +48,7 @@ class Trainer:
             with contextlib.suppress(DivergedError):  # which the first real round will report
                 method.prepare(executor, Round(learner, replace(stage, round_steps=1), 0, 0))
 
-    def train(self, executor: Executor, reporter: Reporter) -> None:
+    def train(self, executor: Executor, reporter: Reporter, callback: Callback | None) -> None:
         save_at, draw_at = 0.0, time.monotonic() + CURVE_SECONDS
         reporter.began(self._next_rounds())
         try:
@@ -61,13 +62,17 @@ class Trainer:
 
                 reporter.probed(self.probes.take_due(following := self._next_rounds(), executor))
 
+                if callback and stops(callback(Progress(self.run, updated))) and following:
+                    reporter.probed(self.probes.take_due([], executor))
+                    break
                 if following and (began := time.monotonic()) >= save_at:
                     self.run.save()
                     save_at = time.monotonic() + SAVE_SECONDS * max(1, time.monotonic() - began)
                 if time.monotonic() > draw_at:
                     reporter.draw_curves()
                     draw_at = time.monotonic() + CURVE_SECONDS
-            self.state.finished = True
+            else:
+                self.state.finished = True
         except DivergedError as error:
             raise DivergedError(
                 f"training diverged: {error}. The last sound checkpoint is kept in "

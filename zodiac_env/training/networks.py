@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from zodiac_env.core.compiled.features import describe_actions
 from zodiac_env.core.game import Game
 from zodiac_env.search import rollout_policy
 from zodiac_env.search.oracle import HIDDEN as ORACLE_HIDDEN
 from zodiac_env.support.archive import Arrays
 from zodiac_env.support.errors import OptionError, ZodiacError
-from zodiac_env.training.features import describe_actions
 from zodiac_env.training.sparse import sparse_linear
 
 PADDING = 512  # torch prepares bfloat16 products anew for each shape, so rows come in blocks

@@ -18,7 +18,7 @@ from zodiac_env.executors.base import Executor, InProcess
 from zodiac_env.training.checkpoint import Learner
 from zodiac_env.training.config import ANY, TrainConfig
 from zodiac_env.training.folder import MILESTONES
-from zodiac_env.training.history import steps_at
+from zodiac_env.training.history import best_of, steps_at
 from zodiac_env.training.references import load_agents
 from zodiac_env.training.run import Run
 from zodiac_env.training.schedule import Round, learning_signs
@@ -53,6 +53,12 @@ class Probes:
             learner = due[index]
             when = {"steps": learner.steps, "imitated": learner.imitated}
             row = when | {"seconds": round(state.seconds, 2)} | found
+            if "milestone" in row:  # it takes the lead unless the best so far outscores it
+                best = best_of(learner)
+                scores = row["milestone"].get(str(best), [1])
+                row["best"] = (
+                    learner.all_steps if np.mean(scores) >= 1 / side_count(self.game) else best
+                )
             learner = replace(learner, history=[*learner.history, row])
             if "milestone" in row:
                 name = f"{learner.sign}@{learner.all_steps}"
@@ -70,12 +76,12 @@ class Probes:
     def _task(self, learner: Learner, goes_on: bool) -> _Task:
         config, run, snapshots = self.config, self.run, None
         kept = [steps_at(row) for row in learner.history if "milestone" in row]
-        gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else 1
+        # A trained start is kept too, so that a worse policy never counts as the best.
+        gap: float = 1 if kept or (not learner.met and not config.start_from) else 0
+        gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else gap
         if config.milestone_steps and learner.all_steps >= max(kept, default=0) + gap:
-            names = {steps: f"{learner.sign}@{steps}" for steps in kept[-SNAPSHOTS:]}
-            snapshots = {
-                steps: run.stored_policy(MILESTONES, name) for steps, name in names.items()
-            }
+            rivals = [n for n in kept if n in (*kept[-SNAPSHOTS:], best_of(learner))]
+            snapshots = {n: run.stored_policy(MILESTONES, f"{learner.sign}@{n}") for n in rivals}
         seed = int(np.random.default_rng([config.seed, learner.all_steps]).integers(2**31))
         return _Task(
             self.game, run.policy(learner), self.agents, snapshots, config.probe_games, seed

@@ -16,7 +16,8 @@ from zodiac_env.support.identity import SELF_PLAY, Identity
 from zodiac_env.support.interrupts import uninterrupted
 from zodiac_env.training.checkpoint import Checkpoint, Learner
 from zodiac_env.training.config import ANY, TrainConfig
-from zodiac_env.training.folder import CHECKPOINT, CONFIG, POOL, read_run
+from zodiac_env.training.folder import BEST, CHECKPOINT, CONFIG, MILESTONES, POOL, read_run
+from zodiac_env.training.history import best_of
 from zodiac_env.training.model import Model
 from zodiac_env.training.networks import misfit, weights_of
 from zodiac_env.training.starting import starting_policy
@@ -110,4 +111,8 @@ class Run:
             if file.stem not in needed:
                 file.unlink()
         for learner in learners if self.state.has_trained else ():
-            self.policy(learner).save(self.file(POLICIES_FOLDER, learner.sign))
+            best = policy = self.policy(learner)
+            policy.save(self.file(POLICIES_FOLDER, learner.sign))
+            if (steps := best_of(learner)) not in (None, learner.all_steps):
+                best = self.stored_policy(MILESTONES, f"{learner.sign}@{steps}")
+            best.save(self.file(BEST, learner.sign))

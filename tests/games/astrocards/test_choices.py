@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from zodiac_env import make_batch
+from zodiac_env.core.compiled.features import describe_actions
 from zodiac_env.games.astrocards.game import Astrocards
-from zodiac_env.training.features import describe_actions
 
 OPTIONS = [{}, {"players": 2, "ophiuchus": True}, {"signs": ["leo", "pisces"] * 3, "rounds": 2}]
 FROZEN = [36100.1, 19358.01, 34718.92, 63846.35, 40794.68, 20914.84]

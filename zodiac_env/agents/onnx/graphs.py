@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.agents.onnx.policy import OnnxPolicy
-from zodiac_env.agents.onnx.session import INPUT, LOGITS, OPSET, VALUES, onnx
+from zodiac_env.agents.onnx.session import BY_ACTION, INPUT, LOGITS, OPSET, VALUES, onnx
 from zodiac_env.agents.policy import Policy
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
@@ -40,43 +40,56 @@ class _Graph:
         self.constants += graph.initializer
         return [prefix + LOGITS, prefix + VALUES]
 
-    def model(self, logits: str, values: str, size: int, actions: int) -> Any:
-        helper = onnx.helper
+    def model(self, logits: str, values: str, game: Game, by_action: bool = False) -> Any:
+        helper, kinds = onnx.helper, onnx.TensorProto
         results = {LOGITS: logits, VALUES: values}
         named = [helper.make_node("Identity", [own], [name]) for name, own in results.items()]
-        observations, *outputs = (
-            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["n", *row])
-            for name, row in {INPUT: [size], LOGITS: [actions], VALUES: []}.items()
-        )
+        rows: dict[str, list[Any]] = {INPUT: [game.observation.size]}
+        if by_action and (own := game.action_features):
+            rows = dict(zip(BY_ACTION, ([own.context], ["k", own.features], ["k"]), strict=True))
+        described = [
+            helper.make_tensor_value_info(
+                name, kinds.INT64 if name == "actions" else kinds.FLOAT, ["n", *row]
+            )
+            for name, row in (rows | {LOGITS: [game.actions], VALUES: []}).items()
+        ]
         nodes = self.nodes + named
-        graph = helper.make_graph(nodes, "policy", [observations], outputs, self.constants)
+        graph = helper.make_graph(nodes, "policy", described[:-2], described[-2:], self.constants)
         opsets = [helper.make_opsetid("", OPSET)]
         return helper.make_model(
             graph, producer_name="zodiac_env", ir_version=IR_VERSION, opset_imports=opsets
         )
 
 
-def model_of(agent: str, policy: Policy, game: Game) -> Any:
+def model_of(policy: Policy, game: Game) -> Any:
     if isinstance(policy, OnnxPolicy):
         return policy.model()
-    if game.action_features is not None:
-        raise OptionError(
-            f"{agent} cannot be exported: its {game.title} network needs this package's compiled "
-            "features of each action, which ONNX lacks. Train with network= for one that can be"
-        )
-    graph, hidden, weights = _Graph(), INPUT, policy.weights
+    graph, weights, depth = _Graph(), policy.weights, len(hidden_widths(policy.weights))
 
-    def layer(name: str, inputs: str) -> str:
-        return graph.add(
-            "Gemm", inputs, weights[f"{name}.weight"], weights[f"{name}.bias"], transB=1
-        )
+    def layer(name: str, inputs: str, rectified: bool = False) -> str:
+        product = graph.add("MatMul", inputs, weights[f"{name}.weight"].T)
+        total = graph.add("Add", product, weights[f"{name}.bias"])
+        return graph.add("Relu", total) if rectified else total
 
-    for index in range(len(hidden_widths(weights))):
-        hidden = graph.add("Relu", layer(f"layers.{index}", hidden))
-    values = graph.add("Squeeze", layer("value", hidden), np.array([1]))
+    hidden, first = INPUT, 0
+    if by_action := bool(game.action_features):
+        context, features, actions = BY_ACTION
+        summary = graph.add(
+            "Unsqueeze", layer("context", layer("summary", context, True)), np.array([1])
+        )
+        hidden, first = graph.add("Relu", graph.add("Add", layer("layers.0", features), summary)), 1
+    for index in range(first, depth):
+        hidden = layer(f"layers.{index}", hidden, True)
+    logits = layer("actions", hidden)
+    values = layer("value", layer("critic", context, True) if by_action else hidden)
+    if by_action:
+        blank = graph.add("MatMul", values, np.zeros((1, game.actions), np.float32))
+        scores = graph.add("Squeeze", logits, np.array([2]))
+        logits = graph.add("ScatterElements", blank, actions, scores, axis=1)
+    values = graph.add("Squeeze", values, np.array([1]))
     limits = np.array(-1, np.float32), np.array(1, np.float32)
     values = graph.add("Tanh", values) if policy.squashed else graph.add("Clip", values, *limits)
-    return graph.model(layer("actions", hidden), values, game.observation.size, game.actions)
+    return graph.model(logits, values, game, by_action)
 
 
 def by_own_sign(models: Sequence[Any], by_sign: Sequence[int], game: Game) -> Any:
@@ -85,8 +98,8 @@ def by_own_sign(models: Sequence[Any], by_sign: Sequence[int], game: Game) -> An
     `by_sign` has an index for each sign, and a last one for a seat without a sign.
     """
     layout, graph = game.observation, _Graph()
-    if "signs" not in layout.slices:
-        raise OptionError(f"{game.title}'s observation shows no sign, so export one sign at a time")
+    if game.action_features or "signs" not in layout.slices:
+        raise OptionError(f"one graph cannot tell {game.title}'s signs apart: export one at a time")
     own_sign = layout.slices["signs"].start + np.arange(len(SIGNS))
     results = [graph.include(model, f"policy_{index}/") for index, model in enumerate(models)]
     logits, values = results[by_sign[-1]]
@@ -99,4 +112,4 @@ def by_own_sign(models: Sequence[Any], by_sign: Sequence[int], game: Game) -> An
             values = graph.add(
                 "Where", graph.add("Squeeze", chosen, np.array([1])), own_values, values
             )
-    return graph.model(logits, values, layout.size, game.actions)
+    return graph.model(logits, values, game)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from zodiac_env.core.compiled.features import action_features
 from zodiac_env.core.game import Game
 from zodiac_env.support.errors import ZodiacError, import_extra
 
@@ -15,6 +16,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or onnxruntime reports it
 onnx, runtime = import_extra("onnx", "onnx"), import_extra("onnxruntime", "onnx")
 
 INPUT, LOGITS, VALUES = "observations", "logits", "values"
+BY_ACTION = ["context", "features", "actions"]  # the inputs that `Batch.action_features` gives
 OPSET = 18  # of the graphs that this package writes
 STANDARD_DOMAINS = ("", "ai.onnx", "ai.onnx.ml")  # operators of others may open files or run code
 INPUT_TYPES = {
@@ -74,9 +76,11 @@ class Session:
             raise GraphError(f"cannot be run by onnxruntime: {_one_line(error)}") from None
 
     @cached_property
-    def _input(self) -> tuple[str, type, int | None]:
-        """Its name, its type, and the number of rows if that is fixed."""
+    def _input(self) -> tuple[str | None, type, int | None]:
+        """Its name, unless it goes by action; its type, and the number of rows if that is fixed."""
         inputs, size = self._session.get_inputs(), self._game.observation.size
+        if self._game.action_features and [one.name for one in inputs] == BY_ACTION:
+            return None, np.float32, None
         if len(inputs) != 1:
             raise GraphError(f"must have one input, the observations, not {len(inputs)}")
         [given] = inputs
@@ -137,8 +141,13 @@ class Session:
         name, kind, _ = self._input
         if kind is np.uint8:  # it was made for the AEC env's observations as they come
             observations = self._game.observation.integers(observations)
+        inputs = (
+            {name: np.asarray(observations, kind)}
+            if name
+            else action_features(self._game, observations)
+        )
         try:
-            return self._session.run(outputs, {name: np.asarray(observations, kind)}, options)
+            return self._session.run(outputs, inputs, options)
         except Exception as error:
             raise GraphError(f"fails on {self._game.name}: {_one_line(error)}") from None
 

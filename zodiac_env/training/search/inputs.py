@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.core.batch import Batch
+from zodiac_env.core.compiled.features import describe_actions
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.game import Game
 from zodiac_env.core.rule import Int, uncounted_inlined_rule
@@ -13,7 +14,6 @@ from zodiac_env.search import oracle
 from zodiac_env.search.oracle import Oracle
 from zodiac_env.search.rollout_policy import RolloutPolicy
 from zodiac_env.support.archive import Arrays
-from zodiac_env.training.features import describe_actions
 
 Array = np.ndarray
 

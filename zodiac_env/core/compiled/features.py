@@ -19,6 +19,16 @@ def describe_actions(game: type[Game], observations: np.ndarray) -> tuple[np.nda
     return _describer(game)(game.observation.integers(observations))
 
 
+def action_features(game: type[Game], observations: np.ndarray) -> dict[str, np.ndarray]:
+    """As `Batch.action_features` gives them."""
+    contexts, rows, places = describe_actions(game, observations)
+    counts = np.bincount(places // game.actions, minlength=len(contexts))
+    ranks = np.minimum(np.arange(max(1, counts.max())), counts[:, None] - 1)
+    at = np.where(ranks < 0, len(rows), (counts.cumsum() - counts)[:, None] + ranks)
+    rows, actions = np.pad(rows, ((0, 1), (0, 0))), np.append(places % game.actions, 0)
+    return {"context": contexts, "features": rows[at], "actions": actions[at]}
+
+
 @functools.cache
 def _describer(game: type[Game]) -> Any:
     assert game.action_features is not None
