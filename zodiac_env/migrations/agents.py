@@ -60,7 +60,7 @@ def _by_name(name: str, game: str) -> Identity:
 
 def _restored(kind: str, data: Data) -> Any:
     thing = object.__new__(pkgutil.resolve_name(KINDS[kind]))
-    thing._restore(data)
+    thing.__setstate__((1, data))
     return thing
 
 
