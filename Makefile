@@ -5,7 +5,7 @@ SIGN ?= leo
 RUN := runs/demo-$(SIGN)-$(shell date +%Y%m%d-%H%M%S)
 DEMO_MATCHES := --against greedy,search:3 --games 200 --no-reference
 
-.PHONY: demo test lint wheel floors integrations pretrained champion champion-clash champion-astrocards
+.PHONY: demo test quick lint wheel floors integrations pretrained champion champion-clash champion-astrocards
 
 demo: .venv/train.installed
 	$(BIN)/zodiac train --config training/demo.toml --sign $(SIGN) --out $(RUN)
@@ -15,6 +15,9 @@ demo: .venv/train.installed
 test: .venv/dev.installed
 	$(MAKE) --jobs 2 lint wheel
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -rs -n auto --maxprocesses 4
+
+quick: .venv/dev.installed
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -m "not slow" -n auto --maxprocesses 4
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check

@@ -67,7 +67,7 @@ def learning(results: Results) -> str:
         return name, short(rate), short(steps), minutes, f"{learner['win_rate']:.0%}", goal
 
     headings = ("Learner", "Steps/s", "Steps", "Minutes", "Wins against `greedy`", "Minutes to 75%")
-    names = {"ours": "`zodiac train`", "peer": "stock MaskablePPO"}
+    names = {"ours": "`zodiac train --method ppo`", "peer": "stock MaskablePPO"}
     return _table(headings, (row(name, results["training"][key]) for key, name in names.items()))
 
 

@@ -49,8 +49,9 @@ def main() -> None:
     batch = zodiac_env.make_batch("clash", GAMES, args.seed)
     network = Network(batch.observe().shape[1], batch.action_mask().shape[1])
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99))
-    settings = {"simulations": SIMULATIONS, "root": "gumbel", "root_noise": 1, "c_puct": 1.25}
-    searcher = zodiac_env.load_agent(network, args.seed, **settings)
+    searcher = zodiac_env.load_agent(
+        network, args.seed, simulations=SIMULATIONS, root="gumbel", root_noise=1, c_puct=1.25
+    )
     replay: deque[list[torch.Tensor]] = deque(maxlen=KEPT)
     zodiac_env.rollout(batch, "random", 60)  # so that the first games are not all at their start
 

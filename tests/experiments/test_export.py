@@ -90,6 +90,7 @@ def test_a_file_that_reads_another_or_fits_no_game_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("game", "agent", "message"),
+    [("clash", lambda seen: None, "plain function"), ("clash", "greedy", "no network")],
 )
 def test_what_cannot_be_exported_is_refused_with_the_reason(tmp_path, game, agent, message):
     with pytest.raises(ZodiacError, match=message):

@@ -55,7 +55,8 @@ def rollout(batch: Batch, agent: Any, steps: int) -> Rollout:
         raise OptionError(f"rollout takes a batch from make_batch, not {shown(batch)}")
     layout, player = batch.game.observation, load_agent(agent)
     most = MAX_BYTES // (len(batch) * 5 * (layout.size + batch.game.actions))
-    steps, arrays = count(f"the steps of {len(batch):,} games", steps, 1, most), []
+    steps = count(f"the steps of {len(batch):,} games", steps, 1, most)
+    arrays: list[np.ndarray] = []
     batch.reset(batch.done)
     for step in range(steps):
         found = player.search(batch) if hasattr(player, "search") else None

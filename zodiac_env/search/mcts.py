@@ -99,8 +99,8 @@ def tree_search(
         last = forest.nodes[len(games) - 1]
         while len(games := games[: advance(forest, answers, roots, keys, found, games, start)]):
             asked, at = (
-                answers.states[: answers.count[0]],
-                tuple(answers.places[: answers.count[0]].T),
+                answers.states[: answers.rows[0]],
+                tuple(answers.places[: answers.rows[0]].T),
             )
             answers.logits[at], answers.values[at] = network.evaluate(
                 Batch(game, asked, "numba", 1)
@@ -158,7 +158,7 @@ def _search_outside(game: type[Game]) -> Any:
                 forest.progress[tree], forest.reached[tree : tree + 1], forest.stack,
             )  # fmt: skip
 
-        rules, waiting, answers.count[0] = (play, determinize, outcome), 0, 0
+        rules, waiting, answers.rows[0] = (play, determinize, outcome), 0, 0
         for index in games:
             tree = index - start
             one = search_in(tree, index)

@@ -5,7 +5,7 @@ with the one that is needed. The real search only finds its answers sooner, so i
 tree whatever the size of the batch. This is only compiled.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Answers(NamedTuple):
     states: Array  # (trees * leaves + 1,) the last is room to work in
     words: Array  # the same bytes
     places: Array  # (trees * leaves, 2) those states' trees and slots
-    count: Array  # (1,) of the states
+    rows: Array  # (1,) how many of those there are
     leaves: int  # for each tree in a call
 
 
@@ -50,7 +50,7 @@ def no_answers(game: Game, trees: int) -> Answers:
 @uncounted_rule
 def _slot(answers: Answers, index: Int, search: Search) -> Int:
     """That of `reached`, which is asked for if it is new."""
-    row, key, slots = answers.count[0], np.int64(0), answers.hashes.shape[1]
+    row, key, slots = answers.rows[0], np.int64(0), answers.hashes.shape[1]
     answers.states[row] = search.reached[0]
     for word in answers.words[row]:
         key = mix(key, word)
@@ -62,7 +62,7 @@ def _slot(answers: Answers, index: Int, search: Search) -> Int:
     answers.hashes[index, slot], answers.values[index, slot] = key, np.nan
     answers.places[row, 0], answers.places[row, 1] = index, slot
     answers.asked[index] += 1
-    answers.count[0] += 1
+    answers.rows[0] += 1
     return slot
 
 
@@ -75,8 +75,9 @@ def run(rules: Rules, search: Search, answers: Answers, index: Int, guesses: Int
     stop = answers.asked[index] + answers.leaves - 1
     while True:
         slot = _slot(answers, index, search)
-        if not np.isnan(answers.values[index, slot]):
-            grow(search, answers.logits[index, slot], answers.values[index, slot])
+        value: Any = answers.values[index, slot]
+        if not np.isnan(value):
+            grow(search, answers.logits[index, slot], value)
         elif guesses and answers.asked[index] < stop:
             guesses -= 1
             _guess(search)

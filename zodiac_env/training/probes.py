@@ -52,7 +52,7 @@ class Probes:
         for index, found in (executor if len(tasks) > 1 else InProcess()).map(_measure, tasks):
             learner = due[index]
             when = {"steps": learner.steps, "imitated": learner.imitated}
-            row = when | {"seconds": round(state.seconds, 2)} | found
+            row: dict[str, Any] = when | {"seconds": round(state.seconds, 2)} | found
             if "milestone" in row:  # it takes the lead unless the best so far outscores it
                 best = best_of(learner)
                 scores = row["milestone"].get(str(best), [1])
