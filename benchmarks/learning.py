@@ -23,6 +23,8 @@ AGAINST_GREEDY: dict[str, Any] = {
     "method": "ppo",
     "opponents": ["random", "greedy"],
     "self_play": 0.3,
+    "entropy": 0.01,
+    "truncation_reward": 0,
 }
 CURVE_MINUTES, CURVE_PROBES = 1, ["greedy", "search:2"]
 PROBE_STEPS = {"ppo": 2**17, "search": 2**15}  # for about ten points on each curve

@@ -85,6 +85,10 @@ class Agent(Pickled, ABC):
         """In training. None if it does not say."""
         return None
 
+    def settings_in_use(self, game: Game) -> dict[str, Any]:
+        """For reports: how it searches or samples, if it does."""
+        return {}
+
     def travels(self) -> bool:
         """Whether a copy in another process will do. Users' objects may hold state or resources."""
         return False

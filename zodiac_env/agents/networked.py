@@ -1,5 +1,7 @@
 """An agent that is a network alone."""
 
+from typing import Any
+
 import numpy as np
 
 from zodiac_env.agents.base import Agent
@@ -15,6 +17,9 @@ class NetworkAgent(Agent):
     def __init__(self, network: Network, seed: int | None = 0, temperature: float = 0) -> None:
         super().__init__(network.name, seed)
         self.network, self.temperature = network, temperature
+
+    def settings_in_use(self, game: Game) -> dict[str, Any]:
+        return {"temperature": self.temperature} if self.temperature else {}
 
     def travels(self) -> bool:
         return self.network.travels

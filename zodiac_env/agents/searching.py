@@ -42,6 +42,12 @@ class SearchAgent(NetworkAgent):
             chosen["simulations"] = self.deals or chosen["simulations"]
         return Settings(**chosen)
 
+    def settings_in_use(self, game: Game) -> dict[str, Any]:
+        own = vars(self.settings(game))
+        return {
+            k: v for k, v in own.items() if own["root"] != "lookahead" or k in LOOKAHEAD_SETTINGS
+        }
+
     def check(self, game: Game) -> None:
         super().check(game)
         self.settings(game)

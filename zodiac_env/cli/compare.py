@@ -30,7 +30,7 @@ def compare(
         str, typer.Option(metavar="N", help="For each run against each opponent.")
     ] = "1000",
 ) -> None:
-    """Compare settings over their seeds, against a fixed panel of opponents."""
+    """Compare settings over their seeds, against a panel of opponents and each other."""
     from zodiac_env.experiments.compare import compare
 
     if taken := options.keys() & inspect.signature(compare).parameters.keys():

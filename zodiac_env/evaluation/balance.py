@@ -5,7 +5,7 @@ from typing import Any
 
 from zodiac_env.core.chance import MAX_SEED, mix, root_key
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.evaluation.entrants import enter, work_for
+from zodiac_env.evaluation.entrants import enter, settings_of, work_for
 from zodiac_env.evaluation.matchups import Balance, Table, duels_of
 from zodiac_env.evaluation.playing import Fixture, checked_opening, checked_seed
 from zodiac_env.evaluation.scheduling import Rows, play_matches
@@ -63,7 +63,9 @@ def balance(
         reached = min(len(own) for own in rows if len(own))
         played = {t: own[:reached] for t, own in zip(tables, rows, strict=True) if len(own)}
         names = named if len(played) == len(tables) else {"-".join(t): t for t in played}
-        return Balance(duel, entrant.name, seed, opening, names, played, partial)
+        return Balance(
+            duel, entrant.name, seed, opening, names, played, partial, settings_of([entrant], duel)
+        )
 
     return play_matches(fixtures, work, report)
 

@@ -86,6 +86,11 @@ def _free_name(entrant: Entrant, taken: list[str]) -> str:
     return name
 
 
+def settings_of(field: Sequence[Entrant], game: Game) -> dict[str, dict[str, Any]]:
+    """By name, for those that search or sample."""
+    return {one.name: own for one in field if (own := one.agent.settings_in_use(game))}
+
+
 def work_for(
     field: Sequence[Entrant], executor: str, workers: int | None, address: str | None, bar: bool
 ) -> Work:

@@ -18,7 +18,7 @@ from zodiac_env.evaluation import plots
 from zodiac_env.evaluation.intervals import percent
 from zodiac_env.evaluation.playing import LOSS, TIE, TRUNCATION, WIN
 from zodiac_env.evaluation.ratings import PRIOR_PAIRS
-from zodiac_env.evaluation.report import Report, Sheet, variety_notes
+from zodiac_env.evaluation.report import Report, Sheet, flat, variety_notes
 from zodiac_env.evaluation.totals import HEADINGS, SCORE_NOTE, Totals
 
 RESAMPLES = 200
@@ -36,6 +36,7 @@ class Balance(Report):
     presets: Mapping[str, Table] = field(repr=False)
     played: Mapping[Table, np.ndarray] = field(repr=False)  # as the first sign's side saw them
     partial: bool = False  # if so and there is no matrix, `presets` names the matchups reached
+    search_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
 
     @property
     def has_matrix(self) -> bool:
@@ -169,13 +170,17 @@ class Balance(Report):
             "equilibrium_support": self.equilibrium_support,
         }
 
-    def _csv_rows(self) -> Iterator[dict[str, Any]]:
+    @property
+    def rows(self) -> list[dict[str, Any]]:
         """Each ordered pair of signs, then each preset."""
-        duels = itertools.product(SIGNS, SIGNS) if self.has_matrix else ()
+        duels, rows = itertools.product(SIGNS, SIGNS) if self.has_matrix else (), []
         for preset, table in [*(("", duel) for duel in duels), *self.presets.items()]:
             if table in self.played or table[::-1] in self.played:
                 sides = {"signs": " ".join(table[::2]), "against": " ".join(table[1::2])}
-                yield {"preset": preset, **sides, **Totals.of(self.games_of(table)).totals()}
+                rows.append(
+                    flat({"preset": preset, **sides} | Totals.of(self.games_of(table)).totals())
+                )
+        return rows
 
     def _subject(self) -> str:
         return f"the signs under {self.agent}, {self.games:,} games a matchup"

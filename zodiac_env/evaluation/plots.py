@@ -129,6 +129,17 @@ def learning_curves(
 
 
 @_styled()
+def value_lines(values: Mapping[str, Sequence[tuple[int, float | None]]]) -> Figure:
+    """By player: each action's number and value."""
+    figure, axes = _new(2.8)
+    for name, points in values.items():
+        axes.plot(*np.array(points, float).reshape(-1, 2).T, ".-", label=name[-LONGEST_LABEL:])
+    axes.set(xlabel="action", ylabel="value for the player", ylim=(-1.05, 1.05))
+    axes.legend(frameon=False)
+    return figure
+
+
+@_styled()
 def heat_map(scores: np.ndarray, labels: Sequence[str], title: str) -> Figure:
     figure, axes = _new(6.4)
     axes.pcolormesh(scores, cmap="RdBu", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)

@@ -4,7 +4,7 @@ import codecs
 import csv
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ import zodiac_env
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation import plots
 from zodiac_env.registry import changed_options
+from zodiac_env.search.settings import described
 from zodiac_env.support import files
 from zodiac_env.support.files import PathLike, check_unused
 from zodiac_env.support.pickling import Pickled
@@ -40,6 +41,7 @@ class Report(Pickled, ABC):
     game: Game
     seed: int
     partial: bool  # it was stopped, and has only each match's first pairs
+    search_settings: Mapping[str, Mapping[str, Any]]  # by agent
 
     @abstractmethod
     def _subject(self) -> str:
@@ -48,8 +50,13 @@ class Report(Pickled, ABC):
     @abstractmethod
     def _sheets(self) -> Iterable[Sheet]: ...
 
+    @property
     @abstractmethod
-    def _csv_rows(self) -> Iterable[dict[str, Any]]: ...
+    def rows(self) -> list[dict[str, Any]]:
+        """Ready for `pandas.DataFrame`."""
+
+    def _csv_rows(self) -> Iterable[dict[str, Any]]:
+        return self.rows
 
     @abstractmethod
     def _findings(self) -> dict[str, Any]: ...
@@ -59,7 +66,11 @@ class Report(Pickled, ABC):
         game = self.game
         head = {"format": FORMAT, "package_version": zodiac_env.__version__, "game": game.name}
         head |= {"game_version": game.version, "options": game.options, "seed": self.seed}
-        text = json.dumps(head | {"partial": self.partial} | self._findings())
+        text = json.dumps(
+            head
+            | {"partial": self.partial, "search_settings": self.search_settings}
+            | self._findings()
+        )
         return json.loads(text, parse_constant=lambda _: None)
 
     def show(self) -> None:
@@ -72,22 +83,33 @@ class Report(Pickled, ABC):
         mark = {"partial": True} if self.partial else {}
         with files.atomic_writer(path) as file:
             writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel needs the mark
-            for number, cells in enumerate(dict(_cells(row | mark)) for row in self._csv_rows()):
+            for number, cells in enumerate(flat(row | mark) for row in self._csv_rows()):
+                cells = {
+                    k: files.spreadsheet_text(v) if isinstance(v, str) else v
+                    for k, v in cells.items()
+                }
                 writer.writerows([cells.values()] if number else [cells, cells.values()])
 
     def save_html(self, path: PathLike, overwrite: bool = False) -> None:
         """One file with all the tables and plots, which loads nothing else."""
         check_unused(path, overwrite)
-        source = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
-        page = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-        about = {"heading": self._heading(), "game": self.game, "version": zodiac_env.__version__}
-        files.write_text(path, page.render(about, sheets=self._sheets(), svg=plots.inline_svg))
+        files.write_text(path, self._html(embedded=False))
+
+    def _repr_html_(self) -> str:
+        return self._html(embedded=True)
 
     def save_plot(self, path: PathLike, overwrite: bool = False) -> None:
         """The report's first plot, as .png, .svg or .pdf."""
         plots.check_picture_name("the plot", path)
         check_unused(path, overwrite)
         plots.save_picture(next(sheet.plot for sheet in self._sheets() if sheet.plot)(), path)
+
+    def _html(self, embedded: bool) -> str:
+        return html(self._heading(), self._with_settings(self._sheets()), embedded, self.game)
+
+    def _with_settings(self, sheets: Iterable[Sheet]) -> list[Sheet]:
+        notes = [described(*agent) for agent in self.search_settings.items()]
+        return [*sheets, *[Sheet("Settings in use", notes=notes)] * bool(notes)]
 
     def _heading(self) -> str:
         changed = []
@@ -103,12 +125,20 @@ class Report(Pickled, ABC):
         if not console.is_terminal:
             console.width = max(console.width, 200)  # a file or a pipe has no edge to wrap at
         console.print(self._heading(), style="bold")
-        for sheet in sheets:
+        for sheet in self._with_settings(sheets):
             console.print(f"\n{sheet.title}", style="bold")
             if sheet.rows:
                 console.print(_table(sheet, is_wide=console.width >= 80))
             for note in sheet.notes:
                 console.print(note, style="dim")
+
+
+def html(heading: str, sheets: Iterable[Sheet], embedded: bool, game: type[Game] | Game) -> str:
+    """A page, or a part of a notebook's."""
+    source = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
+    page = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    about = {"heading": heading, "game": game, "version": zodiac_env.__version__}
+    return page.render(about, sheets=sheets, embedded=embedded, svg=plots.inline_svg)
 
 
 def variety_notes(distinct: int, games: int, opening: int) -> list[str]:
@@ -131,9 +161,10 @@ def _table(sheet: Sheet, is_wide: bool) -> Table:
     return table
 
 
-def _cells(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def flat(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A list becomes a key for each item."""
+    cells: dict[str, Any] = {}
     for key, value in row.items():
-        if isinstance(value, list | tuple):
-            yield from ((f"{key}_{index}", item) for index, item in enumerate(value))
-        else:
-            yield key, files.spreadsheet_text(value) if isinstance(value, str) else value
+        is_list = isinstance(value, list | tuple)
+        cells |= {f"{key}_{at}": one for at, one in enumerate(value)} if is_list else {key: value}
+    return cells

@@ -1,7 +1,7 @@
 """What `evaluate` returns: the standings, and their tables."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,7 @@ class Evaluation(Totals, Report):
     matches: Sequence[Match] = field(repr=False)
     ratings: Sequence[Rating] = field(repr=False)  # empty unless `random` took part
     partial: bool = False
+    search_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
 
     @property
     def par(self) -> float:

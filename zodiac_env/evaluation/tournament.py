@@ -9,7 +9,7 @@ import numpy as np
 
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_name
-from zodiac_env.evaluation.entrants import Entrant, enter, listed, work_for
+from zodiac_env.evaluation.entrants import Entrant, enter, listed, settings_of, work_for
 from zodiac_env.evaluation.playing import Fixture, checked_opening, checked_seed
 from zodiac_env.evaluation.ratings import SWEEP, Rating, rate
 from zodiac_env.evaluation.results import Evaluation
@@ -105,7 +105,14 @@ def evaluate(
         name, ratings = matches[0].agent, _ratings(matches, side_count(made), seed)
         own = np.concatenate([match.played for match in matches if match.agent == name])
         return Evaluation.of(
-            own, game=made, seed=seed, agent=name, matches=matches, ratings=ratings, partial=partial
+            own,
+            game=made,
+            seed=seed,
+            agent=name,
+            matches=matches,
+            ratings=ratings,
+            partial=partial,
+            search_settings=settings_of(entrants, made),
         )
 
     with kept.until_finished():

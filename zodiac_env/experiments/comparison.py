@@ -1,7 +1,8 @@
 """What `compare` found, and its tables."""
 
+import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +53,9 @@ class Comparison(Report):
     ranked: Sequence[tuple[Setting, np.ndarray]] = field(repr=False)  # (seeds, opponents, starts)
     remarks: Sequence[str] = field(repr=False)
     partial: bool = False
+    search_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
+    # By two settings' names, the first one's scores against the other: (seeds, starts).
+    duels: Mapping[tuple[str, str], np.ndarray] = field(default_factory=dict, repr=False)
 
     @property
     def games(self) -> int:
@@ -85,6 +89,17 @@ class Comparison(Report):
         ]
 
     @property
+    def head_to_head(self) -> list[dict[str, Any]]:
+        """Each setting's runs against each other setting's. Best first, as in `settings`."""
+        names = [group.name for group, _ in self.ranked]
+        return [
+            {"setting": one, "other": other, "games": own.size * side_count(self.game)}
+            | _summary(own)
+            for one, other in itertools.permutations(names, 2)
+            if (own := self.duels.get((one, other))) is not None
+        ]
+
+    @property
     def warnings(self) -> list[str]:
         lone = [group.name for group, _ in self.ranked if len(group.runs) == 1]
         whose = f"{', '.join(lone)} {'gets' if len(lone) == 1 else 'get'}"
@@ -108,11 +123,8 @@ class Comparison(Report):
             for probe, axis, drawn in self._curves()
             for curve in drawn
         ]
-        keys = "against", "games", "warnings", "settings", "differences", "rows"
+        keys = "against", "games", "warnings", "settings", "differences", "head_to_head", "rows"
         return {key: getattr(self, key) for key in keys} | {"curves": curves}
-
-    def _csv_rows(self) -> list[dict[str, Any]]:
-        return self.rows
 
     def _curves(self) -> Iterator[tuple[str, str, list[plots.Curve]]]:
         """Against each probe that all the runs had."""
@@ -145,6 +157,29 @@ class Comparison(Report):
         if rows := [_difference_cells(**one) for one in self.differences]:
             note = "The probability is that the first one's mean, over all seeds, is the higher."
             yield Sheet("Differences", ["settings", "points (95%)", "probability"], rows, [note])
+        if self.duels:
+            yield self._duels_sheet()
+
+    def _duels_sheet(self) -> Sheet:
+        names, sides = [group.name for group, _ in self.ranked], side_count(self.game)
+        labelled = [
+            (f"{one['setting']} v {one['other']}", one)
+            for one in self.head_to_head
+            if sides > 2 or names.index(one["setting"]) < names.index(one["other"])
+        ]
+        rows = [
+            [
+                label,
+                f"{one['games']:,}",
+                *(percent(one["score"], one[key]) for key in ("interval", "games_interval")),
+            ]
+            for label, one in labelled
+        ]
+        scores = [(label, one["scores"], one["interval"]) for label, one in labelled]
+        plot = functools.partial(plots.learning_curves, {}, scores, "the first one's score, %")
+        note = f"Runs are paired in the order of their seeds. Par is {100 / sides:.3g}%."
+        headings = ["settings", "games", "score % (95%)", "for these very runs"]
+        return Sheet("Against each other", headings, rows, [note], plot)
 
 
 def _summary(scores: np.ndarray) -> dict[str, Any]:

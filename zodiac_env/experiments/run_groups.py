@@ -22,6 +22,7 @@ class Found(NamedTuple):
     config: TrainConfig
     history: list[dict[str, Any]]
     finished: bool
+    rescheduled: bool
 
 
 def find_runs(places: Sequence[PathLike]) -> tuple[list[Found], list[Path]]:
@@ -36,7 +37,7 @@ def find_runs(places: Sequence[PathLike]) -> tuple[list[Found], list[Path]]:
         config, state = read_run(folder)
         if state.has_trained:
             history = history_rows(state, config.make_game())
-            runs.append(Found(folder, config, history, state.finished))
+            runs.append(Found(folder, config, history, state.finished, state.rescheduled))
         else:
             empty.append(folder)
     if not runs:
@@ -77,6 +78,6 @@ def _under(folder: Path, depth: int) -> list[Path]:
 
 
 def _settings(run: Found) -> dict[str, Any]:
-    settings = run.config.plain() | {"options": None}
+    settings = run.config.plain() | {"options": None, "rescheduled": run.rescheduled}
     settings |= {f"options.{key}": value for key, value in run.config.make_game().options.items()}
     return {key: value for key, value in settings.items() if key not in INCIDENTAL}

@@ -19,7 +19,7 @@ def _record(data: Data) -> Data:
 
 def _review(data: Data) -> Data:
     lists = {key: [item._asdict() for item in data[key]] for key in ("steps", "lost")}
-    return data | lists | {"blameless": []}
+    return data | lists | {"blameless": [], "search_settings": {}}
 
 
 def kept_game(stored: Data, offered: Collection[str]) -> Data:

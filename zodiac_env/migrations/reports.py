@@ -9,6 +9,10 @@ Group = namedtuple("Group", "name settings runs")
 FoundRun = namedtuple("FoundRun", "folder config history finished")
 
 
+def _report(data: Data) -> Data:
+    return data | {"search_settings": {}}
+
+
 def _comparison(data: Data) -> Data:
     from zodiac_env.experiments.comparison import Setting
 
@@ -16,7 +20,10 @@ def _comparison(data: Data) -> Data:
         runs = {run.config.seed: str(run.folder) for run in group.runs}
         return Setting(group.name, group.settings, runs, [run.history for run in group.runs])
 
-    return data | {"ranked": [(setting(group), scores) for group, scores in data["ranked"]]}
+    return _report(data) | {
+        "duels": {},
+        "ranked": [(setting(group), scores) for group, scores in data["ranked"]],
+    }
 
 
 def _exploitation(data: Data) -> Data:
@@ -33,7 +40,12 @@ KINDS = {
     "comparison": "zodiac_env.experiments.comparison:Comparison",
     "exploitation": "zodiac_env.experiments.exploit:Exploitation",
 }
-UPGRADES: dict[str, Any] = {"comparison": [_comparison], "exploitation": [_exploitation]}
+UPGRADES: dict[str, Any] = {
+    "evaluation": [_report],
+    "balance": [_report],
+    "comparison": [_comparison],
+    "exploitation": [_exploitation],
+}
 MOVED = {
     "zodiac_env.evaluation.results:Totals": KINDS["totals"],
     "zodiac_env.evaluation.results:Match": KINDS["match"],

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,9 @@ from zodiac_env.agents.loading import load_agent
 from zodiac_env.play.seating import short_name
 from zodiac_env.play.verdicts import Verdict, is_duel, judged
 from zodiac_env.records import Record, load_record
+from zodiac_env.registry import game_class
 from zodiac_env.rendering.history import History
+from zodiac_env.search.settings import described
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike
 from zodiac_env.support.pickling import Pickled
@@ -41,6 +43,7 @@ class Review(Pickled):
     steps: tuple[Verdict, ...]
     lost: tuple[Loss, ...]  # through the choice that each names
     blameless: tuple[Loss, ...]  # through no single choice
+    search_settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by agent
 
     def _data(self) -> dict[str, Any]:
         return vars(self) | {key: [it._asdict() for it in vars(self)[key]] for key in LISTS}
@@ -55,6 +58,28 @@ class Review(Pickled):
         return sorted(
             (step for step in self.steps if step.judgement), key=lambda it: -(it.cost or 0)
         )
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """A dict for each action, ready for `pandas.DataFrame`."""
+        own = ({"player": self.players[it.seat], "line": ", ".join(it.line)} for it in self.steps)
+        return [step._asdict() | more for step, more in zip(self.steps, own, strict=True)]
+
+    def _repr_html_(self) -> str:
+        from zodiac_env.evaluation import plots, report
+
+        keys = "action", "number", "player", "value", "proved", "judgement", "best"
+        cells = [
+            [f"{v:+.2f}" if isinstance(v := row[k], float) else str(v or "") for k in keys]
+            for row in self.rows
+        ]
+        values = {
+            f"{name} (seat {seat})": [(it.number, it.value) for it in self.steps if it.seat == seat]
+            for seat, name in enumerate(self.players)
+        }
+        notes = [described(*agent) for agent in self.search_settings.items()]
+        sheet = report.Sheet("Actions", keys, cells, notes, lambda: plots.value_lines(values))
+        return report.html(f"Reviewed by {self.agent}", [sheet], True, game_class(self.game))
 
     def to_dict(self) -> dict[str, Any]:
         mistakes = [step._asdict() for step in self.mistakes]
@@ -82,7 +107,10 @@ def review(
         for verdict in judged(judged_by, record.game, history.states, history.actions):
             steps.append(verdict)
             advance(1)
-    return summed_up(short_name(judged_by), history, steps)
+    name, in_use = short_name(judged_by), judged_by.settings_in_use(record.game)
+    return replace(
+        summed_up(name, history, steps), search_settings={name: in_use} if in_use else {}
+    )
 
 
 def summed_up(agent: str, history: History, steps: Sequence[Verdict]) -> Review:

@@ -8,6 +8,7 @@ from zodiac_env.play.review import Loss, Review, value_for
 from zodiac_env.play.verdicts import Verdict, is_duel
 from zodiac_env.rendering.history import History
 from zodiac_env.rendering.scene import drawing_of
+from zodiac_env.search.settings import described
 
 COSTLIEST = 5
 LINE_SHOWN = 5
@@ -45,7 +46,8 @@ def review_text(review: Review) -> str:
         for step in review.steps
     )
     header = (">#", "<player", "<action", ">value", "<proved", "<verdict", "<better")
-    lines = [f"Reviewed by {review.agent}. A value is for the player who acted, from -1 to +1.", ""]
+    lines = [f"Reviewed by {review.agent}. A value is for the player who acted, from -1 to +1."]
+    lines += [*(described(*agent) for agent in review.search_settings.items()), ""]
     lines += [_table(header, rows), ""]
     if all(step.value is None or step.proved for step in review.steps):
         return "\n".join([*lines, f"{review.agent} gives no values, so it cannot weigh mistakes."])

@@ -8,6 +8,7 @@ from zodiac_env.support import checks
 
 MAX_SIMULATIONS, MAX_NUMBER = 100_000, 1000
 ROOTS = ("puct", "gumbel", "lookahead")
+ALWAYS_SHOWN = ("simulations", "c_puct", "root_noise", "temperature", "root")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Settings:
 # Policy gradients leave a network too sure of itself and blind to tactics, so ours carry these.
 POLICY_GRADIENT = {"c_puct": 1.5, "root_noise": 0, "prior_temperature": 2, "prove_leaves": True}
 POLICY_GRADIENT |= {"logit_range": 5, "foreign_logit_range": 1.5}
+
+
+def described(agent: str, settings: Mapping[str, Any]) -> str:
+    """A sentence for a report. It leaves out the rarer settings that have their defaults."""
+    told = {k: v for k, v in settings.items() if k in ALWAYS_SHOWN or v != getattr(Settings, k)}
+    words = (f"{k}={v:g}" if isinstance(v, float) else f"{k}={v}" for k, v in told.items())
+    return f"{agent} plays with {', '.join(words)}."
 
 
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:

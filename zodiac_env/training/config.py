@@ -157,8 +157,8 @@ class PPOConfig(TrainConfig):
     imitation_rate: Annotated[Number, between(1e-9, 1)] = 2e-3
     playouts: Annotated[int, counting(0, 64)] = 0  # actions to try; 0 copies the teacher
 
-    opponents: Agents = ["random"]  # beside the pool
-    self_play: Annotated[Number, between(0, 1)] = 0.8  # the share of games against the pool
+    opponents: Agents = []  # beside the pool
+    self_play: Annotated[Number, between(0, 1)] = 0.6  # the share of games against the pool
     pool_size: Annotated[int, counting(0, 100)] = 4  # snapshots kept for each learner
     snapshot_rounds: Annotated[int, counting(1, 10**6)] = 4
 

@@ -11,7 +11,7 @@ from gymnasium.envs.registration import EnvSpec
 from zodiac_env import __version__
 from zodiac_env.agents.loading import names_code
 from zodiac_env.core.signs import sign_name
-from zodiac_env.evaluation.entrants import enter, work_for
+from zodiac_env.evaluation.entrants import enter, settings_of, work_for
 from zodiac_env.evaluation.playing import TRUNCATION, Fixture, checked_opening, checked_seed
 from zodiac_env.evaluation.saving import source_of
 from zodiac_env.evaluation.scheduling import finished_tasks
@@ -80,6 +80,7 @@ def write_dataset(
     notes = {"version": __version__, "game": made.name, "env_version": made.version}
     notes |= {"options": made.options, "seed": seed, "opening": opening, "decisive": decisive}
     notes |= {"agents": [first.name, second.name], "untrained_signs": untrained_signs(fixture)}
+    notes["search_settings"] = settings_of(entrants, made)
 
     writer = DatasetWriter(out, made, _env(fixture, against), overwrite)
     played = left_out = 0
