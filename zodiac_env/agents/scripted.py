@@ -83,7 +83,7 @@ class ScriptedAgent(Agent):
         self.baseline(game)
 
     def travels(self) -> bool:
-        return True
+        return type(self) is ScriptedAgent
 
     def identity(self, game: Game) -> Identity:
         """Names for one script at one level share it, as Clash's `greedy` and `search:1` do."""

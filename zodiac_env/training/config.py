@@ -72,7 +72,7 @@ class TrainConfig(Pickled, BaseModel):
             )
         defaults = DEFAULTS[method] | DEFAULTS[method].get(game, {})
         if given.get("start_from") or (given.get("teacher") and given.get("playouts")):
-            defaults["learning_rate"] = defaults["trained_rate"]
+            defaults |= defaults["trained"]
         try:
             super().__init__(**defaults | given)
         except ValidationError as errors:
