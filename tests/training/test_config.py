@@ -95,7 +95,7 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
 def test_both_methods_are_self_play_by_default(game):
     ppo = TrainConfig(game, method="PPO")
     assert TrainConfig(game).method == "search"
-    assert ppo.method == "ppo" and not ppo.teacher and ppo.self_play > 0.5
+    assert ppo.method == "ppo" and not ppo.teacher and not ppo.opponents
 
 
 def test_a_version_1_file_keeps_the_method_and_defaults_that_it_had(tmp_path):
