@@ -104,6 +104,7 @@ def play(game, **options):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "name"), [(game, name) for game in GAMES for name in game_class(game).option_names()]
 )
@@ -125,6 +126,7 @@ def trained(tmp_path_factory):
     return lambda settings: run(json.dumps(settings))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", sorted({*SearchConfig.model_fields, *PPOConfig.model_fields} - CHANGE_NO_RESULT)
 )
@@ -133,10 +135,12 @@ def test_a_training_setting_changes_the_run(trained, name):
     assert trained(others | {name: value}) != trained(others)
 
 
+@pytest.mark.slow
 def test_the_same_settings_give_the_same_run(trained):
     assert trained({"seed": 0}) == trained({})
 
 
+@pytest.mark.slow
 def test_the_games_flags_reach_the_game_in_every_command(zodiac, tmp_path, monkeypatch):
     def options(*arguments):
         return json.loads(zodiac(*arguments, *flags, "--json")[1].out)["options"].items()
@@ -155,6 +159,7 @@ def test_the_games_flags_reach_the_game_in_every_command(zodiac, tmp_path, monke
     assert load_record("game.txt").game.options.items() >= wanted
 
 
+@pytest.mark.slow
 def test_a_configs_game_options_are_read_as_people_type_them(zodiac, tmp_path):
     path = config_file(tmp_path)
     path.write_text(path.read_text() + "Max_Turns = 1e1\n")

@@ -53,6 +53,7 @@ def test_every_example_is_run():
     assert {path.name for path in ROOT.glob("examples/*.py")} == run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", RUNS)
 def test_example(run, command):
     if command.startswith("tianshou"):
@@ -60,6 +61,7 @@ def test_example(run, command):
     assert re.search(RUNS[command], run("examples", command))
 
 
+@pytest.mark.slow
 def test_a_short_soak_finds_nothing(run):
     assert "every invariant held" in run("scripts", "soak.py 2e5")
 

@@ -57,6 +57,7 @@ def is_own_attribute(node):
     return isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("self", "cls", "super()")
 
 
+@pytest.mark.slow
 def test_no_module_goes_round_the_layers_by_a_public_name():
     assert [found for found in imports() if found[1][0] in zodiac_env.__all__] == []
 

@@ -52,6 +52,7 @@ def into_second_round():
     return play_on(env, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 def test_a_kept_game_of_each_variant_still_plays_to_its_result(path):
     assert load_record(path).to_text() == path.read_text()

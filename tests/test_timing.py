@@ -31,6 +31,7 @@ def test_the_aec_loop_counts_moves_and_not_departures():
     assert timing.aec_workload(clash_v0.env(max_turns=3))() == 3 * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_takes_under_a_kilobyte_and_playing_takes_no_more(game):
     timing.batch_workload(make_batch(game, 1))

@@ -6,6 +6,7 @@ from zodiac_env import ZodiacError, clash_v0, load_agent
 AGENTS = ["random", "greedy", "search:2", "mcts:50", "pretrained", "pretrained+mcts:20"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
 @pytest.mark.parametrize("name", AGENTS)
 def test_every_legal_action_is_listed_with_the_agents_choice_first(game, name):

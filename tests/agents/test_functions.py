@@ -52,6 +52,7 @@ class Remembering:
         return (info["rng"].random(masks.shape) * masks).argmax(axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options"), [("clash", {"max_turns": 9}), ("astrocards", {"rounds": 2})]
 )

@@ -22,6 +22,7 @@ print(np.count_nonzero(np.isfinite(halves) & (floats == halves)))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [{}, {"NUMBA_CPU_NAME": "generic"}], ids=["host", "generic"])
 def test_every_finite_half_is_widened_exactly(target):
     command = [sys.executable, "-c", EVERY_HALF]

@@ -105,6 +105,7 @@ def test_a_module_that_fails_to_import_says_why(folder):
         load_agent("broken_bot:act")
 
 
+@pytest.mark.slow
 def test_a_module_travels_to_a_process_that_cannot_import_it(folder):
     batch = make_batch("clash", 3, seed=0, backend="numpy")
     task = cloudpickle.dumps((load_agent("my_bot:act"), batch))
@@ -117,6 +118,7 @@ def test_a_module_travels_to_a_process_that_cannot_import_it(folder):
 PIECES = ["search", "mcts", "greedy", "pretrained", ":", "+", "3", "1e400", "-", "~", "\0", " "]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.sampled_from([*PIECES, ".zip", ".npz", ".py", "é", "x" * 300]), max_size=6))
 def test_any_text_gives_an_agent_or_our_own_error(pieces):

@@ -71,6 +71,7 @@ def test_a_version_1_astrocards_policy_plays_as_it_did():
     assert agent.act_batch(under_way("astrocards", 6, 9)).tolist() == [137, 104, 58, 143, 130, 171]
 
 
+@pytest.mark.slow
 def test_a_policy_plays_without_torch():
     code = (
         "import sys, zodiac_env; batch = zodiac_env.make_batch('clash', 2);"

@@ -40,6 +40,7 @@ def plain_advantage(data, values, step, game, gamma, gae_lambda):
     return 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("gamma", "gae_lambda"), [(0.9, 0.7), (1, 1), (0.99, 0)])
 @pytest.mark.parametrize(("game", "options"), TABLES)
 def test_advantages_follow_each_seats_own_decisions(game, options, gamma, gae_lambda):

@@ -37,6 +37,7 @@ def test_a_win_that_takes_both_actions_is_found(name):
     assert play_turn(load_agent(name), table).result == "won by side 0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"players": 4}, {"strategic": True}])
 def test_clash_mcts_beats_random_play(options):
     assert mean_result("mcts:60", "random", "clash", 12, **options) > 0.6
@@ -56,6 +57,7 @@ def test_greedy_counts_the_set_that_it_can_claim():
     assert table.batch.action_to_string(action) == "add Tau1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -73,6 +75,7 @@ def test_the_astrocards_ladder_rises(options):
     assert mean_result("heuristic", "greedy", "astrocards", 2400, **options) > 0.03
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["search:4", "mcts:60"])
 def test_astrocards_search_beats_random_play(name):
     assert mean_result(name, "random", "astrocards", 200, players=2) > 0.1

@@ -31,6 +31,7 @@ def test_the_formats_keep_the_fields_of_their_samples(zodiac):
     assert len({file.read_text("utf-8-sig").splitlines()[0] for file in files}) == 1
 
 
+@pytest.mark.slow
 def test_the_ladder_is_the_games_own(zodiac, monkeypatch):
     monkeypatch.setattr(Clash, "ladder", ("random", "search:2"))
     _, output = zodiac("evaluate", "clash", "greedy", "--against", "ladder", "--games", 2, "--json")
@@ -44,6 +45,7 @@ def test_a_users_module_may_print_without_spoiling_json(zodiac, monkeypatch, tmp
     assert json.loads(output.out)["losses"] == 2 and "hm" in output.err
 
 
+@pytest.mark.slow
 def test_the_table_and_the_files(zodiac):
     Path("games.csv").write_text("mine")
     command = [*SAMPLE_RUN.split(), "--csv", "games.csv", "--html", "a/report.html"]

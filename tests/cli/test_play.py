@@ -46,6 +46,7 @@ def test_four_people_type_a_whole_game_in_capitals(play):
     assert "win: a line is filled" in said and "zodiac replay game.txt" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
 def test_a_whole_game_against_an_agent_repeats_with_its_seed(play, game):
     for name in ("first.txt", "second.txt"):
@@ -83,6 +84,7 @@ def test_a_hint_finds_the_win(play):
     assert "would play place sun0" in play(["hint"], "--position", position)
 
 
+@pytest.mark.slow
 def test_an_interrupted_game_is_kept_and_goes_on_as_it_says(zodiac, play, monkeypatch):
     interrupting = Mock(side_effect=["1", "1", "1", KeyboardInterrupt])
     game = ("astrocards", "--players", 2, "--rounds", 2, "--position", CARDS, "--name", "Ada L")
@@ -143,6 +145,7 @@ def test_a_policy_gets_its_own_sign_and_says_when_it_has_another(zodiac, play, m
     assert "others have taken" in zodiac("play", "--players", 4)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -174,6 +177,7 @@ def test_bad_arguments_are_refused_before_play(zodiac, arguments, message):
 WORDS = st.sampled_from(["place", "spin", "pull", "virgo", "sun", "undo", "legal", "3", "²", "-1"])
 
 
+@pytest.mark.slow
 @FUZZ
 @given(st.lists(st.lists(WORDS | st.text(max_size=3), max_size=3).map(" ".join), max_size=4))
 def test_any_typing_leaves_a_game_that_replays(monkeypatch, lines):

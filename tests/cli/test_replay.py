@@ -72,6 +72,7 @@ def test_one_seats_view_tells_nothing_of_other_hands(zodiac):
     assert zodiac("replay", CARDS, "--to", 0)[1].out.count("Hand of") == 4
 
 
+@pytest.mark.slow
 def test_it_writes_a_gif_that_rests_on_each_position(zodiac):
     image = pytest.importorskip("PIL.Image")
     command = ("replay", CLASH, "--gif", "out/game.gif", "--from", -2, "--width", 200)

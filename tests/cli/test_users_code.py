@@ -18,6 +18,7 @@ COMMANDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_agent_and_its_line_are_named(zodiac, tmp_path, monkeypatch, command, fault):

@@ -173,6 +173,7 @@ def test_a_bad_option_or_one_past_its_limit_is_refused(game, arguments, message)
         make_batch(game, **{"n": 1, **arguments})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @FUZZ
 @given(data=st.data())
@@ -182,6 +183,7 @@ def test_any_constructor_option_gives_a_game_or_our_own_error(game, data):
         assert make_batch(game, 1, **{name: data.draw(ANYTHING)}).action_mask().any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @FUZZ
 @given(value=ANYTHING)

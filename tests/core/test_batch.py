@@ -62,6 +62,7 @@ def test_shapes_and_types(game, backend):
     assert batch.game.actions <= 320
 
 
+@pytest.mark.slow
 def test_a_game_depends_on_neither_the_size_of_the_batch_nor_the_back_end(game):
     expected = history(short_games(game, 3), 3)
     assert np.array_equal(history(short_games(game, 70), 3), expected)

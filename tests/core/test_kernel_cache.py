@@ -87,6 +87,7 @@ def test_an_edit_after_the_import_does_not_file_old_code_as_new(install):
     assert install.run() == (13, "compiled")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [lambda data: b"", lambda data: data[:-9], lambda data: data[:900] + b"\xcc" + data[901:]],
@@ -122,6 +123,7 @@ def test_the_files_used_longest_ago_make_way(install, monkeypatch):
     assert {used.name, "newer.kernel", "notes.txt"} < kept
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "stand_in"),
     [("_rebuild", None), ("_reduce", None), ("_rebuild", lambda: 0), ("_reduce", lambda: 0)],
@@ -165,6 +167,7 @@ def test_a_games_key_follows_what_its_rules_use(monkeypatch, target, value, chan
     assert [old != new for old, new in zip(before, keys(), strict=True)] == changed
 
 
+@pytest.mark.slow
 def test_another_process_finds_the_same_keys():
     """Here, the toys above and other tests have registered rules that it has not."""
     script = f"import runpy; print(*runpy.run_path({__file__!r})['keys']())"
@@ -172,6 +175,7 @@ def test_another_process_finds_the_same_keys():
     assert other.stdout.split() == keys()
 
 
+@pytest.mark.slow
 def test_with_numba_disabled_the_cause_is_named():
     code = "from zodiac_env.cli.main import main; main()"
     command = [sys.executable, "-c", code, "evaluate", "clash", "greedy"]

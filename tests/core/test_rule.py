@@ -60,6 +60,7 @@ def test_columns_never_give_what_a_rule_has_since_overwritten(copies):
     assert not np.any(before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("item", [np.int8, np.int16, np.int32, np.int64])
 def test_four_gives_each_game_the_group_that_it_asks_for(item):
     state = np.zeros(5, np.dtype([("before", np.int64), ("items", item, (8,))], align=True))

@@ -37,6 +37,7 @@ def test_any_number_of_threads_plays_the_same_games(game):
     assert history(game, 1, steps=5) == history(game, 3, steps=5, backend="numpy")
 
 
+@pytest.mark.slow
 def test_helpers_are_shared_and_do_part_of_the_work():
     batch = make_batch("clash", 50_000, seed=0, threads=2)
     running = threading.active_count()

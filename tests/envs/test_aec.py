@@ -55,6 +55,7 @@ def play_out(env):
     return given
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error", "ignore:unknown reset option", *MASK_WARNINGS)
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("variant", VARIANTS)

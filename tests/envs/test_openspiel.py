@@ -28,11 +28,13 @@ def states(name, seed=0):
             state.apply_action(rng.choice(state.legal_actions()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*CLASH, *CARDS])
 def test_openspiels_own_random_simulation(name):
     pyspiel.random_sim_test(pyspiel.load_game(name), num_sims=1, serialize=True, verbose=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CARDS)
 def test_a_resampled_history_looks_the_same_to_its_seat_and_to_no_other(name):
     uniform, differed = np.random.default_rng(0).random, 0
@@ -122,6 +124,7 @@ def observed(state, seat, public, private, recall):
     return observer.string_from(state, seat), None if recall else observer.tensor.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recall", [False, True])
 @pytest.mark.parametrize("public", [False, True])
 @pytest.mark.parametrize(

@@ -51,6 +51,7 @@ def test_maskable_ppo_on_the_gymnasium_env(game):
     train_and_evaluate(gymnasium_env(game))
 
 
+@pytest.mark.slow
 @each_game
 def test_maskable_ppo_under_subproc_vec_env(game):
     # Forking saves loading torch twice more. The example of this uses fresh processes.
@@ -174,6 +175,7 @@ def test_it_renders_the_learners_view_of_each_game():
     assert env.env_method("render", indices=[2]) == [twin.render()[2]]
 
 
+@pytest.mark.slow
 def test_the_video_recorder_records(tmp_path):
     native = make_sb3_env("clash", 2, seed=0, render_mode="rgb_array")
     env = VecVideoRecorder(native, str(tmp_path), lambda step: step == 0, video_length=1)

@@ -51,6 +51,7 @@ def test_an_agent_for_one_sign_cannot_judge_the_others():
         zodiac_env.balance("clash", agent, 2)
 
 
+@pytest.mark.slow
 def test_games_that_are_all_truncated_name_no_best_sign(capsys):
     balance = zodiac_env.balance("clash", "greedy", 4, max_turns=2)
     assert list(balance.equilibrium.values()) == pytest.approx([1 / 12] * 12)

@@ -19,6 +19,7 @@ def runs(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["own", "heir"])
 @pytest.mark.parametrize(
     ("opponent", "met"),

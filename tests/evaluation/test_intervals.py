@@ -31,6 +31,7 @@ def nearly_a_sweep(random, starts):
     return random.random((starts, 2)) < 0.98, 0.98
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("starts", [30, 500])
 @pytest.mark.parametrize(
     "simulate", [independent, start_favours_an_agent, start_favours_a_seat, nearly_a_sweep]

@@ -43,6 +43,7 @@ def test_an_evaluation_keeps_its_first_pairs(zodiac, tasks):
     assert "partial" in Path("a.csv").read_text().splitlines()[0] and "--resume" in output.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "games"), [("greedy", 8), (SAMPLES / "run-v1", 110)], ids=["script", "policy"]
 )

@@ -28,6 +28,7 @@ def result():
     return evaluate("astrocards", dict(zip(NAMES, ["greedy", "heuristic"], strict=True)), games=8)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_the_html_report_stands_alone_and_names_stay_text(result, tmp_path):
     result.save_html(tmp_path / "report.html")

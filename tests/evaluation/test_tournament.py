@@ -57,6 +57,7 @@ def test_a_truncation_is_never_a_win():
     assert (result.wins, result.losses, result.ties, result.truncations) == (0, 0, 0, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players", "sides"), [("clash", 4, 2), ("astrocards", 3, 3)])
 def test_saved_games_show_one_start_played_from_each_side(game, players, sides, tmp_path):
     short = {"max_turns": 16} if game == "clash" else {}
@@ -109,6 +110,7 @@ def test_one_seed_repeats_it_all_on_any_number_of_workers(monkeypatch):
     assert run(seed=8, workers=1).rows != alone.rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
 def test_the_clock_changes_no_game(game, monkeypatch):
     monkeypatch.setattr("zodiac_env.evaluation.playing.DEALT", 4)

@@ -12,6 +12,7 @@ from zodiac_env.evaluation import scheduling
 SAMPLES = Path(__file__).parent.parent / "samples"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "seats"), [("clash", 2), ("astrocards", 4)])
 def test_each_seat_has_an_episode_of_legal_actions(zodiac, game, seats):
     status, _ = zodiac(

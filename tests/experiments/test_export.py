@@ -26,6 +26,7 @@ def foreign_model(actions=304):
     ), weights
 
 
+@pytest.mark.slow
 def test_onnxruntime_alone_plays_an_exported_policy(zodiac):
     status, output = zodiac("export", "pretrained", "--game", "clash", "--out", "policy.onnx")
     assert status == 0 and "every sign" in output.out
@@ -54,6 +55,7 @@ def test_an_astrocards_network_takes_the_features_of_each_action(tmp_path, name)
     np.testing.assert_allclose(load_agent(file).predict(batch)[0], wanted, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_an_export_never_searches_otherwise_than_its_source(tmp_path):
     for sign in ("leo", "virgo"):
         replace(load_agent("champion").network.policies[1], sign=sign).save(

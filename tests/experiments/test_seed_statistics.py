@@ -15,6 +15,7 @@ def simulated(rng, seeds, seed_spread, luck):
     return rng.binomial(2, odds) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [2, 3, 10])
 @pytest.mark.parametrize(("seed_spread", "start_spread"), [(0, 0), (0.5, 0), (0.1, 2), (0.5, 1)])
 def test_the_intervals_cover(seeds, seed_spread, start_spread):

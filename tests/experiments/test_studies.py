@@ -26,11 +26,13 @@ def study(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_sweeps_run_is_the_run_that_train_makes(study, tmp_path):
     run(tmp_path, probes=["random"], entropy=0.03, seed=1)
     assert_same_training(study / "entropy=0.03" / "seed-1", tmp_path)
 
 
+@pytest.mark.slow
 def test_run_again_it_skips_resumes_and_goes_past_a_failure(study, tmp_path):
     shutil.copytree(study, tmp_path, dirs_exist_ok=True)
     (tmp_path / "entropy=0.01" / "seed-0" / "checkpoint.npz").write_text("damaged")
@@ -51,6 +53,7 @@ def test_runs_of_another_length_are_neither_relabelled_nor_lengthened(study, ste
     assert read_config(study / "entropy=0.01" / "seed-0").steps == 512
 
 
+@pytest.mark.slow
 def test_a_run_that_was_lengthened_by_hand_is_no_fresh_trial(tmp_path):
     [trial] = zodiac_env.sweep(small(steps=256), tmp_path, seeds=1, workers=1)
     resume(trial.folder, quiet=True, steps=512)
@@ -58,6 +61,7 @@ def test_a_run_that_was_lengthened_by_hand_is_no_fresh_trial(tmp_path):
         zodiac_env.sweep(small(), tmp_path, seeds=1)
 
 
+@pytest.mark.slow
 def test_a_trial_is_known_however_it_was_typed(tmp_path):
     base = small().given()
     vary = {"steps": [100], "entropy": [0], "epochs": np.arange(1, 3)}
@@ -71,6 +75,7 @@ def test_a_trial_is_known_however_it_was_typed(tmp_path):
         assert [(t.folder, t.status) for t in again] == [(t.folder, "skipped") for t in first]
 
 
+@pytest.mark.slow
 def test_lambdas_get_folders_of_their_own(tmp_path):
     players = [lambda seen, masks: masks.argmax(1)]
     players += [
@@ -98,6 +103,7 @@ def test_a_game_option_and_a_vast_window_can_be_set(zodiac, tmp_path):
     assert (saved.options, saved.window) == ({"max_turns": 50}, 10**8)
 
 
+@pytest.mark.slow
 def test_a_run_that_kills_its_worker_stops_no_other(tmp_path, monkeypatch):
     def train(task):
         return os._exit(1) if task.config.seed == 1 else (None, {})
@@ -108,6 +114,7 @@ def test_a_run_that_kills_its_worker_stops_no_other(tmp_path, monkeypatch):
     assert [trial.status for trial in trials] == ["trained", "failed", "trained"]
 
 
+@pytest.mark.slow
 def test_a_worker_without_the_folder_sends_its_run_back(tmp_path, monkeypatch):
     monkeypatch.setattr(sweeping, "write_text", lambda *marker: None)
     [trial] = zodiac_env.sweep(small(), tmp_path, seeds=1, workers=1)
@@ -116,6 +123,7 @@ def test_a_worker_without_the_folder_sends_its_run_back(tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_the_command_takes_lists_and_game_options(zodiac, tmp_path):
     flags = [
         "--vary",
@@ -148,6 +156,7 @@ def test_a_bad_sweep_is_refused_before_any_run(zodiac, tmp_path, vary, said):
     assert not Path("s").exists()
 
 
+@pytest.mark.slow
 def test_compare_groups_by_setting_and_plays_the_panel(study, zodiac):
     files = ["--csv=a.csv", "--html=a.html", "--plot=a.svg"]
     output = zodiac("compare", study, "--against=random,search:2", "--games=20", "--json", *files)[
@@ -176,6 +185,7 @@ def test_a_copy_of_a_run_is_not_another_seed(study, tmp_path):
         zodiac_env.compare([study, tmp_path])
 
 
+@pytest.mark.slow
 def test_exploit_trains_against_the_one_agent_and_gives_a_lower_bound(zodiac):
     sizes = [
         "--set=steps=1e5",

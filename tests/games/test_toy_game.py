@@ -88,6 +88,7 @@ def test_self_play_finds_the_winning_move_in_every_position(tmp_path, method, mo
     assert np.count_nonzero(np.bitwise_xor.reduce(batch.raw["heaps"], axis=1)) == 0
 
 
+@pytest.mark.slow
 def test_it_trains_is_evaluated_by_workers_and_is_played(zodiac, tmp_path, monkeypatch, capsys):
     assert zodiac("train", "--config", config_file(tmp_path, game="nim"), "--out", "run")[0] == 0
     match = ("run", "--against", "random", "--games", 400, "--workers", 2, "--json")

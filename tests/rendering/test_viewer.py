@@ -33,11 +33,13 @@ def step(env):
     return words
 
 
+@pytest.mark.slow
 @both_games
 def test_pettingzoos_render_test(module):
     render_test(partial(module.env, backend="numpy", players=2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["zodiac/Clash-v0", "zodiac/Astrocards-v0"])
 def test_gymnasium_records_a_video(name, tmp_path):
     moviepy = pytest.importorskip("moviepy")
@@ -125,6 +127,7 @@ def test_a_notebook_shows_an_env_without_a_render_mode(module):
     assert np.array_equal(png, started(module, "rgb_array").render())
 
 
+@pytest.mark.slow
 def test_text_needs_no_extra_and_pictures_name_theirs():
     script = """
 import sys

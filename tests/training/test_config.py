@@ -75,6 +75,7 @@ def test_a_scoring_function_is_kept_as_its_table(tmp_path):
     assert TrainConfig.from_file(tmp_path / "c.toml").options["scoring"]["Tau1"] == 4
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=2))
 def test_any_settings_give_a_config_or_our_error(chosen):
@@ -95,7 +96,12 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
 def test_both_methods_are_self_play_by_default(game):
     ppo = TrainConfig(game, method="PPO")
     assert TrainConfig(game).method == "search"
-    assert ppo.method == "ppo" and not ppo.teacher and not ppo.opponents
+    assert ppo.method == "ppo" and not ppo.teacher and not ppo.opponents and ppo.self_play == 1
+
+
+def test_a_share_for_opponents_and_the_opponents_bring_each_other():
+    assert TrainConfig(method="ppo", self_play=0.3).opponents == ["random", "greedy"]
+    assert TrainConfig(method="ppo", opponents="search:2").self_play == 0.6
 
 
 def test_a_version_1_file_keeps_the_method_and_defaults_that_it_had(tmp_path):

@@ -29,6 +29,7 @@ def assert_fits(hands, referee, seat):
         assert not lacks.intersection(hand)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4, 6])
 def test_it_keeps_own_hand_sizes_skips_and_passed_over_indicators(players):
     rng = random.Random(players)

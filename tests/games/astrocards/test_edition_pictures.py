@@ -20,6 +20,7 @@ def edition_with(folder, image):
     return folder / "mine.csv"
 
 
+@pytest.mark.slow
 def test_a_cards_own_picture_is_drawn_and_goes_where_the_edition_is_saved(tmp_path):
     edition = load_edition(edition_with(tmp_path / "deck", "art\\a.png"))
     edition.save(tmp_path / "copy" / "mine.csv")

@@ -60,6 +60,7 @@ def plain_observation(referee, seat):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -145,6 +146,7 @@ def exchanges(batch, seat, rng):
             yield text, exchanged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("players", [3, 4, 6])
 def test_cards_exchanged_between_other_hands_change_nothing_that_a_seat_gets(players, backend):

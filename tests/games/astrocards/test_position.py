@@ -61,6 +61,7 @@ def test_an_impossible_position_is_refused(hands):
         position(*hands)
 
 
+@pytest.mark.slow
 @FUZZ
 @given(data=st.data())
 def test_any_text_is_a_playable_position_or_is_refused(data):

@@ -39,6 +39,7 @@ VARIANTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VARIANTS)
 def test_given_deals(name):
     rng = random.Random(name)

@@ -74,6 +74,7 @@ def deals():
     return hands, other
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array", "human"])
 def test_a_seats_render_tells_nothing_of_other_hands(mode, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")

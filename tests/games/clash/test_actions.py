@@ -20,6 +20,7 @@ def taurus():
     return position("taurus", at="taurus", mine="gemini saturn mercury")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", VARIANTS, ids=str)
 @pytest.mark.parametrize(("backend", "games"), [("numba", 48), ("numpy", 6)])
 def test_every_masked_in_action_plays_and_every_other_raises(backend, games, options):

@@ -85,6 +85,7 @@ def plain_observation(referee, seat):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -28,6 +28,7 @@ def test_the_referee_counts_the_first_two_depths(vector):
     assert [referee.perft(1), referee.perft(2)] == vector["perft"][:2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("vector", VECTORS, ids=describe)
 def test_both_back_ends_count_every_depth(vector):
     options = {"signs": vector["signs"], "strategic": vector["strategic"]}

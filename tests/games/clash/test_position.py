@@ -25,6 +25,7 @@ def sample_positions(players):
     return [batch.position(index) for batch in batches for index in range(len(batch))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", VARIANTS, ids=["base", "teams", "strategic", "layout"])
 def test_a_game_rebuilt_from_its_text_plays_on_the_same(options):
     contracts.assert_positions_round_trip(games_in_progress("clash", 300, 80, **options), steps=9)
@@ -60,6 +61,7 @@ def test_an_impossible_position_is_refused_with_the_cause(old, new, problem):
         make_batch("clash", 1).reset(options={"position": VALID.replace(old, new)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 @FUZZ
 @given(data=st.data())

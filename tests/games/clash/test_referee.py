@@ -54,6 +54,7 @@ def play_games(games, seed, signs=None, players=None, **options):
     return referees, {text.split()[0] for text in played}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -72,12 +73,14 @@ def test_games_between_drawn_signs(options):
     assert verbs == VERBS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sign", SIGNS)
 def test_mirror_matches(sign):
     referees, _ = play_games(4, seed=0, signs=(sign, sign), max_turns=16)
     assert all(referee.signs == [sign, sign] for referee in referees)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategic", [False, True])
 def test_the_other_readings_of_the_rulebook(strategic):
     readings = {"protect_spawns": True, "aries_spares_protected": True, "mirror_matches": False}

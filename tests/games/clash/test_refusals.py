@@ -67,6 +67,7 @@ def test_a_refusal_names_its_rule(sign, given, played, tried, rule):
         table.play(tried)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategic", [False, True])
 def test_every_refusal_in_random_games_has_a_rule(strategic):
     """Tries the texts of all action ids, which are near misses, and random ones."""

@@ -104,6 +104,7 @@ def test_a_lock_shows_on_its_ring_and_its_handle():
     assert marked == {"inner", *INNER}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("action", "turning", "resting"),
     [
