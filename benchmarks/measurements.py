@@ -132,7 +132,7 @@ MEASUREMENTS: dict[str, Callable[[], dict[str, Any]]] = {
     "threads": threads,
     "training": training,
     "search": search,
-    "torch": lambda: search(in_torch=True),
+    "torch": functools.partial(search, in_torch=True),
     "strength": strength,
     "sizes": sizes,
     "parts": parts,
