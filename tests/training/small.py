@@ -5,6 +5,7 @@ from zodiac_env.training import TrainConfig, train
 
 SMALL = {
     "method": "ppo",
+    "opponents": ["random"],
     "steps": 512,
     "round_steps": 256,
     "envs": 32,

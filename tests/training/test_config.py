@@ -96,12 +96,13 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
 def test_both_methods_are_self_play_by_default(game):
     ppo = TrainConfig(game, method="PPO")
     assert TrainConfig(game).method == "search"
-    assert ppo.method == "ppo" and not ppo.teacher and not ppo.opponents and ppo.self_play == 1
+    assert ppo.method == "ppo" and not ppo.teacher and not ppo.opponents
 
 
 def test_a_share_for_opponents_and_the_opponents_bring_each_other():
     assert TrainConfig(method="ppo", self_play=0.3).opponents == ["random", "greedy"]
-    assert TrainConfig(method="ppo", opponents="search:2").self_play == 0.6
+    saved = TrainConfig(method="ppo").plain()
+    assert TrainConfig(**saved | {"opponents": "search:2"}).self_play == 0.6
 
 
 def test_a_version_1_file_keeps_the_method_and_defaults_that_it_had(tmp_path):

@@ -23,7 +23,6 @@ from zodiac_env.training.starting import hidden_of
 ANY, ALL = "any", "all"
 DEFAULTS = tomllib.loads((files(__package__) / "defaults.toml").read_text("utf-8"))
 PROBES_A_MILESTONE = 3
-MIXED_SELF_PLAY = 0.6  # PPO's `self_play`, where there are opponents too
 MAX_ROLLOUT_STEPS = 2**21
 
 
@@ -159,7 +158,7 @@ class PPOConfig(TrainConfig):
     playouts: Annotated[int, counting(0, 64)] = 0  # actions to try; 0 copies the teacher
 
     opponents: Agents = []  # beside the pool
-    self_play: Annotated[Number, between(0, 1)] = 1.0  # the share of games against the pool
+    self_play: Annotated[Number, between(0, 1)] = 0.6  # the pool's share, beside opponents
     pool_size: Annotated[int, counting(0, 100)] = 4  # snapshots kept for each learner
     snapshot_rounds: Annotated[int, counting(1, 10**6)] = 4
 
@@ -174,10 +173,8 @@ class PPOConfig(TrainConfig):
     lead_reward: Annotated[Number, between(0, 100)] = 1.0  # for `Game.big_lead` points
 
     def _settle(self, given: set[str]) -> None:
-        if self.self_play < 1 and "opponents" not in given:
+        if "self_play" in given and self.self_play < 1 and "opponents" not in given:
             self.opponents = ["random", "greedy"]
-        if self.opponents and "self_play" not in given:
-            self.self_play = MIXED_SELF_PLAY
         if self.teacher and "imitation_steps" not in given:
             self.imitation_steps = min(self.steps if self.playouts else -(-self.steps // 3), 10**12)
         if "round_steps" in given and "probe_steps" not in given:

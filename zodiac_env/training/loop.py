@@ -34,9 +34,9 @@ class Trainer:
         if isinstance(config, SearchConfig):
             self.methods[False] = SelfPlay(run, config)
         elif isinstance(config, PPOConfig):
-            self.methods = {False: PPO(run, config)} | (
-                {True: imitation(run, config)} if config.teacher else {}
-            )
+            self.methods[False] = PPO(run, config)
+            if config.teacher:
+                self.methods[True] = imitation(run, config)
         run.check_learners({sign for stage in self.schedule.stages for sign in stage.signs})
         self._next_rounds()
 
