@@ -9,16 +9,14 @@ from zodiac_env.agents.analysis import Candidate, Opinion, blank_appraisals, can
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import mix, root_key
 from zodiac_env.core.game import Game
-from zodiac_env.core.signs import SIGNS
+from zodiac_env.core.player import Player
 from zodiac_env.support.arguments import selection
 from zodiac_env.support.errors import OptionError, ZodiacError
-from zodiac_env.support.identity import OPAQUE, Identity
-from zodiac_env.support.pickling import Pickled
 
 ONLY_ROW = np.zeros(1, np.int64)
 
 
-class Agent(Pickled, ABC):
+class Agent(Player, ABC):
     """A player for any seat. Its choices follow from its seed, its calls and what it sees."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
@@ -60,38 +58,24 @@ class Agent(Pickled, ABC):
         playing = ~batch.done
         if where is not None:
             playing &= selection("where", where, len(batch))
-        self._calls += 1
         rows = playing.nonzero()[0]
+        keys = self._next_keys(rows)
         actions = np.zeros(len(batch), np.int64)
         if len(rows):
-            actions[rows] = self.choose(batch, rows, mix(self._key + self._calls, rows))
+            actions[rows] = self.choose(batch, rows, keys)
         return actions
+
+    def _next_keys(self, rows: np.ndarray) -> np.ndarray:
+        self._calls += 1
+        return mix(self._key + self._calls, rows)
 
     @abstractmethod
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """An action for each of these unfinished games, random only through its key."""
 
-    def check(self, game: Game) -> None:
-        """Raise if this agent cannot play the game."""
-
-    def signs(self, game: Game) -> tuple[str, ...]:
-        """The signs that it was made to play."""
-        return SIGNS
-
-    def identity(self, game: Game) -> Identity:
-        return [OPAQUE]
-
-    def opponents_met(self, game: Game) -> list[Identity] | None:
-        """In training. None if it does not say."""
-        return None
-
     def settings_in_use(self, game: Game) -> dict[str, Any]:
         """For reports: how it searches or samples, if it does."""
         return {}
-
-    def travels(self) -> bool:
-        """Whether a copy in another process will do. Users' objects may hold state or resources."""
-        return False
 
     def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray] | None:
         """(n, actions) move probabilities and (n,) values, if this agent has a network."""

@@ -13,7 +13,7 @@ from zodiac_env.agents.networked import NetworkAgent
 from zodiac_env.agents.scripted import ScriptedAgent, baselines_of, level_of
 from zodiac_env.core.game import Baseline
 from zodiac_env.registry import GAMES, game_class
-from zodiac_env.search.settings import Settings, checked_settings
+from zodiac_env.search.settings import Settings, checked_settings, spelt
 from zodiac_env.support.checks import shown, unknown
 from zodiac_env.support.errors import OptionError, ParseError
 from zodiac_env.support.files import exists, user_path
@@ -127,8 +127,8 @@ def _with_settings(agent: Agent, given: dict[str, Any], seed: int | None) -> Age
         raise OptionError(f"{min(others)} is a setting of the search: also give +mcts:N")
     else:
         made = NetworkAgent(agent.network, seed, given["temperature"])
-    words = {k: f"{v:g}" if isinstance(v, float) else v for k, v in shown_settings.items()}
-    made.name = name + "".join(f"+{k}={v}" for k, v in sorted(words.items()) if k != "simulations")
+    words = (spelt(*each) for each in sorted(shown_settings.items()) if each[0] != "simulations")
+    made.name = "+".join([name, *words])
     return made
 
 

@@ -22,7 +22,7 @@ class NetworkAgent(Agent):
         return {"temperature": self.temperature} if self.temperature else {}
 
     def travels(self) -> bool:
-        return self.network.travels
+        return self.network.travels()
 
     def check(self, game: Game) -> None:
         self.network.check(game)

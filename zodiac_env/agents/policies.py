@@ -18,8 +18,6 @@ from zodiac_env.support.identity import Identity, digest, merged
 class Policies(Network):
     """A lone policy plays any sign that it is given. Several play only their own signs."""
 
-    travels = True
-
     def __init__(self, name: str, policies: Sequence[Policy]) -> None:
         self._restore({"name": name, "policies": list(policies)})
 
@@ -64,6 +62,9 @@ class Policies(Network):
             weights, squashed = [p.weights for p in policies], [p.squashed for p in policies]
             self._compiled[game.name] = Compiled(type(game), weights, squashed, self.by_sign(game))
         return self._compiled[game.name]
+
+    def travels(self) -> bool:
+        return True
 
     def check(self, game: Game) -> None:
         self.of(game)

@@ -16,8 +16,7 @@ class SB3Module(nn.Module):
     ) -> None:
         super().__init__()
         self.policy, self.takes_bytes, self.statistics = policy, takes_bytes, statistics
-        self.zero, one = game.observation.floats(np.repeat([[0], [1]], game.observation.size, 1))
-        self.unit = one - self.zero
+        self.zero, self.unit = game.observation.affine
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         tensor, value_scale = inputs.new_tensor, 1.0

@@ -7,7 +7,6 @@ import numpy as np
 from zodiac_env.agents.analysis import Opinion, blank_appraisals
 from zodiac_env.agents.networked import NetworkAgent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.chance import mix
 from zodiac_env.core.game import Game
 from zodiac_env.search import tree
 from zodiac_env.search.lookahead import look_ahead
@@ -60,8 +59,7 @@ class SearchAgent(NetworkAgent):
         """For every game at once. `actions` are what `act_batch` would have played."""
         if not isinstance(batch, Batch):
             raise OptionError("search takes a batch from make_batch; for an env, use analyse")
-        self._calls += 1
-        keys = mix(self._key + self._calls, np.arange(len(batch)))
+        keys = self._next_keys(np.arange(len(batch)))
         return search(self._own(batch), self.network, self.settings(batch.game), keys)
 
     def choose(self, batch: Batch, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:

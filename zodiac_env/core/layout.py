@@ -1,6 +1,7 @@
 """The named parts of an observation, and their scaling to floats."""
 
 from collections import namedtuple
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,12 @@ class Layout:
         values -= self._zero
         values *= self._scale
         return values
+
+    @cached_property
+    def affine(self) -> tuple[np.ndarray, np.ndarray]:
+        """`floats` of a byte is the first plus the second times it, for code that scales itself."""
+        zero, one = self.floats(np.repeat([[0], [1]], self.size, axis=1))
+        return zero, one - zero
 
     def integers(self, values: np.ndarray) -> np.ndarray:
         """The bytes that `floats` was given, as int16. Any input gives bytes within their range."""

@@ -1,6 +1,7 @@
 """What an evaluation saves as it goes: a record of each game, and a checkpoint to resume from."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -53,7 +54,8 @@ class Checkpoint:
         self.parts, self._saved = no_rows(fixtures), time.monotonic()
         game, self.file = fixtures[0].game, None
         if stem is not None:
-            agents = [(entrant.name, _digests(source_of(entrant.spec))) for entrant in field]
+            digests = functools.cache(_digests)  # an agent is listed for each of its matches
+            agents = [(entrant.name, digests(source_of(entrant.spec))) for entrant in field]
             matches = [(one.signs, one.games, one.opening, one.seed) for one in fixtures]
             settings = json.dumps([game.name, game.version, game.options, agents, matches])
             digest = hashlib.sha256(settings.encode()).hexdigest()[:12]

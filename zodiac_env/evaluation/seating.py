@@ -4,7 +4,10 @@ A *start* is one draw of rings or cards and of signs. It is played once with the
 so that luck cancels. Those games form a *pair*, even where there are more than two of them.
 """
 
+import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +16,12 @@ from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.support.errors import OptionError
 
 Signs = tuple[str, ...]
+
+
+def pairings(game: Game, field: Iterable[Any]) -> list[tuple[Any, Any]]:
+    """With more than two sides, one against many is not the reverse of many against one."""
+    choose = itertools.combinations if side_count(game) == 2 else itertools.permutations
+    return list(choose(field, 2))
 
 
 def side_count(game: Game) -> int:

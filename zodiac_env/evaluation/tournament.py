@@ -15,7 +15,7 @@ from zodiac_env.evaluation.ratings import SWEEP, Rating, rate
 from zodiac_env.evaluation.results import Evaluation
 from zodiac_env.evaluation.saving import Checkpoint, GameRecorder, match_folders
 from zodiac_env.evaluation.scheduling import Rows, Task, play_matches
-from zodiac_env.evaluation.seating import side_count
+from zodiac_env.evaluation.seating import pairings, side_count
 from zodiac_env.evaluation.totals import Match, Totals
 from zodiac_env.registry import make_game
 from zodiac_env.support.checks import count, flag
@@ -132,9 +132,7 @@ def _meetings(game: Game, agent: Any, against: Any, sign: str | None) -> list[Me
     field = enter(game, agents + opponents + [(None, FLOOR)], twins=False)
     if len(field) < 2:
         raise OptionError("a round robin needs two different agents")
-    # With more than two sides, one against many is not the reverse of many against one.
-    choose = itertools.combinations if side_count(game) == 2 else itertools.permutations
-    return list(choose(field, 2))
+    return pairings(game, field)
 
 
 def fixture_for(

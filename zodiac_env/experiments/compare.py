@@ -1,6 +1,5 @@
 """Is this setting better? Runs play a fixed panel and each other, and are compared over seeds."""
 
-import itertools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.evaluation.entrants import Entrant, enter, listed, settings_of, work_for
 from zodiac_env.evaluation.playing import checked_seed
 from zodiac_env.evaluation.scheduling import Rows, play_matches
-from zodiac_env.evaluation.seating import side_count
+from zodiac_env.evaluation.seating import pairings, side_count
 from zodiac_env.evaluation.tournament import fixture_for
 from zodiac_env.experiments.comparison import Comparison, Setting
 from zodiac_env.experiments.run_groups import find_runs, grouped
@@ -99,8 +98,6 @@ def _duels(
     """No run plays twice for one pair of settings, so that their matches are independent."""
     if len(groups) > MOST_DUELLING:
         raise OptionError(f"that takes at most {MOST_DUELLING} settings")
-    # With more than two sides, one against many is not the reverse of many against one.
-    choose = itertools.combinations if side_count(game) == 2 else itertools.permutations
-    for one, other in choose(groups, 2):
+    for one, other in pairings(game, groups):
         folders = zip(one.runs.values(), other.runs.values(), strict=False)
         yield (one.name, other.name), [(by_folder[a], by_folder[b]) for a, b in folders]

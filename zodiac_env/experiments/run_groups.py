@@ -78,6 +78,5 @@ def _under(folder: Path, depth: int) -> list[Path]:
 
 
 def _settings(run: Found) -> dict[str, Any]:
-    settings = run.config.plain() | {"options": None, "rescheduled": run.rescheduled}
-    settings |= {f"options.{key}": value for key, value in run.config.make_game().options.items()}
+    settings = run.config.dotted() | {"options": None, "rescheduled": run.rescheduled}
     return {key: value for key, value in settings.items() if key not in INCIDENTAL}

@@ -130,8 +130,8 @@ def _existing(root: Path, vary: Mapping[str, Any]) -> dict[str, Path]:
 
 
 def _folder_name(config: TrainConfig, chosen: dict[str, Any]) -> str:
-    options = {f"options.{key}": value for key, value in config.make_game().options.items()}
-    values = {key: (config.plain() | options).get(key) for key in sorted(chosen)}
+    settings = config.dotted()
+    values = {key: settings.get(key) for key in sorted(chosen)}
     words = (f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in values.items())
     name = "_".join(words) or "default"
     if re.fullmatch(r"[\w=.+-]{1,100}", name):

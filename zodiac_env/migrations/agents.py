@@ -101,7 +101,7 @@ def _sb3_network(data: Data) -> Data:
 
 def _search_agent(data: Data) -> Data:
     network = data["guide"].network
-    given = {"simulations": data["simulations"]} | ({} if network.travels else RELEASED_SEARCH)
+    given = {"simulations": data["simulations"]} | ({} if network.travels() else RELEASED_SEARCH)
     own = {"network": network, "temperature": 0, "given": given}
     return _agent(data) | own | {"deals": 128 if data["name"] == "champion" else None}
 

@@ -149,8 +149,7 @@ def evaluator_for(game: type[Game]) -> Callable[..., float]:
 
 def _flat(game: type[Game]) -> Callable[..., float]:
     observe, size = game.rules.observe, game.observation.size
-    zero, one = game.observation.floats(np.repeat([[0], [1]], size, axis=1))
-    unit = one - zero
+    zero, unit = game.observation.affine
 
     @uncounted_rule
     def evaluate(networks: Networks, g: State, setup: Setup) -> float:

@@ -8,10 +8,8 @@ import numpy as np
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.chance import below
 from zodiac_env.core.game import Game
-from zodiac_env.core.signs import SIGNS
+from zodiac_env.core.player import Player
 from zodiac_env.support.errors import OptionError
-from zodiac_env.support.identity import OPAQUE, Identity
-from zodiac_env.support.pickling import Pickled
 
 if TYPE_CHECKING:
     from zodiac_env.search.forward import Compiled
@@ -21,10 +19,7 @@ Array = np.ndarray
 LARGEST, ILLEGAL = 1e30, -2e30  # logits
 
 
-class Network(Pickled, ABC):
-    name: str
-    travels = False  # whether a copy in another process is as good as the original
-
+class Network(Player, ABC):
     @abstractmethod
     def __call__(self, batch: Batch) -> tuple[Array, Array]:
         """(n, actions) logits and (n,) values, for the seats on turn."""
@@ -35,22 +30,8 @@ class Network(Pickled, ABC):
         logits = np.where(batch.action_mask(), np.fmin(np.fmax(logits, -LARGEST), LARGEST), ILLEGAL)
         return logits.astype(np.float32, order="C"), np.nan_to_num(values).clip(-1, 1)
 
-    def check(self, game: Game) -> None:
-        """Raise if it cannot play the game."""
-
     def check_seats(self, batch: Batch) -> None:
         """Raise if it cannot play a seat that is on turn."""
-
-    def signs(self, game: Game) -> tuple[str, ...]:
-        """Those that it was trained as."""
-        return SIGNS
-
-    def identity(self, game: Game) -> Identity:
-        return [OPAQUE]
-
-    def opponents_met(self, game: Game) -> list[Identity] | None:
-        """In training. None if it does not say."""
-        return None
 
     def search_settings(self, game: Game) -> dict[str, Any]:
         """Those that it carries, in place of the defaults."""

@@ -32,8 +32,11 @@ POLICY_GRADIENT |= {"logit_range": 5, "foreign_logit_range": 1.5}
 def described(agent: str, settings: Mapping[str, Any]) -> str:
     """A sentence for a report. It leaves out the rarer settings that have their defaults."""
     told = {k: v for k, v in settings.items() if k in ALWAYS_SHOWN or v != getattr(Settings, k)}
-    words = (f"{k}={v:g}" if isinstance(v, float) else f"{k}={v}" for k, v in told.items())
-    return f"{agent} plays with {', '.join(words)}."
+    return f"{agent} plays with {', '.join(spelt(*each) for each in told.items())}."
+
+
+def spelt(key: str, value: Any) -> str:
+    return f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}"
 
 
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -49,12 +49,17 @@ def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
         raise
     except DAMAGE as error:
         raise ParseError(f"{path} is damaged or is not a {kind} file: {error}") from None
-    if (found := metadata.get("format_version")) not in range(1, version + 1):
-        raise ParseError(
-            f"{path} has {kind} format version {shown(found)}, but this release reads up to "
-            f"version {version}: upgrade zodiac_env"
-        )
+    check_version(f"{path} has {kind}", metadata.get("format_version"), version)
     return metadata, arrays
+
+
+def check_version(subject: str, found: Any, latest: int) -> None:
+    """`subject` is such as "leo.npz has policy"."""
+    if found not in range(1, latest + 1):
+        raise ParseError(
+            f"{subject} format version {shown(found)}, but this release reads up to "
+            f"version {latest}: upgrade zodiac_env"
+        )
 
 
 def opened_zip(file: BinaryIO) -> zipfile.ZipFile:

@@ -57,6 +57,10 @@ class Checkpoint:
     lineage: Identity = field(default_factory=lambda: [uuid.uuid4().hex])
 
     @property
+    def all_steps(self) -> int:
+        return sum(learner.all_steps for learner in self.learners.values())
+
+    @property
     def has_trained(self) -> bool:
         return any(learner.rounds for learner in self.learners.values())
 

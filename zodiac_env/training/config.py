@@ -119,6 +119,10 @@ class TrainConfig(Pickled, BaseModel):
         """As data that TOML and JSON can hold."""
         return {key: written(value) if key in CODE_SETTINGS else value for key, value in self}
 
+    def dotted(self) -> dict[str, Any]:
+        """`plain`, and each of the game's options under a key such as `options.max_turns`."""
+        return self.plain() | {f"options.{k}": v for k, v in self.make_game().options.items()}
+
     def to_toml(self) -> str:
         settings = {"format_version": config_file.FORMAT_VERSION, **self.plain()}
         return import_extra("tomli_w", "train").dumps(settings)

@@ -8,6 +8,7 @@ from zodiac_env.agents.loading import names_code
 from zodiac_env.migrations.runs import config_settings
 from zodiac_env.registry import typed_options
 from zodiac_env.support import checks
+from zodiac_env.support.archive import check_version
 from zodiac_env.support.errors import ParseError
 from zodiac_env.support.files import PathLike, read_text
 from zodiac_env.training.references import CODE_SETTINGS
@@ -40,13 +41,8 @@ def read_settings(path: PathLike, overridden: Collection[str] = ()) -> dict[str,
     settings = {key.lower(): value for key, value in table.items()}
     if len(settings) < len(table):
         raise ParseError(f"config {path} gives a key twice, in different letter case")
-    if (version := settings.pop("format_version", FORMAT_VERSION)) not in range(
-        1, FORMAT_VERSION + 1
-    ):
-        raise ParseError(
-            f"config {path} has format version {checks.shown(version)}, but this release reads "
-            f"up to version {FORMAT_VERSION}: upgrade zodiac_env"
-        )
+    version = settings.pop("format_version", FORMAT_VERSION)
+    check_version(f"config {path} has", version, FORMAT_VERSION)
     if isinstance(settings.get("options"), dict):
         settings["options"] = typed_options(settings["options"])
     for key, name in named_code(settings):

@@ -76,10 +76,11 @@ class Probes:
     def _task(self, learner: Learner, goes_on: bool) -> _Task:
         config, run, snapshots = self.config, self.run, None
         kept = [steps_at(row) for row in learner.history if "milestone" in row]
-        # A trained start is kept too, so that a worse policy never counts as the best.
-        gap: float = 1 if kept or (not learner.met and not config.start_from) else 0
-        gap = max(config.milestone_steps, WIDENING * kept[-1]) if kept and goes_on else gap
-        if config.milestone_steps and learner.all_steps >= max(kept, default=0) + gap:
+        if kept:
+            due = kept[-1] + (max(config.milestone_steps, WIDENING * kept[-1]) if goes_on else 1)
+        else:  # a trained start is kept too, so that a worse policy never counts as the best
+            due = 0 if learner.met or config.start_from else 1
+        if config.milestone_steps and learner.all_steps >= due:
             rivals = [n for n in kept if n in (*kept[-SNAPSHOTS:], best_of(learner))]
             snapshots = {n: run.stored_policy(MILESTONES, f"{learner.sign}@{n}") for n in rivals}
         seed = int(np.random.default_rng([config.seed, learner.all_steps]).integers(2**31))

@@ -19,7 +19,7 @@ class Progress:
     def __init__(self, run: Run, updated: list[tuple[Learner, Figures]]) -> None:
         self._run, self._learners = run, list(run.state.learners.values())
         rows = [(one, run.state.learners[one.sign].history[-1:]) for one, _ in updated]
-        self.steps, self.seconds = sum(one.all_steps for one in self._learners), run.state.seconds
+        self.steps, self.seconds = run.state.all_steps, run.state.seconds
         self.losses = {
             name: loss
             for name, loss in _means((figures for _, figures in updated), "train/").items()

@@ -49,8 +49,7 @@ class Reporter:
         draw_curves(history_rows(run.state, run.model.game), run.folder / "curves.png")
 
     def _show(self, share_done: float | None = None) -> None:
-        steps = sum(learner.all_steps for learner in self._run.state.learners.values())
-        self._bar.update(share_done, f"{steps:,} steps{self._scores}")
+        self._bar.update(share_done, f"{self._run.state.all_steps:,} steps{self._scores}")
 
     def _log(self, learner: Learner, figures: Mapping[str, float]) -> None:
         values = [

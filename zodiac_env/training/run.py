@@ -1,5 +1,6 @@
 """A run in progress: its learners, where they come from, and the files that are made of them."""
 
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,11 +66,11 @@ class Run:
 
     def check_learners(self, signs: set[str]) -> None:
         """Those of a checkpoint must suit the config, which may have been edited."""
-        file = self.folder / CHECKPOINT
+        file, network = self.folder / CHECKPOINT, functools.cache(self.model.network)
         for learner in self.state.learners.values():
             if learner.sign not in signs:
                 raise ParseError(f"{file} trains {learner.sign}, unlike its {CONFIG}")
-            if fault := misfit(self.model.network(), learner.weights):
+            if fault := misfit(network(), learner.weights):
                 setting = "network" if self.config.network else f"hidden = {self.config.hidden}"
                 raise OptionError(
                     f"{file} does not fit the {setting} of its {CONFIG}: {fault}. "

@@ -111,8 +111,7 @@ class Schedule:
         return max(0, (self._share_of_time() * sum(sizes) - sum(sizes[:at])) / sizes[at])
 
     def share_done(self) -> float:
-        steps = sum(learner.all_steps for learner in self._state.learners.values())
-        return min(1, max(steps / sum(self._sizes), self._share_of_time()))
+        return min(1, max(self._state.all_steps / sum(self._sizes), self._share_of_time()))
 
     def _share_of_time(self) -> float:
         return self._state.seconds / (60 * self._config.minutes) if self._config.minutes else 0

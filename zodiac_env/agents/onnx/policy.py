@@ -12,7 +12,7 @@ from zodiac_env.agents.onnx.session import GraphError, Session, check_self_conta
 from zodiac_env.agents.policy import FORMAT_VERSION, Policy, read_metadata
 from zodiac_env.core.batch import Batch
 from zodiac_env.registry import GAMES, game_class
-from zodiac_env.support.checks import shown
+from zodiac_env.support.archive import check_version
 from zodiac_env.support.errors import OptionError, ParseError
 from zodiac_env.support.files import PathLike, atomic_writer, read_bytes
 
@@ -89,11 +89,7 @@ def _as_noted(path: PathLike, model: Any, text: str) -> list[OnnxPolicy]:
         version = None
     if version is None:
         raise GraphError("is damaged: its notes are not a policy's")
-    if version not in range(1, FORMAT_VERSION + 1):
-        raise GraphError(
-            f"has policy format version {shown(version)}, but this release reads up to version "
-            f"{FORMAT_VERSION}: upgrade zodiac_env"
-        )
+    check_version(f"{path} has policy", version, FORMAT_VERSION)
     game, sign, notes = read_metadata(path, metadata)
     signs = notes.get("signs", [sign])
     policy = OnnxPolicy.of(model, game, signs[0], notes)

@@ -28,9 +28,8 @@ class Updater:
             self.network.parameters(), betas=(0.9, 0.99), weight_decay=config.weight_decay
         )
         networks.load_moments(self.optimiser, self.network, learner.optimiser)
-        layout = model.game.observation
-        zero, one = layout.floats(np.repeat([[0], [1]], layout.size, axis=1))
-        self._zero, self._unit = (torch.tensor(a, device=self.device) for a in (zero, one - zero))
+        affine = model.game.observation.affine
+        self._zero, self._unit = (torch.tensor(a, device=self.device) for a in affine)
 
     def learn(self, batch: Callable[[], Arrays], rates: np.ndarray) -> Figures:
         """One update at each of the rates."""
