@@ -20,6 +20,7 @@ from zodiac_env import SIGNS, make_batch
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.rule import Setup, State, count_bits, lowest_bit, rule
 from zodiac_env.games.astrocards.state import POINT
+from zodiac_env.games.clash.state import power_of
 from zodiac_env.support.checks import count
 
 GAMES = 2048  # in a batch
@@ -35,14 +36,25 @@ Array = np.ndarray
 
 
 def clash_variants(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
-    for players, strategic, rearranged in itertools.product((2, 4), (False, True), (False, True)):
+    for players, strategic, rearranged, house in itertools.product((2, 4), *[(False, True)] * 3):
         yield {
             "players": players,
             "strategic": strategic,
             "max_turns": int(rng.choice([7, 60, 300])),
             "least_experienced": int(rng.integers(players)),
             "layout": {"constellation": rng.permutation(SIGNS).tolist()} if rearranged else None,
+            **(house_rules(rng, players) if house else {}),
         }
+
+
+def house_rules(rng: np.random.Generator, players: int) -> dict[str, Any]:
+    supplies = rng.integers(1, 21, 2)
+    return {
+        "powers": rng.random(players) < 0.5,
+        "supplies": supplies,
+        "head_start": rng.integers(np.minimum(supplies, 9) + 1),
+        "tiebreak": "stars",
+    }
 
 
 def astrocards_variants(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
@@ -62,13 +74,14 @@ def astrocards_variants(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
 def check_clash(g: State, before: State, setup: Setup) -> None:
     taken, objects = g.stars[0] | g.stars[1], count_bits(g.stars[0]) + count_bits(g.stars[1])
     for seat in range(setup.players):
-        movers, most = count_bits(g.movers[seat]), 1 + (g.signs[seat] == GEMINI)
+        movers, most = count_bits(g.movers[seat]), 1 + (power_of(g, setup, seat) == GEMINI)
         assert 1 <= movers <= most, "a seat has a mover, or twins"
         taken, objects = taken | g.movers[seat], objects + movers
     own, other = g.stars[g.seat % 2], g.stars[1 - g.seat % 2]
     assert taken >> 30 == 0, "objects are on the board"
     assert objects == count_bits(taken), "no two objects share a space"
-    assert max(count_bits(own), count_bits(other)) <= 10, "a side has at most 10 stars"
+    for side in range(2):
+        assert count_bits(g.stars[side]) <= setup.supplies[side], "no side outruns its supply"
     for ring, size in enumerate((12, 6, 6)):
         assert 0 <= g.rings[ring] < size, "the rings' numbers are in range"
     assert g.protected & ~other == 0, "a protected star is the other side's"
@@ -77,7 +90,9 @@ def check_clash(g: State, before: State, setup: Setup) -> None:
     has_line = (own >> 6) & (own >> 12) & (own >> 18) & (own >> 24) & 0b111111 != 0
     won, paid = g.done and not g.truncated, 0.0
     assert won or not has_line, "a line of the side on turn has won"
-    assert has_line or g.strategic or not won, "a win needs a line, or a stuck opponent"
+    by_stars = setup.tiebreak and g.turns_left == 0 and count_bits(own) != count_bits(other)
+    assert won or not by_stars, "the tiebreak decides"
+    assert has_line or by_stars or g.strategic or not won, "a win has a cause"
     for seat in range(setup.players):
         assert abs(g.rewards[seat]) == won, "only a win pays"
         paid += g.rewards[seat]

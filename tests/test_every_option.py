@@ -26,6 +26,10 @@ GAME_OPTIONS = {
         "protect_spawns": True,
         "aries_spares_protected": True,
         "mirror_matches": False,
+        "powers": [False, True],
+        "supplies": [10, 4],
+        "head_start": [2, 0],
+        "tiebreak": "stars",
     },
     "astrocards": {
         "players": 3,

@@ -12,6 +12,7 @@ import zodiac_env.openspiel
 from zodiac_env.games.astrocards.edition import Edition, load_edition
 
 CLASH = ["zodiac_clash(max_turns=12)", "zodiac_clash(players=4,strategic=true,max_turns=8)"]
+CLASH += ["zodiac_clash(head_start=[3;1],powers=[false;true],tiebreak=stars,max_turns=6)"]
 CARDS = [
     "zodiac_astrocards",
     "zodiac_astrocards(signs=leo+virgo+aries,rounds=2,first_player=-1,clockwise=false)",
@@ -56,6 +57,24 @@ def test_a_deal_has_the_hand_sizes_of_the_engine_and_hides_them_meanwhile():
     ours = zodiac_env.make_batch("astrocards", 1, players=6, first_player=2)
     assert len(seen) == 1 and state.current_player() == 2
     assert state.batch().raw["sizes"].tolist() == ours.raw["sizes"].tolist()
+
+
+def test_a_head_start_is_drawn_star_by_star():
+    state = pyspiel.load_game("zodiac_clash(signs=leo+pisces,head_start=[3;1])").new_initial_state()
+    for ring in (0, 0, 0):
+        state.apply_action(ring)
+
+    def spaces():
+        return {
+            state.action_to_string(cell).split()[-1]: cell for cell, _ in state.chance_outcomes()
+        }
+
+    for space in ("mars", "pluto"):
+        state.apply_action(spaces()[space])
+    assert len(spaces()) == 24 and not {"leo", "libra", "sun3"} & set(spaces())
+    for space in ("moon", "sun3"):
+        state.apply_action(spaces()[space])
+    assert "stars=pluto,mars,moon/sun3" in str(state)
 
 
 def test_options_reach_the_game_and_it_pickles():

@@ -18,7 +18,6 @@ LAYOUT = {
     "sun": ("sun0", "sun1", "sun2", "sun3", "sun4", "sun5"),
 }
 SPIN = {"outer": +1, "inner": -1, "sun": +1}
-SUPPLY = 10
 
 
 class Board:
@@ -78,7 +77,14 @@ class Clash:
         protect_spawns=False,
         aries_spares_protected=False,
         mirror_matches=True,
+        powers=None,
+        supplies=(10, 10),
+        head_start=(0, 0),
+        tiebreak=None,
+        drawn_stars=((), ()),
     ):
+        self.powers = powers or [True] * len(signs)
+        self.supplies, self.tiebreak = supplies, tiebreak
         assert mirror_matches or signs[0] != signs[1]
         self.protect_spawns = protect_spawns
         self.aries_spares_protected = aries_spares_protected
@@ -100,6 +106,12 @@ class Clash:
         if all(self.board.aligned(home) for home in homes):
             self.turn_ring("outer", +1)
         self.order = self.playing_order(homes, least_experienced)
+        for side, spaces in enumerate(drawn_stars):
+            assert len(spaces) == head_start[side]
+            assert all(len(set(spaces) & set(line)) < 3 for line in self.board.lines)
+            for space in spaces:
+                assert self.empty(space)
+                self.stars[space] = Star(side)
 
         self.turn = 0
         self.taken = []  # the verbs of this turn's actions
@@ -162,8 +174,11 @@ class Clash:
     def my_neighbours(self, space):
         return [near for near in self.board.neighbours(space) if self.mine(near)]
 
+    def stars_of(self, side):
+        return sum(star.side == side for star in self.stars.values())
+
     def has_supply(self):
-        return sum(star.side == self.side for star in self.stars.values()) < SUPPLY
+        return self.stars_of(self.side) < self.supplies[self.side]
 
     def has_line(self):
         return any(all(self.mine(space) for space in line) for line in self.board.lines)
@@ -176,12 +191,17 @@ class Clash:
             return []
         if len(self.taken) == 2:
             return sorted(set(self.places()))
-        here = self.movers[self.seat][0]
-        power = getattr(self, self.signs[self.seat])
-        actions = [*self.removes(), *self.moves(), *self.spins(), *power(here)]
-        if not self.strategic:
-            actions += self.places()
+        actions = self.basic_actions()
+        if self.powers[self.seat]:
+            actions += getattr(self, self.signs[self.seat])(self.movers[self.seat][0])
         return sorted(set(actions))
+
+    def basic_actions(self):
+        """Those that need no power."""
+        if len(self.taken) == 2:
+            return self.places()
+        actions = [*self.removes(), *self.moves(), *self.spins()]
+        return actions if self.strategic else actions + self.places()
 
     def reach(self):
         return [near for here in self.movers[self.seat] for near in self.board.neighbours(here)]
@@ -314,7 +334,11 @@ class Clash:
         if self.has_line():
             self.winner = self.side
         elif self.turn >= self.max_turns:
-            self.truncated = True
+            counts = [self.stars_of(0), self.stars_of(1)]
+            if self.tiebreak == "stars" and counts[0] != counts[1]:
+                self.winner = counts.index(max(counts))
+            else:
+                self.truncated = True
 
     def turn_ring(self, ring, steps):
         self.rings[ring] = (self.rings[ring] + steps) % (12 if ring == "outer" else 6)

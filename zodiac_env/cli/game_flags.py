@@ -34,6 +34,18 @@ def game_options(
     mirror_matches: Annotated[
         bool | None, _flag(help="Clash: whether two players may have one sign. Default: they may.")
     ] = None,
+    powers: Annotated[
+        str | None, _flag(metavar="A,B", help="Clash: who has its power, such as false,true.")
+    ] = None,
+    supplies: Annotated[
+        str | None, _flag(metavar="A,B", help="Clash: each side's stars, such as 10,8.")
+    ] = None,
+    head_start: Annotated[
+        str | None, _flag(metavar="A,B", help="Clash: stars that each side has out at the start.")
+    ] = None,
+    tiebreak: Annotated[
+        str | None, _flag(metavar="stars", help="Clash: at the turn limit, more stars win.")
+    ] = None,
     first_player: Annotated[
         str | None, _flag(metavar="SEAT", help="Astrocards: who starts, from 0, or random.")
     ] = None,
@@ -51,6 +63,8 @@ def game_options(
 ) -> dict[str, Any]:
     """Keywords for `make_game`, without those that were not given."""
     typed = {"signs": signs, "max_turns": max_turns, "rounds": rounds, "first_player": first_player}
+    typed |= {"powers": powers, "supplies": supplies, "head_start": head_start}
+    typed |= {"tiebreak": tiebreak}
     flags = {key: read_value(key, text) for key, text in typed.items() if text is not None}
     flags |= {"players": players, "edition": edition, "mirror_matches": mirror_matches}
     switches = {

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from zodiac_env.support.files import split_at_commas
 
 MAX_COUNT = 10**15
 WORDS = {"true": True, "false": False, "none": None, "null": None}
+LISTS = ("signs", "powers", "supplies", "head_start")  # options that may be typed as a,b
 
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=" or ".join(GAMES) + ".")]
@@ -73,17 +75,18 @@ def read_assignments(
 
 
 def read_value(key: str, text: str) -> Any:
-    """JSON, a truth value in any letter case, a count such as 1e3, or plain text."""
+    """JSON, a truth value in any letter case, a count such as 1e3, a list, or plain text."""
     text = text.strip()
     if text.lower() in WORDS:
         return WORDS[text.lower()]
+    if key in LISTS and '"' not in text:
+        words = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", text).replace(",", " ").split()
+        return words if key == "signs" else [read_value(f"each of {key}", word) for word in words]
     if text.startswith(("{", "[", '"')):
         try:
             return json.loads(text)
         except (ValueError, RecursionError) as error:
             raise OptionError(f"the value of {shown(key)} is not valid JSON: {error}") from None
-    if key == "signs":
-        return text.replace(",", " ").split()
     try:
         return count(key, text, -MAX_SEED, MAX_SEED)
     except OptionError:

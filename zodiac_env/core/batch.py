@@ -198,6 +198,13 @@ class Batch(Pickled):
         self._kernels.random_actions(self.raw, 0, out)
         return out
 
+    def uses_power(self, actions: Any) -> np.ndarray:
+        """(n,) bool: whether each action is legal now, and only by the power of its seat's sign."""
+        actions = arguments.actions_array(actions, self._games)
+        known = np.where((actions >= 0) & (actions < self.game.actions), actions, 0)
+        legal = self.action_mask()[np.arange(self._games), known] & (known == actions)
+        return self.game.uses_power(self.raw, known) & legal
+
     def step(self, actions: Any, where: Any = None) -> None:
         """Play an action in each unfinished, selected game. An illegal one changes no game."""
         if not (

@@ -130,6 +130,7 @@ class Game(Pickled, ABC):
     baselines: ClassVar[Mapping[str, Baseline]]
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]] = {"position": 0}  # reset's keys: depth of lists
+    handicap_options: ClassVar[tuple[str, ...]] = ()  # those that are a list by seat or by side
     action_features: ClassVar[ActionFeatures | None] = None
     oracle_features: ClassVar[OracleFeatures | None] = None  # needs the other two kinds too
     rollout_features: ClassVar[RolloutFeatures | None] = None
@@ -256,6 +257,10 @@ class Game(Pickled, ABC):
     def scores(self, state: np.ndarray) -> np.ndarray:
         """(n, players) points so far; zero in a game without points."""
         return np.zeros((len(state), self.players))
+
+    def uses_power(self, state: np.ndarray, actions: np.ndarray) -> np.ndarray:
+        """(n,) bool: whether each game's legal action is one that only its sign's power allows."""
+        return np.zeros(len(state), np.bool_)
 
     def draws(self) -> Draws | None:
         """Without them, a game is not offered to OpenSpiel."""

@@ -26,9 +26,8 @@ def read_fields(text: str, required: Iterable[str], optional: Iterable[str]) -> 
     """The values by key, in lower case. An optional key that is left out is empty."""
     required, optional = list(required), list(optional)
     fields: dict[str, str] = {}
-    for word in re.sub(
-        r"\s*([=,/])\s*(?![\w-]+\s*=)", r"\1", text.lower().lstrip("\ufeff")
-    ).split():
+    text = re.sub(r"^\s*position\s*:", "", text.lower().lstrip("\ufeff"))  # as a record has it
+    for word in re.sub(r"\s*([=,/])\s*(?![\w-]+\s*=)", r"\1", text).split():
         name, equals, value = word.partition("=")
         require(equals, f"expected key=value, not {shown(word)}")
         key = one_of("key", name, required + optional)

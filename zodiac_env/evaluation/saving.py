@@ -18,7 +18,9 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.evaluation.entrants import Entrant
 from zodiac_env.evaluation.playing import Fixture
 from zodiac_env.evaluation.scheduling import no_rows
+from zodiac_env.migrations import reports
 from zodiac_env.records import Recorder
+from zodiac_env.registry import changed_options
 from zodiac_env.support.archive import load_archive, save_archive
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, exists, own_files, user_path
@@ -57,7 +59,8 @@ class Checkpoint:
             digests = functools.cache(_digests)  # an agent is listed for each of its matches
             agents = [(entrant.name, digests(source_of(entrant.spec))) for entrant in field]
             matches = [(one.signs, one.games, one.opening, one.seed) for one in fixtures]
-            settings = json.dumps([game.name, game.version, game.options, agents, matches])
+            options = reports.in_digest(game.options, changed_options(game))
+            settings = json.dumps([game.name, game.version, options, agents, matches])
             digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
             self.file = Path(f"{user_path(stem)}.{digest}.resume")
         if resume:

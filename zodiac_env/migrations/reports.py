@@ -7,6 +7,12 @@ Data = dict[str, Any]
 
 Group = namedtuple("Group", "name settings runs")
 FoundRun = namedtuple("FoundRun", "folder config history finished")
+LATER_OPTIONS = ("powers", "supplies", "head_start", "tiebreak")  # than 566e0da's
+
+
+def in_digest(options: Data, changed: Data) -> Data:
+    """Those that name an evaluation's checkpoint, so that a released one is still found."""
+    return {k: v for k, v in options.items() if k in changed or k not in LATER_OPTIONS}
 
 
 def _report(data: Data) -> Data:

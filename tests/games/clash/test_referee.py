@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.games.contracts import BACKENDS, fields, lists, play_beside_referees
+from tests.games.contracts import BACKENDS, fields, legal_ids, lists, play_beside_referees
 from tests.reference.clash import LAYOUT, SIGNS, Clash
 from zodiac_env import make_batch
 
@@ -29,9 +29,10 @@ def play_games(games, seed, signs=None, players=None, **options):
     for batch in batches:
         batch.reset(options=[{"rings": each} for each in rings])
     engine = batches[0]
+    stars = [lists(fields(engine.position(index)).get("stars"), 2) for index in range(games)]
     referees = [
-        Clash([SIGNS[sign] for sign in drawn], each, **options)
-        for drawn, each in zip(engine.signs, rings, strict=True)
+        Clash([SIGNS[sign] for sign in drawn], each, drawn_stars=given, **options)
+        for drawn, each, given in zip(engine.signs, rings, stars, strict=True)
     ]
 
     def choose(legal):
@@ -51,6 +52,7 @@ def play_games(games, seed, signs=None, players=None, **options):
 
     played = play_beside_referees(batches, referees, choose, compare)
     assert engine.truncated.tolist() == [referee.truncated for referee in referees]
+    assert engine.outcomes.tolist() == [referee.rewards for referee in referees]
     return referees, {text.split()[0] for text in played}
 
 
@@ -88,3 +90,36 @@ def test_the_other_readings_of_the_rulebook(strategic):
     _, verbs = play_games(24, seed=1, signs=("leo", "aries"), **options)
     assert "spawn" in verbs
     play_games(32, seed=2, **{**options, "max_turns": 2})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"powers": (False, True), "supplies": (3, 12), "head_start": (2, 9), "max_turns": 24},
+        {"powers": (True, False, False, True), "players": 4, "supplies": (10, 4), "max_turns": 17},
+        {"powers": (False, False), "strategic": True, "head_start": (4, 4), "max_turns": 12},
+    ],
+    ids=["duel", "teams", "strategic"],
+)
+def test_house_rules(options):
+    referees, _ = play_games(24, seed=3, tiebreak="stars", **options)
+    assert any(not referee.has_line() and referee.winner is not None for referee in referees)
+
+
+@pytest.mark.slow
+def test_an_action_uses_a_power_if_it_would_not_be_legal_without():
+    rng, used = random.Random(0), set()
+    for sign in SIGNS:
+        batch = make_batch("clash", 1, 0, signs=(sign, sign), head_start=(6, 6))
+        batch.reset(options={"rings": (1, 2, 3)})
+        stars = lists(fields(batch.position())["stars"], 2)
+        referee = Clash([sign, sign], (1, 2, 3), head_start=(6, 6), drawn_stars=stars)
+        while not referee.done and referee.turn < 60:
+            ids, basic = legal_ids(batch), referee.basic_actions()
+            found = batch.take([0] * len(ids)).uses_power(list(ids.values()))
+            assert found.tolist() == [text not in basic for text in ids]
+            used |= {sign} if found.any() else set()
+            referee.play(text := rng.choice(sorted(ids)))
+            batch.step([ids[text]])
+    assert used == set(SIGNS)

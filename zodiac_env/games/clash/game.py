@@ -13,20 +13,21 @@ from zodiac_env.games.clash.baselines.search import MAX_DEPTH, appraise, best_ac
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.draws import StartDraws
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
-from zodiac_env.games.clash.powers import LANDMARKS
+from zodiac_env.games.clash.powers import LANDMARKS, uses_power
 from zodiac_env.games.clash.rules import find_legal, next_turn, outcome, play
-from zodiac_env.games.clash.start import begin, draw
-from zodiac_env.games.clash.state import SEATS, SETUP, STATE
+from zodiac_env.games.clash.start import MAX_HEAD_START, begin, draw
+from zodiac_env.games.clash.state import SEATS, SETUP, STATE, SUPPLY
 from zodiac_env.games.clash.text import lore, notation, position, primer, refusals
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.search.uct import uct_baseline
-from zodiac_env.support.checks import flag, items, whole_number
+from zodiac_env.support.checks import flag, items, one_of, whole_number
 from zodiac_env.support.errors import OptionError
 
 SETUP_OPTIONS = (
     "players", "strategic", "max_turns", "least_experienced",
-    "protect_spawns", "aries_spares_protected",
+    "protect_spawns", "aries_spares_protected", "supplies", "head_start",
 )  # fmt: skip
+MAX_SUPPLY = 20
 
 
 class Clash(Game):
@@ -42,6 +43,7 @@ class Clash(Game):
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
     start_options: ClassVar[Mapping[str, int]] = {"signs": 1, "rings": 1, "position": 0}
+    handicap_options = ("powers", "supplies", "head_start")
     needs_signs = True
     hides_information = False
     goal, player_counts = primer.GOAL, (2, 4)
@@ -68,6 +70,10 @@ class Clash(Game):
         protect_spawns: bool = False,
         aries_spares_protected: bool = False,
         mirror_matches: bool = True,
+        powers: Sequence[bool] | None = None,
+        supplies: Sequence[int] = (SUPPLY, SUPPLY),
+        head_start: Sequence[int] = (0, 0),
+        tiebreak: str | None = None,
     ) -> None:
         self.signs = None if signs is None else sign_names("signs", signs)
         self.players = _players(self.signs, players)
@@ -75,6 +81,8 @@ class Clash(Game):
         self.distinct_signs = not flag("mirror_matches", mirror_matches) or self.players == 4
         indices = [] if signs is None else self.read_signs(signs)
         self.spaces = Spaces(layout)
+        powered = [True] * self.players if powers is None else _powers(powers, self.players)
+        stars = _by_side("supplies", supplies, 1, MAX_SUPPLY)
         self.options = {
             "signs": self.signs and list(self.signs),
             "players": self.players,
@@ -87,10 +95,16 @@ class Clash(Game):
             "protect_spawns": flag("protect_spawns", protect_spawns),
             "aries_spares_protected": flag("aries_spares_protected", aries_spares_protected),
             "mirror_matches": bool(mirror_matches),
+            "powers": None if all(powered) else powered,
+            "supplies": stars,
+            "head_start": _head_start(head_start, stars),
+            "tiebreak": None if tiebreak is None else one_of("tiebreak", tiebreak, ["stars"]),
         }
         self.setup = np.zeros(1, SETUP)
         for key in SETUP_OPTIONS:
             self.setup[key] = self.options[key]
+        self.setup["powerless"] = sum(1 << seat for seat, has in enumerate(powered) if not has)
+        self.setup["tiebreak"] = tiebreak is not None
         self.setup["distinct_signs"] = self.distinct_signs
         self.setup["signs"] = indices + [NO_SIGN] * (SEATS - len(indices))
         self.setup["homes"] = [self.spaces.names.index(sign) for sign in SIGNS]
@@ -120,11 +134,14 @@ class Clash(Game):
     def objections(self, g: np.void, words: list[str]) -> Iterator[str]:
         return refusals.Turn(self.spaces, self.setup[0], g).objections(*words)
 
+    def uses_power(self, state: np.ndarray, actions: np.ndarray) -> np.ndarray:
+        return uses_power(Columns(state), actions) & ~state["done"]
+
     def clock(self, state: np.ndarray) -> np.ndarray:
         return state["taken"] - 4 * state["turns_left"].astype(np.int64)
 
     def draws(self) -> StartDraws:
-        return StartDraws(self)
+        return StartDraws(self, self.spaces)
 
     def brief_rules(self) -> list[str]:
         return primer.brief_rules(self.options)
@@ -133,10 +150,30 @@ class Clash(Game):
         return primer.cautions(g)
 
     def after_pass(self, g: np.void) -> np.ndarray:
-        row = np.array([g])
-        next_turn(Columns(row))
-        find_legal(Columns(row), constants(self.setup))
+        row, setup = np.array([g]), constants(self.setup)
+        next_turn(Columns(row), setup)
+        find_legal(Columns(row), setup)
         return row
+
+
+def _powers(powers: object, players: int) -> list[bool]:
+    if len(given := items("powers", powers)) != players:
+        raise OptionError(f"powers needs one for each of {players} seats, not {len(given)}")
+    return [flag("each of powers", one) for one in given]
+
+
+def _by_side(what: str, numbers: object, low: int, high: int) -> list[int]:
+    if len(given := items(what, numbers)) != 2:
+        raise OptionError(f"{what} needs a number for each of the 2 sides, not {len(given)}")
+    return [whole_number(f"each of {what}", one, low, high) for one in given]
+
+
+def _head_start(numbers: object, supplies: list[int]) -> list[int]:
+    stars = _by_side("head_start", numbers, 0, MAX_HEAD_START)
+    for side, (given, supply) in enumerate(zip(stars, supplies, strict=True)):
+        if given > supply:
+            raise OptionError(f"head_start gives side {side} {given} stars, but it has {supply}")
+    return stars
 
 
 def _players(signs: tuple[str, ...] | None, players: int | None) -> int:

@@ -7,6 +7,7 @@ from zodiac_env.core.rule import (
     Setup,
     State,
     bit_at,
+    clipped,
     inlined_rule,
     one_hot,
     rule,
@@ -18,7 +19,7 @@ from zodiac_env.core.rule import (
 from zodiac_env.games.clash import state
 from zodiac_env.games.clash.board import BOARD, CELLS, column_of, line_gaps, paired, turned
 from zodiac_env.games.clash.powers import ARIES_SPACES, LEO_SPACES, SAGITTARIUS_SPACES
-from zodiac_env.games.clash.state import SUPPLY, landmarks, ring_setting, supply
+from zodiac_env.games.clash.state import SUPPLY, landmarks, power_of, ring_setting, supply
 
 PLANES = (
     "own_stars", "other_stars", "own_mover", "next_mover", "partner_mover", "last_mover",
@@ -59,6 +60,12 @@ def _two_planes(out: Output, at: int, pair: Int) -> None:
 
 
 @inlined_rule
+def _two_signs(g: State, setup: Setup, first: Int, second: Int) -> Int:
+    """A sign stands for its power, so a seat without one shows none."""
+    return one_hot(power_of(g, setup, first)) | one_hot(power_of(g, setup, second)) << 12
+
+
+@inlined_rule
 def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     teams = setup.players == 4
     following = g.after[seat] if teams else seat ^ 1
@@ -68,12 +75,12 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     stars = turned(paired(g.stars[side], g.stars[side ^ 1]), column)
     _two_planes(out, AT.own_stars, stars)
     _two_planes(out, AT.own_mover, turned(paired(mover, g.movers[following]), column))
-    signs = one_hot(g.signs[seat]) | one_hot(g.signs[following]) << 12
+    signs = _two_signs(g, setup, seat, following)
     present, later_movers = signs | signs >> 12, 0
     if teams:
         partner, last = seat ^ 2, following ^ 2
         later_movers = turned(paired(g.movers[partner], g.movers[last]), column)
-        later_signs = one_hot(g.signs[partner]) | one_hot(g.signs[last]) << 12
+        later_signs = _two_signs(g, setup, partner, last)
         signs, present = signs | later_signs << 24, present | later_signs | later_signs >> 12
     _two_planes(out, AT.partner_mover, later_movers)
 
@@ -109,7 +116,8 @@ def observe(g: State, setup: Setup, seat: Int, out: Output) -> None:
     )
     write_bits(out, AT.on_turn, flags, FLAGS)
     turns_left = g.turns_left
-    counts = supply(stars & BOARD) | supply(stars >> CELLS) << 8
+    own, other = supply(setup, side, stars & BOARD), supply(setup, side ^ 1, stars >> CELLS)
+    counts = clipped(own, 0, SUPPLY) | clipped(other, 0, SUPPLY) << 8
     write_bytes(out, AT.supplies, counts | where(turns_left < 255, turns_left, 255) << 16, 3)
 
 

@@ -4,6 +4,7 @@
 """
 
 from zodiac_env.core.rule import (
+    Bool,
     Int,
     Setup,
     State,
@@ -98,7 +99,7 @@ def leo(g: State, setup: Setup, mover: Int, own: Int, empty: Int) -> None:
     """With an own star on mercury or neptune, add one from the supply next to that planet."""
     planets = state.landmarks(setup, LEO_SPACES, state.ring_setting(g)) & own
     if anywhere(planets):
-        cells = (neighbours(planets) & empty) * (state.supply(own) > 0)
+        cells = (neighbours(planets) & empty) * (state.supply(setup, g.seat & 1, own) > 0)
         allow(g, actions.SPAWN, board.turned(cells, board.column_of(mover)), board.CELLS)
 
 
@@ -201,3 +202,12 @@ def allow_powers(
     when((sign == state.LEO) & (own != 0), leo, g, setup, mover, own, empty)
     when((sign == state.VIRGO) & touches_a_star, virgo, g, mover, own, empty)
     allow(g, actions.REVERSE, libra(g, mover) * (sign == state.LIBRA), 1)
+
+
+@rule
+def uses_power(g: State, action: Int) -> Bool:
+    """Whether a legal action needs the sign's power. A `move` that is also a step does not."""
+    kind, mover = lookup(actions.KINDS, action), g.movers[g.seat]
+    steps = neighbours(mover) & ~(g.stars[0] | g.stars[1] | state.all_movers(g))
+    is_step = bit_at(steps, actions.target_cell(action, board.column_of(mover))) == 1
+    return (kind >= actions.REVERSE) & ~((kind == actions.MOVE) & is_step)

@@ -5,6 +5,7 @@ from zodiac_env.core.rule import (
     Setup,
     State,
     anywhere,
+    count_bits,
     grouped_by,
     inlined_rule,
     lookup,
@@ -17,7 +18,15 @@ from zodiac_env.core.signs import NO_SIGN
 from zodiac_env.games.clash import actions, board, powers
 from zodiac_env.games.clash.actions import ACTIONS_A_TURN
 from zodiac_env.games.clash.board import column_of, has_line, spun
-from zodiac_env.games.clash.state import CAPRICORN, NO_RING, SEATS, all_movers, supply, take_off
+from zodiac_env.games.clash.state import (
+    CAPRICORN,
+    NO_RING,
+    SEATS,
+    all_movers,
+    power_of,
+    supply,
+    take_off,
+)
 
 EVERY_RING = 0b111
 
@@ -46,7 +55,7 @@ def act(g: State, setup: Setup, action: Int) -> None:
     g.taken = taken
     won = has_line(g.stars[seat & 1])
     when(won, _finish, g, seat & 1)
-    when(~won & (taken == ACTIONS_A_TURN + g.strategic), next_turn, g)
+    when(~won & (taken == ACTIONS_A_TURN + g.strategic), next_turn, g, setup)
 
 
 @rule
@@ -92,7 +101,7 @@ def _spin(g: State, action: Int) -> None:
 
 
 @rule
-def next_turn(g: State) -> None:
+def next_turn(g: State, setup: Setup) -> None:
     seat = g.after[g.seat]
     g.seat = seat
     g.protected, g.fresh = g.fresh, 0
@@ -103,7 +112,7 @@ def next_turn(g: State) -> None:
     g.turns_left = turns_left
     won = has_line(g.stars[seat & 1])
     when(won, _finish, g, seat & 1)
-    when(~won & (turns_left == 0), _truncate, g)
+    when(~won & (turns_left == 0), _stop_at_limit, g, setup)
 
 
 @rule
@@ -116,28 +125,38 @@ def _finish(g: State, winning_side: Int) -> None:
 
 @rule
 def outcome(g: State, setup: Setup, seat: Int) -> Int:
-    """A game ends on the turn of a side that has a line, or that must place and cannot."""
-    on_turn = (seat ^ g.seat) & 1 == 0
-    return where(g.truncated, 0.0, where(has_line(g.stars[g.seat & 1]) == on_turn, 1.0, -1.0))
+    """The side on turn has won by a line or by the tiebreak, or else it has lost."""
+    side = g.seat & 1
+    won = has_line(g.stars[side]) | (g.turns_left == 0) & (_star_lead(g, side) > 0)
+    return where(g.truncated, 0.0, where(won == (seat & 1 == side), 1.0, -1.0))
 
 
 @rule
-def _truncate(g: State) -> None:
+def _star_lead(g: State, side: Int) -> Int:
+    return count_bits(g.stars[side]) - count_bits(g.stars[1 - side])
+
+
+@rule
+def _stop_at_limit(g: State, setup: Setup) -> None:
     g.done = g.truncated = True
+    if setup.tiebreak:
+        lead = _star_lead(g, 0)
+        g.truncated = lead == 0
+        when(lead != 0, _finish, g, 1 * (lead < 0))
 
 
 @inlined_rule
 def find_legal(g: State, setup: Setup) -> None:
     """Set `g.legal`. In the strategic variant, a player who must place and cannot loses here."""
     seat, strategic, playing = g.seat, g.strategic, ~g.done
-    mover, own, sign = g.movers[seat], g.stars[seat & 1], g.signs[seat]
+    mover, own, sign = g.movers[seat], g.stars[seat & 1], power_of(g, setup, seat)
     stars = g.stars[0] | g.stars[1]
     empty = board.BOARD ^ (stars | all_movers(g))
     beside = board.neighbours(mover)
 
     must_place = playing & (g.taken == ACTIONS_A_TURN)
     acting = playing & ~must_place
-    may_place = (must_place | acting & ~strategic & ~g.placed) & (supply(own) > 0)
+    may_place = (must_place | acting & ~strategic & ~g.placed) & (supply(setup, seat & 1, own) > 0)
     places = (beside & empty) * may_place
     removes = (beside & stars & ~g.protected) * (acting & ~g.removed)
     spins = (EVERY_RING ^ one_hot(g.locked)) * acting

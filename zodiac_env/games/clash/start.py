@@ -1,18 +1,21 @@
-"""Setting a game up: signs, rings, movers and the order of play."""
+"""Setting a game up: signs, rings, movers, any head start, and the order of play."""
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, bit_at, lookup, nth_bit, rule, where
+from zodiac_env.core.rule import Int, Setup, State, bit_at, count_bits, lookup, nth_bit, rule, where
 from zodiac_env.core.signs import NO_SIGN
-from zodiac_env.games.clash.board import RING_SIZES, cell_on_rim
+from zodiac_env.games.clash.board import BOARD, FIRST_COLUMN, LINES, RING_SIZES, ROW, cell_on_rim
 from zodiac_env.games.clash.rules import find_legal
-from zodiac_env.games.clash.state import NO_RING, SEATS
+from zodiac_env.games.clash.state import NO_RING, SEATS, all_movers
 
 ALL_SIGNS = (1 << 12) - 1
+MAX_HEAD_START = 9  # the most for which a space is always left, however the draws fall
+STAR_DRAWS = 3 + SEATS  # the first label after those of the rings and the signs
 
 
 @rule
 def draw(g: State, setup: Setup) -> None:
     key = g.chance
+    g.stars[0] = g.stars[1] = 0
     for ring in range(3):
         g.rings[ring] = below(key, ring, RING_SIZES[ring])
     free = key * 0 + ALL_SIGNS
@@ -36,27 +39,51 @@ def _home(g: State, setup: Setup, seat: int) -> Int:
 
 @rule
 def begin(g: State, setup: Setup) -> None:
+    _order_play(g, setup, set_movers(g, setup))
+    _give_head_start(g, setup)
+    g.protected = g.fresh = g.moved_twin = g.taken = 0
+    g.locked = g.locking = NO_RING
+    g.placed = g.removed = False
+    g.strategic = setup.strategic
+    g.turns_left = setup.max_turns
+    find_legal(g, setup)
+
+
+@rule
+def set_movers(g: State, setup: Setup) -> Int:
+    """Returns a bit for each seat that is off the lines. If none would be, the outer ring turns."""
     aligned = g.rings[0] * 0
     for seat in range(setup.players):
         aligned = aligned + ((_home(g, setup, seat) - g.rings[0]) & 1 == 0)
     outer = (g.rings[0] + (aligned == setup.players)) % 12
     g.rings[0] = outer
 
-    unaligned = outer * 0  # a bit for each seat
+    unaligned = outer * 0
     for seat in range(setup.players):
         offset = (_home(g, setup, seat) - outer) % 12
         g.movers[seat] = 1 << cell_on_rim(offset)
         unaligned = unaligned | (offset & 1) << seat
     for seat in range(setup.players, SEATS):
         g.movers[seat] = 0
-    _order_play(g, setup, unaligned)
+    return unaligned
 
-    g.stars[0] = g.stars[1] = g.protected = g.fresh = g.moved_twin = g.taken = 0
-    g.locked = g.locking = NO_RING
-    g.placed = g.removed = False
-    g.strategic = setup.strategic
-    g.turns_left = setup.max_turns
-    find_legal(g, setup)
+
+@rule
+def _give_head_start(g: State, setup: Setup) -> None:
+    """Draws the stars that are not there yet: `Draws.arrange` brings its own."""
+    for side in range(2):
+        for star in range(setup.head_start[side]):
+            spaces, label = head_start_spaces(g, side), STAR_DRAWS + MAX_HEAD_START * side + star
+            cell = nth_bit(spaces, below(g.chance, label, count_bits(spaces)))
+            g.stars[side] |= (1 << cell) * (count_bits(g.stars[side]) == star)
+
+
+@rule
+def head_start_spaces(g: State, side: int) -> Int:
+    """The empty spaces, but for those of a line on which the side has two stars."""
+    a, b, c, d = g.stars[side] >> 6, g.stars[side] >> 12, g.stars[side] >> 18, g.stars[side] >> 24
+    closed = ((a & b | c & d | (a | b) & (c | d)) & ROW) * FIRST_COLUMN & LINES
+    return BOARD & ~(g.stars[0] | g.stars[1] | all_movers(g) | closed)
 
 
 @rule

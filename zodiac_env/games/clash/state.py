@@ -3,11 +3,22 @@
 import numpy as np
 
 from zodiac_env.core.game import state_dtype
-from zodiac_env.core.rule import Int, Setup, State, count_bits, inlined_rule, lookup, rule
+from zodiac_env.core.rule import (
+    Int,
+    Setup,
+    State,
+    bit_at,
+    count_bits,
+    inlined_rule,
+    lookup,
+    rule,
+    where,
+)
+from zodiac_env.core.signs import NO_SIGN
 from zodiac_env.games.clash.actions import ACTIONS
 
 SEATS = 4
-SUPPLY = 10
+SUPPLY = 10  # unless `supplies` says otherwise
 NO_RING = -1
 (
     ARIES, TAURUS, GEMINI, CANCER, LEO, VIRGO,
@@ -41,6 +52,10 @@ SETUP = np.dtype(
         ("signs", np.int64, (SEATS,)),  # NO_SIGN to draw one
         ("homes", np.int64, (12,)),  # each sign's place on the constellation ring
         ("landmarks", np.int64, (3 * 12 * 6,)),  # a board by power, outer and inner
+        ("powerless", np.int64),  # a bit for each seat that plays without its power
+        ("supplies", np.int64, (2,)),  # by side, as is the head start
+        ("head_start", np.int64, (2,)),
+        ("tiebreak", np.bool_),  # by stars
         ("strategic", np.bool_),
         ("protect_spawns", np.bool_),
         ("aries_spares_protected", np.bool_),
@@ -55,9 +70,17 @@ def all_movers(g: State) -> Int:
     return g.movers[0] | g.movers[1] | g.movers[2] | g.movers[3]
 
 
-@rule
-def supply(stars: Int) -> Int:
-    return SUPPLY - count_bits(stars)
+@inlined_rule
+def supply(setup: Setup, side: Int, stars: Int) -> Int:
+    return lookup(setup.supplies, side) - count_bits(stars)
+
+
+@inlined_rule
+def power_of(g: State, setup: Setup, seat: Int) -> Int:
+    """The sign whose power the seat has, or NO_SIGN."""
+    if setup.powerless:
+        return where(bit_at(setup.powerless, seat) == 1, NO_SIGN, g.signs[seat])
+    return g.signs[seat]
 
 
 @rule

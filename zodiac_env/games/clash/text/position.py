@@ -19,7 +19,7 @@ from zodiac_env.core.vectorised.columns import Columns
 from zodiac_env.games.clash.board import RING_SIZES, has_line
 from zodiac_env.games.clash.rules import find_legal
 from zodiac_env.games.clash.start import set_order
-from zodiac_env.games.clash.state import GEMINI, LEO, LIBRA, NO_RING, SUPPLY
+from zodiac_env.games.clash.state import GEMINI, LEO, LIBRA, NO_RING
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 from zodiac_env.support.checks import one_of
 
@@ -59,7 +59,7 @@ def read_position(spaces: Spaces, setup: Setup, row: np.ndarray, text: str) -> N
     with positions.reading_position():
         fields = positions.read_fields(text, REQUIRED, OPTIONAL)
         _read_signs_and_rings(g, fields, setup)
-        _read_objects(g, fields, spaces, setup.players)
+        _read_objects(g, fields, spaces, setup)
         _read_turn(row, fields, setup)
         _check_marks(g, setup)
         require(not has_line(int(g["stars"][g["seat"] % 2])), "the side on turn has already won")
@@ -82,8 +82,8 @@ def _read_signs_and_rings(g: np.void, fields: dict[str, str], setup: Setup) -> N
     ]
 
 
-def _read_objects(g: np.void, fields: dict[str, str], spaces: Spaces, players: int) -> None:
-    cells = spaces.cells(g["rings"])
+def _read_objects(g: np.void, fields: dict[str, str], spaces: Spaces, setup: Setup) -> None:
+    cells, players = spaces.cells(g["rings"]), setup.players
 
     def board(names: list[str]) -> int:
         return sum({1 << cells[one_of("space", name, cells)] for name in names})
@@ -91,9 +91,10 @@ def _read_objects(g: np.void, fields: dict[str, str], spaces: Spaces, players: i
     movers = read_lists("movers", fields["movers"], players)
     stars = read_lists("stars", fields["stars"], 2)
     for seat, names in enumerate(movers):
-        most = 2 if g["signs"][seat] == GEMINI else 1
+        most = 2 if _has_power(g, setup, seat, GEMINI) else 1
         require(1 <= len(names) <= most, f"seat {seat} cannot have {len(names)} movers")
-    require(max(map(len, stars)) <= SUPPLY, f"a side has only {SUPPLY} stars")
+    for side, (names, supply) in enumerate(zip(stars, setup.supplies, strict=True)):
+        require(len(names) <= supply, f"side {side} has only {supply} stars")
     g["movers"] = [board(names) for names in movers] + [0] * (4 - players)
     g["stars"] = [board(names) for names in stars]
     taken = [name for names in (*map(set, movers), *stars) for name in names]
@@ -122,9 +123,13 @@ def _read_turn(row: np.ndarray, fields: dict[str, str], setup: Setup) -> None:
         g[key] = RINGS.index(one_of("ring", fields[key], RINGS)) if fields[key] else NO_RING
 
 
+def _has_power(g: np.void, setup: Setup, seat: int, sign: int) -> bool:
+    return bool(g["signs"][seat] == sign and not setup.powerless >> seat & 1)
+
+
 def _spawns_count(g: np.void, setup: Setup, seat: int) -> bool:
     """Whether the seat has more stars to protect than the one that it places."""
-    return bool(setup.protect_spawns and g["signs"][seat] == LEO)
+    return setup.protect_spawns and _has_power(g, setup, seat, LEO)
 
 
 def _check_marks(g: np.void, setup: Setup) -> None:
@@ -145,8 +150,9 @@ def _check_marks(g: np.void, setup: Setup) -> None:
     parted = int(mover).bit_count() == 2
     moved = g["moved_twin"]
     require(not moved or (parted and moved & mover), "moved_twin must be a parted twin on turn")
-    require(g["locked"] == NO_RING or g["signs"][previous] == LIBRA, "only Libra locks a ring")
-    require(g["locking"] == NO_RING or g["signs"][seat] == LIBRA, "only Libra reverses a ring")
+    for key, verb, libra in (("locked", "locks", previous), ("locking", "reverses", seat)):
+        allowed = g[key] == NO_RING or _has_power(g, setup, libra, LIBRA)
+        require(allowed, f"only Libra {verb} a ring, and only with its power")
     added = max(int(g["placed"]), int(g["fresh"]).bit_count())
     spent = added + sum(map(bool, (g["removed"], moved, g["locking"] != NO_RING)))
     require(spent <= g["taken"], f"it shows {spent} actions in this turn, but taken={g['taken']}")
