@@ -16,12 +16,14 @@ class Part(NamedTuple):
 
 
 class Layout:
-    def __init__(self, *parts: Part) -> None:
+    def __init__(self, *parts: Part, signs: str = "signs") -> None:
         self.parts = parts
         sizes = [part.size for part in parts]
         starts = np.cumsum([0, *sizes]).tolist()
         self.size: int = starts.pop()
         self.slices = {p.name: slice(at, at + p.size) for p, at in zip(parts, starts, strict=True)}
+        # Twelve numbers, if the game has them. That of the seat's own sign is 1 or more as a float.
+        self.own_sign = range(self.size)[self.slices.get(signs, slice(0))][:12]
         # A named tuple, since compiled code takes its fields as constants.
         self.starts: Any = namedtuple("Starts", list(self.slices))(*starts)
         self.high = np.repeat([part.high for part in parts], sizes).astype(np.uint8)

@@ -54,7 +54,7 @@ BYTES = (
     Part("rounds_left", 1, high=255, unit=32),
     Part("top_value", 1, high=255, unit=64),
 )
-OBSERVATION = Layout(*BITS, *BYTES)
+OBSERVATION = Layout(*BITS, *BYTES, signs="doubled")
 FULL_VIEW = Layout(
     Part("hands", SEATS * MAIN_CARDS),
     *BITS,
