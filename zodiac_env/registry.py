@@ -7,6 +7,7 @@ from typing import Any
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
+from zodiac_env.core.starts import Starts, read_starts
 from zodiac_env.support.checks import one_of, shown
 from zodiac_env.support.errors import OptionError
 
@@ -61,8 +62,9 @@ def make_batch(
     seed: int | None = None,
     backend: str = "numba",
     threads: int = 1,
+    starts: Starts | None = None,
     **options: Any,
 ) -> Batch:
     """`n` games, such as of "clash", ready to play. The options are the environment's."""
-    made = make_game(game, options, "seed", "backend", "threads")
-    return Batch.create(made, n, seed, backend, threads)
+    made = make_game(game, options, "seed", "backend", "threads", "starts")
+    return Batch.create(made, n, seed, backend, threads, read_starts(made, starts))

@@ -89,11 +89,10 @@ def test_a_checkpoint_that_cannot_be_written_stops_no_game(tmp_path, monkeypatch
     )
 
 
-def test_the_sample_checkpoint_resumes(zodiac):
-    shutil.copy(next(SAMPLES.glob("evaluation-v1.*.resume")), ".")
-    result = zodiac_env.evaluate(
-        "clash", "greedy", games=6, checkpoint="evaluation-v1", resume=True
-    )
+@pytest.mark.parametrize("stem", ["evaluation-v1", "evaluation-v2"])
+def test_the_sample_checkpoint_resumes(zodiac, stem):
+    shutil.copy(next(SAMPLES.glob(f"{stem}.*.resume")), ".")
+    result = zodiac_env.evaluate("clash", "greedy", games=6, checkpoint=stem, resume=True)
     assert result.rows == zodiac_env.evaluate("clash", "greedy", games=6).rows
 
 

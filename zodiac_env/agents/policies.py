@@ -26,13 +26,16 @@ class Policies(Network):
 
     def _restore(self, data: dict[str, Any]) -> None:
         self.name, self.policies = data["name"], data["policies"]
-        self._compiled: dict[str, Compiled] = {}
+        self._compiled: dict[type[Game], Compiled] = {}
 
     def of(self, game: Game) -> list[Policy]:
-        policies = [policy for policy in self.policies if policy.game == game.name]
-        if not policies:
-            raise OptionError(f"{self.name} plays {self.policies[0].game}, not {game.name}")
-        return policies
+        for name in game.plays_as():
+            if policies := [policy for policy in self.policies if policy.game == name]:
+                return policies
+        own = dict.fromkeys(policy.game for policy in self.policies)
+        is_heir = any(vars(parent).get("name") in own for parent in type(game).__mro__)
+        why = ", whose observation, actions or version differ" * is_heir
+        raise OptionError(f"{self.name} plays {' and '.join(own)}, not {game.name}{why}")
 
     def by_sign(self, game: Game) -> np.ndarray:
         """Indices into `of(game)` for each sign, and last for a seat without one.
@@ -58,10 +61,10 @@ class Policies(Network):
         policies = self.of(game)
         if any(type(policy) is not Policy for policy in policies):
             return None
-        if game.name not in self._compiled:
+        if type(game) not in self._compiled:
             weights, squashed = [p.weights for p in policies], [p.squashed for p in policies]
-            self._compiled[game.name] = Compiled(type(game), weights, squashed, self.by_sign(game))
-        return self._compiled[game.name]
+            self._compiled[type(game)] = Compiled(type(game), weights, squashed, self.by_sign(game))
+        return self._compiled[type(game)]
 
     def travels(self) -> bool:
         return True

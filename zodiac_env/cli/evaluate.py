@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from zodiac_env.cli.game_flags import with_flags, with_game_flags
-from zodiac_env.cli.options import GameName, comma_separated, match_flags, read_count
+from zodiac_env.cli.options import GameName, Starts, comma_separated, match_flags, read_games
 from zodiac_env.cli.output import Output
 from zodiac_env.registry import make_game
 
@@ -33,7 +33,11 @@ def evaluate(
             metavar="A,B", help='Opponents, or "ladder" for the standard ones. Default: greedy.'
         ),
     ] = None,
-    games: Annotated[str, typer.Option(metavar="N", help="Games in each match.")] = "1000",
+    games: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Games in each match. Default: 1,000, or as --starts need."),
+    ] = None,
+    starts: Starts = None,
     sign: Annotated[
         str | None,
         typer.Option("--sign", help="Keep the agent on this sign, as a one-sign policy is."),
@@ -42,7 +46,8 @@ def evaluate(
         bool, typer.Option(help="Beside an agent that keeps its sign, play the opponent with it.")
     ] = True,
     details: Annotated[
-        bool, typer.Option("--details", help="Also print results by seat and by sign.")
+        bool,
+        typer.Option("--details", help="Also print results by seat and sign, and powers used."),
     ] = False,
     save_games: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each game, for zodiac replay.")
@@ -58,6 +63,6 @@ def evaluate(
     field = comma_separated(agents), None if against is None else comma_separated(against)
     own = {"sign": sign, "reference": reference, "save_games": save_games, "resume": resume}
     own |= {"checkpoint": output.csv or output.html or output.plot or "evaluation"}
-    given = {"games": read_count("--games", games), **own, **playing, **options}
+    given = {"games": read_games(games), "starts": starts, **own, **playing, **options}
     output = output._replace(force=output.force or resume)  # the files are its own partial ones
     output.report(lambda: evaluate(game, *field, **given), details=details)

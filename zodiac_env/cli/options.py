@@ -25,6 +25,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any config key. Repeatable.")
 ]
+Starts = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Positions to start from, one on each line.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 
 _work = functools.partial(typer.Option, rich_help_panel="Where the work runs")
@@ -38,7 +41,9 @@ Address = Annotated[
 def match_flags(
     opening: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Open with N random actions. Default: 4 in Clash."),
+        typer.Option(
+            metavar="N", help="Open with N random actions. Default: 4 for Clash's drawn starts."
+        ),
     ] = None,
     seed: Seed = "0",
     workers: Workers = None,
@@ -56,6 +61,10 @@ def read_seed(text: str | int) -> int:
 
 def read_count(flag: str, text: str | int) -> int:
     return count(flag, text, 1, MAX_COUNT)
+
+
+def read_games(text: str | None) -> int | None:
+    return None if text is None else read_count("--games", text)
 
 
 def read_assignments(
@@ -79,9 +88,10 @@ def read_value(key: str, text: str) -> Any:
     text = text.strip()
     if text.lower() in WORDS:
         return WORDS[text.lower()]
-    if key in LISTS and '"' not in text:
+    if (option := key.removeprefix("options.")) in LISTS and '"' not in text:
         words = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", text).replace(",", " ").split()
-        return words if key == "signs" else [read_value(f"each of {key}", word) for word in words]
+        if option == "signs" or len(words) > 1:
+            return words if option == "signs" else [read_value(option, word) for word in words]
     if text.startswith(("{", "[", '"')):
         try:
             return json.loads(text)
@@ -91,6 +101,17 @@ def read_value(key: str, text: str) -> Any:
         return count(key, text, -MAX_SEED, MAX_SEED)
     except OptionError:
         return text
+
+
+def read_values(key: str, text: str) -> list[Any]:
+    """Those of `--vary KEY=A,B`. A comma within brackets parts nothing."""
+    values: list[str] = []
+    depth = begin = 0
+    for at, mark in enumerate(f"{text},"):
+        depth += (mark in "[{(") - (mark in "]})")
+        if mark == "," and (depth <= 0 or at == len(text)):
+            values, begin = [*values, text[begin:at]], at + 1
+    return [read_value(key, value) for value in values if value]
 
 
 def comma_separated(values: Iterable[str] | None) -> list[str]:

@@ -1,6 +1,5 @@
 """`zodiac sweep`: train a grid of settings, each with several seeds."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,12 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from zodiac_env.cli import options as shared
-from zodiac_env.cli.options import read_assignments, read_count, read_value
+from zodiac_env.cli.options import read_assignments, read_count, read_values
 from zodiac_env.cli.output import print_json, stdout_kept_for_results
 from zodiac_env.support.errors import OptionError, ZodiacError
 
 JSON_FORMAT = 1
-VALUE = re.compile(r"(?:\[[^\]]*\]|\{[^}]*\}|[^,])+")  # a comma within brackets parts nothing
 
 
 def sweep(
@@ -34,7 +32,10 @@ def sweep(
     from zodiac_env.experiments.sweep import sweep
     from zodiac_env.training.config_file import read_settings
 
-    given, varied = read_assignments("--set", settings), read_assignments("--vary", vary, _values)
+    given, varied = (
+        read_assignments("--set", settings),
+        read_assignments("--vary", vary, read_values),
+    )
     if not (config or given):
         raise OptionError("say what to train, with --config FILE or --set game=clash")
     given = (read_settings(config, given | varied) if config else {}) | given
@@ -55,7 +56,3 @@ def sweep(
         typer.echo(f'Next: zodiac compare "{out}"')
     if failed := sum(one.status == "failed" for one in trials):
         raise ZodiacError(f"{failed} of the {len(trials)} runs failed")
-
-
-def _values(key: str, text: str) -> list[Any]:
-    return [read_value(key, value) for value in VALUE.findall(text)]

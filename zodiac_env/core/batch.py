@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zodiac_env.core.chance import root_key
+from zodiac_env.core.chance import below, root_key
 from zodiac_env.core.game import Game
 from zodiac_env.core.vectorised.kernels import NumpyKernels
 from zodiac_env.core.vectorised.slices import SlicedKernels
@@ -24,6 +24,7 @@ MAX_TEXT = 10_000
 NUMPY_SLICE = 16384  # keeps NumPy's temporaries small and in the processor's cache
 GAMES_A_THREAD = 128  # at least; fewer are quicker to play than to hand over
 ON_TURN = -1
+START = -5  # a label under an episode's key, after those of `core.episode`
 INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.uint8, np.int8))
 
 
@@ -55,11 +56,19 @@ class Live(NamedTuple):
 class Batch(Pickled):
     """Made by `zodiac_env.make_batch`. Every array that it returns is the caller's to keep.
 
-    `of`, `raw`, `raw_game`, `copied`, `live`, `refusal` and `reset_from` are not public.
+    `of`, `raw`, `raw_game`, `copied`, `live`, `starts`, `refusal` and `reset_from` are not public.
     """
 
-    def __init__(self, game: Game, state: np.ndarray, backend: str, threads: int) -> None:
+    def __init__(
+        self,
+        game: Game,
+        state: np.ndarray,
+        backend: str,
+        threads: int,
+        starts: np.ndarray | None = None,
+    ) -> None:
         self.game, self.raw, self.backend, self.threads = game, state, backend, threads
+        self.starts = starts  # the states that a reset draws from, unless it is given options
         self._scripts: np.ndarray | None = None  # (n,) objects: given deals for later rounds
         self._bind()
 
@@ -81,12 +90,18 @@ class Batch(Pickled):
 
     @classmethod
     def create(
-        cls, game: Game, games: int, seed: int | None, backend: str = "numba", threads: int = 1
+        cls,
+        game: Game,
+        games: int,
+        seed: int | None,
+        backend: str = "numba",
+        threads: int = 1,
+        starts: np.ndarray | None = None,
     ) -> "Batch":
         state = np.zeros(whole_number("the number of games", games, 1, MAX_GAMES), game.dtype)
         state["chance"] = root_key(seed)
         threads = whole_number("threads", threads, 1, MAX_THREADS)
-        batch = cls(game, state, one_of("backend", backend, BACKENDS), threads)
+        batch = cls(game, state, one_of("backend", backend, BACKENDS), threads, starts)
         batch.reset()
         return batch
 
@@ -102,7 +117,9 @@ class Batch(Pickled):
         return f"<Batch of {self._games} {self.game.name} games on {self.backend}>"
 
     def _data(self) -> dict[str, Any]:
-        kept = {key: vars(self)[key] for key in ("game", "backend", "threads", "_scripts")}
+        kept = {
+            key: vars(self)[key] for key in ("game", "backend", "threads", "starts", "_scripts")
+        }
         return kept | {"raw": self.copied()}
 
     def _restore(self, data: dict[str, Any]) -> None:
@@ -241,7 +258,7 @@ class Batch(Pickled):
             and which.flags.carray
         ):
             which = arguments.selection("the games to reset", which, self._games)
-        if options is not None or seed is not None or self._scripts is not None:
+        if not (options is seed is self._scripts is self.starts is None):
             return self.reset_from(which, seed, options)
         if self._changing:
             raise _in_use()
@@ -256,7 +273,7 @@ class Batch(Pickled):
         """A new batch with copies of these games."""
         rows = arguments.indices_array(indices, self._games)
         whole_number("the number of games taken", len(rows), 1, MAX_GAMES)
-        taken = Batch(self.game, self.copied(rows), self.backend, self.threads)
+        taken = Batch(self.game, self.copied(rows), self.backend, self.threads, self.starts)
         if self._scripts is not None:
             taken._scripts = self._scripts[rows]
         return taken
@@ -343,18 +360,28 @@ class Batch(Pickled):
             self._kernels.reset(state, 0, which, True, False)
             if signs is not None:
                 state["signs"][which, : self.players] = signs[which]
-            to_begin, scripts = which.copy(), {}
+            to_begin, as_drawn, scripts = which.copy(), which.copy(), {}
             for row, given in zip(np.flatnonzero(which), by_game, strict=False):
-                to_begin[row] = "position" not in given
+                to_begin[row], as_drawn[row] = "position" not in given, not given
                 if (script := _arrange(self.game, state[row : row + 1], given)) is not None:
                     scripts[row] = script
             self._kernels.reset(state, 0, to_begin, False, True)
+            if self.starts is not None:
+                keys = state["chance"][as_drawn]
+                state[as_drawn] = started(self.starts, below(keys, START, len(self.starts)), keys)
             if by_game:
                 self.raw[:] = state
             if self._scripts is not None:
                 self._scripts[which] = None
             for row, script in scripts.items():
                 self._own_scripts()[row] = script
+
+
+def started(starts: np.ndarray, indices: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Copies of these starts, each with its own key for what chance has still to do."""
+    states = starts.take(indices)
+    states["chance"] = keys
+    return states
 
 
 def _arrange(game: Game, row: np.ndarray, options: dict[str, Any]) -> Any:

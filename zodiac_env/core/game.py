@@ -1,5 +1,6 @@
 """What a game supplies. Batches, environments, agents and training are written against this."""
 
+import functools
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -72,6 +73,11 @@ class Power(NamedTuple):
     action: str  # how it is typed
 
 
+class Handicap(NamedTuple):
+    options: dict[str, Any]  # to add to the game's; none if its signs are even
+    text: str  # what they do, for people
+
+
 class Draws(ABC):
     """What chance does as a round starts, one small draw at a time, for those who enumerate it.
 
@@ -130,7 +136,9 @@ class Game(Pickled, ABC):
     baselines: ClassVar[Mapping[str, Baseline]]
     ladder: ClassVar[tuple[str, ...]]  # the standard opponents, weakest first
     start_options: ClassVar[Mapping[str, int]] = {"position": 0}  # reset's keys: depth of lists
+    needs_power: ClassVar[Callable[..., Any] | None] = None  # a rule of (g, action), if it is legal
     handicap_options: ClassVar[tuple[str, ...]] = ()  # those that are a list by seat or by side
+    side_options: ClassVar[tuple[str, ...]] = ()  # of those, the ones by side
     action_features: ClassVar[ActionFeatures | None] = None
     oracle_features: ClassVar[OracleFeatures | None] = None  # needs the other two kinds too
     rollout_features: ClassVar[RolloutFeatures | None] = None
@@ -187,6 +195,41 @@ class Game(Pickled, ABC):
         """Whether the other's states can be played on here. Each state holds its own signs."""
         same_kind = type(other) is type(self)
         return same_kind and {**self.options, "signs": None} == {**other.options, "signs": None}
+
+    @classmethod
+    @functools.cache
+    def plays_as(cls) -> list[str]:
+        """The names of the games whose policies fit: its own, then those of its like parents."""
+
+        def coding(game: type[Game]) -> tuple[Any, ...]:
+            return game.version, game.actions, game.observation.parts
+
+        parents = (one for one in cls.__mro__ if issubclass(one, Game) and "name" in vars(one))
+        return [one.name for one in parents if coding(one) == coding(cls)]
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether some option gives one seat what another lacks."""
+        return any(len(set(self.options[key] or ())) > 1 for key in self.handicap_options)
+
+    def reseated(self, seats: Sequence[int]) -> Self:
+        """The game of these seats, in this order, each with its sign and handicap."""
+        options = dict(self.options)
+        if len(seats) != self.players:
+            options["players"] = len(seats)
+        for key in ("signs", *self.handicap_options):
+            if given := options.get(key):
+                count = len(set(self.sides)) if key in self.side_options else len(seats)
+                options[key] = [given[seat % len(given)] for seat in seats[:count]]
+        return self.from_options(options)
+
+    def handicap(self) -> Handicap:
+        """What brings its `signs` nearest to even. Raises `OptionError` if that is not known."""
+        raise OptionError(f"{self.title} has no handicaps")
+
+    def set_signs(self, state: np.ndarray, signs: np.ndarray) -> None:
+        """Give games in progress other signs: (players,), or (n, players)."""
+        state["signs"][:, : self.players] = signs
 
     def read_signs(self, names: object) -> list[int]:
         """One for each seat, as indices."""
@@ -260,7 +303,8 @@ class Game(Pickled, ABC):
 
     def uses_power(self, state: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """(n,) bool: whether each game's legal action is one that only its sign's power allows."""
-        return np.zeros(len(state), np.bool_)
+        needs_power = type(self).needs_power
+        return ~state["done"] & (needs_power is not None and needs_power(Columns(state), actions))
 
     def draws(self) -> Draws | None:
         """Without them, a game is not offered to OpenSpiel."""

@@ -12,6 +12,7 @@ from zodiac_env.core.chance import below, mix, root_key
 from zodiac_env.core.episode import AGENTS, SEATING
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS, sign_name, sign_names
+from zodiac_env.core.starts import Starts, read_starts
 from zodiac_env.envs.viewer import Viewer
 from zodiac_env.registry import make_game
 from zodiac_env.support.arguments import options_by_game
@@ -19,7 +20,7 @@ from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.pickling import Pickled
 
-SEAT_OPTIONS = ("sign", "opponent", "opponent_signs", "seat", "backend")
+SEAT_OPTIONS = ("sign", "opponent", "opponent_signs", "seat", "backend", "starts")
 MAX_RESTARTS = 100
 
 
@@ -39,16 +40,21 @@ class Seats(Pickled):
         opponent_signs: Sequence[str] | str | None = None,
         seat: int | None = None,
         backend: str = "numba",
+        starts: Starts | None = None,
     ) -> None:
         self.game = game
         self.sign = None if sign is None else sign_name(sign)
         listed = [opponent_signs] if isinstance(opponent_signs, str) else opponent_signs
         self._opponent_signs = None if listed is None else sign_names("opponent_signs", listed)
-        if game.signs and listed is not None:
-            raise OptionError("give signs or opponent_signs, not both")
+        if listed is not None and (game.signs or starts is not None):
+            raise OptionError(
+                f"give {'signs' if game.signs else 'starts'} or opponent_signs, not both"
+            )
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, game.players - 1)
         self._open_seats = self._seats_for_learner(game.signs)
-        self.batch = Batch.create(game, games, None, backend)
+        self.batch = Batch.create(
+            game, games, None, backend, 1, read_starts(game, starts, self.sign)
+        )
         self.seat = np.zeros(games, np.int64)  # the learner's
         self.partner: Agent | None = None  # plays the learner's side's other seats, if set
         self.viewer = Viewer()  # with a mode, it is shown every step of the first game
@@ -147,7 +153,9 @@ class Seats(Pickled):
             signs = np.zeros((len(which), self.game.players), np.int8)
             signs[rows] = self._draw_signs(keys, seats, self._signs[drawn])
         self.batch.reset_from(which, seed, options, signs)
-        if options and self.sign:  # they may have brought signs of their own
+        if self.sign and (
+            options or self.batch.starts is not None
+        ):  # they may have brought signs of their own
             own = self.batch.signs[rows] == SIGNS.index(self.sign)
             moved = own.any(axis=1) & ~own[np.arange(len(rows)), seats]
             seats = np.where(moved, own.argmax(axis=1), seats)

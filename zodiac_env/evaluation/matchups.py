@@ -17,11 +17,20 @@ from zodiac_env.core.signs import SIGNS
 from zodiac_env.evaluation import plots
 from zodiac_env.evaluation.intervals import percent
 from zodiac_env.evaluation.playing import LOSS, TIE, TRUNCATION, WIN
+from zodiac_env.evaluation.powers import PowerUse, power_use
 from zodiac_env.evaluation.ratings import PRIOR_PAIRS
-from zodiac_env.evaluation.report import Report, Sheet, flat, variety_notes
+from zodiac_env.evaluation.report import (
+    Report,
+    Sheet,
+    flat,
+    power_sheet,
+    start_notes,
+    variety_notes,
+)
 from zodiac_env.evaluation.totals import HEADINGS, SCORE_NOTE, Totals
 
 RESAMPLES = 200
+UNEVEN_NOTE = "The row's sign has the first of each pair of values, in either seat."
 QUANTILES = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}
 
 Table = tuple[str, ...]  # signs by seat
@@ -37,6 +46,7 @@ class Balance(Report):
     played: Mapping[Table, np.ndarray] = field(repr=False)  # as the first sign's side saw them
     partial: bool = False  # if so and there is no matrix, `presets` names the matchups reached
     search_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
+    starts: int = field(default=0, repr=False)  # how many the user gave
 
     @property
     def has_matrix(self) -> bool:
@@ -56,7 +66,7 @@ class Balance(Report):
         duels = np.zeros((len(SIGNS), len(SIGNS), self.games), self.games_of(SIGNS[:2]).dtype)
         duels["result"] = TIE  # in the mirror matches that are not played
         for row, column in np.ndindex(duels.shape[:2]):
-            if row != column or not self.game.distinct_signs:
+            if row != column or (SIGNS[row], SIGNS[row]) in self.played:
                 duels[row, column] = self.games_of((SIGNS[row], SIGNS[column]))
         return duels
 
@@ -68,14 +78,26 @@ class Balance(Report):
     def rates(self, result: int) -> np.ndarray:
         return (self._duels["result"] == result).mean(axis=2)
 
+    def games_as(self, sign: str) -> np.ndarray:
+        """The sign's games against the other eleven."""
+        return np.delete(self._duels[SIGNS.index(sign)], SIGNS.index(sign), axis=0).ravel()
+
     @property
     def by_sign(self) -> dict[str, Totals]:
         """Against the other eleven, best first."""
-        totals = {
-            sign: Totals.of(np.delete(self._duels[index], index, axis=0).ravel())
-            for index, sign in enumerate(SIGNS)
-        }
+        totals = {sign: Totals.of(self.games_as(sign)) for sign in SIGNS}
         return dict(sorted(totals.items(), key=lambda item: -item[1].score))
+
+    @functools.cached_property
+    def power_use(self) -> dict[str, PowerUse]:
+        """By sign, the most used first: against the other eleven, or else in the presets' duels."""
+        if self.has_matrix:
+            parts = [self.games_as(sign) for sign in SIGNS]
+        else:
+            duels = [games for table, games in self.played.items() if len(table) == 2]
+            parts = [own for games in duels for own in (games, _reversed(games))]
+        found = power_use(games := np.concatenate(parts), games["seat"]) if parts else {}
+        return dict(sorted(found.items(), key=lambda item: -item[1].rate))
 
     @property
     def by_preset(self) -> dict[str, Totals]:
@@ -151,6 +173,8 @@ class Balance(Report):
             "warnings": self.warnings,
             "games_per_matchup": self.games,
             "opening": self.opening,
+            "starts": self.starts,
+            "power_use": {sign: use._asdict() for sign, use in self.power_use.items()},
             "first_player": self.first_player.totals(),
             "turns": self.lengths,
             "presets": {
@@ -160,12 +184,16 @@ class Balance(Report):
         }
         if not self.has_matrix:
             return report
-        return report | {
+        report |= {
             "signs": SIGNS,
             "matrix": self.matrix.tolist(),
             "win_rates": self.rates(WIN).tolist(),
             "truncation_rates": self.rates(TRUNCATION).tolist(),
             "by_sign": {sign: totals.totals() for sign, totals in self.by_sign.items()},
+        }
+        if self.game.is_uneven:  # then the two players' best mixes differ
+            return report
+        return report | {
             "equilibrium": self.equilibrium,
             "equilibrium_support": self.equilibrium_support,
         }
@@ -191,10 +219,13 @@ class Balance(Report):
         if self.has_matrix:
             yield self._matrix_sheet()
             yield _totals_sheet("Each sign against the other eleven", "sign", self.by_sign)
-            yield self._mix_sheet()
+            if not self.game.is_uneven:
+                yield self._mix_sheet()
         if self.presets:
             title = "Matchups played" if self.partial else "Suggested matchups"
             yield _totals_sheet(f"{title}, for the side named first", "preset", self.by_preset)
+        if (powers := power_sheet("Use of the powers", "sign", [*self.power_use.items()])).rows:
+            yield powers
         yield self._games_sheet()
 
     def _matrix_sheet(self) -> Sheet:
@@ -231,6 +262,8 @@ class Balance(Report):
             f"games: a score of {percent(first.score, first.score_interval)}%.",
             f"{first.truncations / first.games:.1%} were truncated.",
             *variety_notes(first.distinct_games, first.games, self.opening),
+            *start_notes(self.starts, self.games // 2),
+            *[UNEVEN_NOTE] * self.game.is_uneven,
         ]
         if lengths := self.lengths:
             plot = functools.partial(plots.length_histogram, self.finished_turns)
@@ -253,6 +286,9 @@ def _shaded(score: float) -> Text:
 
 
 def duels_of(game: Game) -> list[Table]:
+    """With a handicap, the first sign has the first seat's, so each pair comes in both orders."""
+    if game.is_uneven:
+        return [(one, other) for one in SIGNS for other in SIGNS if one != other]
     pairs = itertools.combinations_with_replacement(SIGNS, 2)
     return [(one, other) for one, other in pairs if one != other or not game.distinct_signs]
 
@@ -281,4 +317,6 @@ def _reversed(games: np.ndarray) -> np.ndarray:
     other["result"] = np.select([result == WIN, result == LOSS], [LOSS, WIN], result)
     other["score"] = 1 - games["score"]
     other["moved_first"] = ~games["moved_first"]
+    if "seat" in (games.dtype.names or ()):
+        other["seat"] = 1 - games["seat"]
     return other

@@ -9,12 +9,22 @@ import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.agents.scripted import ScriptedAgent
-from zodiac_env.core.batch import Batch
+from zodiac_env.core.batch import Batch, started
 from zodiac_env.core.chance import MAX_SEED, mix, root_key
 from zodiac_env.core.episode import AGENTS, RANDOM_ACTIONS
 from zodiac_env.core.game import Game
-from zodiac_env.evaluation.seating import Seating, Signs, lend_partners, seat_agents, side_count
-from zodiac_env.support.checks import whole_number
+from zodiac_env.core.signs import sign_name
+from zodiac_env.evaluation.powers import power_counter
+from zodiac_env.evaluation.seating import (
+    Seating,
+    Signs,
+    lend_partners,
+    seat_agents,
+    seat_at_starts,
+    side_count,
+)
+from zodiac_env.support.checks import count, whole_number
+from zodiac_env.support.errors import OptionError
 
 RESULTS = ("win", "loss", "tie", "truncation")
 WIN, LOSS, TIE, TRUNCATION = range(len(RESULTS))
@@ -42,17 +52,38 @@ class Fixture(NamedTuple):
     seed: int
     paired: bool = True  # or else each game has a start of its own
     keeper: Callable[[Batch], Keeper] | None = None
+    starts: np.ndarray | None = None  # states that the pairs take in turn, in place of drawn ones
 
     def seating(self, seed: int = 0) -> Seating:
         own, theirs = self.agent.signs(self.game), self.opponent.signs(self.game)
-        seating = seat_agents(self.game, self.signs, theirs, DEALT, seed)
+        if self.starts is not None and not self.game.signs:
+            seating = seat_at_starts(self.game, self.starts)
+        else:
+            seating = seat_agents(self.game, self.signs, theirs, DEALT, seed)
         return lend_partners(self.game, seating, own, theirs)
 
 
-def checked_opening(game: Game, opening: int | None) -> int:
-    """Starts that hide nothing mostly look alike from the mover's seat, so games would repeat."""
+def checked_games(
+    games: int | None, usual: int, most: int, game: Game, starts: np.ndarray | None
+) -> int:
+    """By default, each of the user's starts is played once from every side."""
+    if games is None:
+        games = usual if starts is None else len(starts) * side_count(game)
+    return count("games", games, 1, most)
+
+
+def checked_sign(sign: str | None, game: Game, starts: np.ndarray | None) -> str | None:
+    if sign is not None and starts is not None and not game.signs:
+        raise OptionError(
+            "starts are played from every side, so with sign, set every seat's with signs"
+        )
+    return None if sign is None else sign_name(sign)
+
+
+def checked_opening(game: Game, opening: int | None, starts: np.ndarray | None = None) -> int:
+    """Drawn starts that hide nothing mostly look alike to the mover, so games would repeat."""
     if opening is None:
-        return 0 if game.hides_information else OPENING
+        return 0 if game.hides_information or starts is not None else OPENING
     return whole_number("opening", opening, 0, MAX_OPENING)
 
 
@@ -75,24 +106,47 @@ def played_dtype(players: int) -> np.dtype:
             ("seat", np.int8),
             ("result", np.int8),
             ("moved_first", np.bool_),  # the agent's side did
+            ("actions", np.int32, (players,)),  # after the opening, in a game with powers
+            ("powers", np.int32, (players,)),  # those of them that used a power
         ]
     )
 
 
 def play(fixture: Fixture, numbers: range) -> tuple[np.ndarray, list[Any]]:
     """These games' rows, and what the fixture's keeper kept."""
-    game, root, rows = fixture.game, root_key(fixture.seed), np.arange(len(numbers))
+    if not fixture.game.is_uneven:
+        return _play(fixture, fixture.game, numbers)
+    # A handicap moves with its sign, and the games of one batch share their options.
+    seats, kept = fixture.seating().seats.tolist(), []
+    played = np.zeros(len(numbers), played_dtype(fixture.game.players))
+    for at, first in enumerate(numbers[: len(seats)]):
+        game = fixture.game.reseated(seats[first % len(seats)])
+        played[at :: len(seats)], more = _play(fixture, game, numbers[at :: len(seats)])
+        kept += more
+    return played, kept
+
+
+def _play(fixture: Fixture, game: Game, numbers: range) -> tuple[np.ndarray, list[Any]]:
+    root, rows = root_key(fixture.seed), np.arange(len(numbers))
     games, played = np.array(numbers), np.zeros(len(rows), played_dtype(game.players))
     pairs, sides = np.divmod(games, side_count(game))
     starts = pairs if fixture.paired else games
-    state, agent_plays = map(np.concatenate, zip(*_dealt(fixture, starts, sides), strict=True))
+    if fixture.starts is None:
+        deals = zip(*_dealt(fixture, game, starts, sides), strict=True)
+        state, agent_plays = map(np.concatenate, deals)
+    else:
+        seating = fixture.seating()
+        state = started(fixture.starts, pairs % len(fixture.starts), mix(root, starts))
+        at = sides, pairs % seating.signs.shape[1]
+        game.set_signs(state, seating.signs[at])
+        agent_plays = seating.agent_plays[at]
     batch = Batch(game, state, "numba", 1)
     played["pair"], played["seat"], played["signs"] = starts, sides, batch.signs
     played["moved_first"] = np.take(game.sides, batch.seat) == sides
     fingerprints = np.array([_digest(view) for view in batch.state()])
 
     keeper = fixture.keeper(batch) if fixture.keeper else None
-    previous = np.full(len(rows), -1)
+    count_powers, previous = power_counter(type(game)), np.full(len(rows), -1)
     opener: Agent = ScriptedAgent("random", 0)
     opening_keys, keys = mix(mix(root, RANDOM_ACTIONS), starts), mix(mix(root, AGENTS), games)
     for step in itertools.count():
@@ -107,6 +161,8 @@ def play(fixture: Fixture, numbers: range) -> tuple[np.ndarray, list[Any]]:
         for mover, on_turn in movers:
             if len(own := rows[on_turn]):
                 actions[own] = mover.choose(batch, own, step_keys[own])
+        if count_powers and step >= fixture.opening:
+            count_powers(batch.raw, actions, played["actions"], played["powers"])
         (keeper or batch).step(actions)
         fingerprints = np.where(playing, mix(fingerprints, actions), fingerprints)
         played["steps"] += playing
@@ -117,12 +173,14 @@ def play(fixture: Fixture, numbers: range) -> tuple[np.ndarray, list[Any]]:
     return played, keeper.kept(agent_plays, numbers) if keeper else []
 
 
-def _dealt(fixture: Fixture, starts: np.ndarray, sides: np.ndarray) -> Iterator[tuple[Any, Any]]:
+def _dealt(
+    fixture: Fixture, game: Game, starts: np.ndarray, sides: np.ndarray
+) -> Iterator[tuple[Any, Any]]:
     """The games' first states and the agent's seats, a deal at a time."""
     for deal in np.unique(starts // DEALT).tolist():
         seed, ours = int(mix(root_key(fixture.seed), deal)) & MAX_SEED, starts // DEALT == deal
         seating, side, start = fixture.seating(seed), sides[ours], starts[ours] % DEALT
-        batch, by_side = Batch.create(fixture.game, start[-1] + 1, seed), []
+        batch, by_side = Batch.create(game, start[-1] + 1, seed), []
         for signs in seating.signs[:, : len(batch)]:
             batch.reset_from(np.ones(len(batch), np.bool_), seed, None, signs)
             by_side.append(batch.copied(start))

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib.style
 import numpy as np
@@ -91,6 +91,20 @@ def rating_dots(ratings: Sequence[Rating]) -> Figure:
         axes.plot(rating.interval, [row, row], "|-", rating.elo, row, marker, color=BLUE)
     _label_rows(axes, [rating.agent for rating in ratings])
     axes.set_xlabel("Elo, with its 95% interval")
+    axes.grid(color="#eef0f4")
+    return figure
+
+
+@_styled()
+def change_dots(changes: Mapping[str, Any], before: str, after: str) -> Figure:
+    figure, axes = _new(1.0 + 0.28 * len(changes))
+    axes.axvline(0, color=GREY)
+    for row, own in enumerate(changes.values()):
+        ends = 100 * np.array(own.interval or ())
+        axes.plot(ends, [row] * len(ends), "|-", 100 * own.change, row, "o", color=BLUE)
+    _label_rows(axes, list(changes))
+    axes.set_title(f"From {before} to {after}", loc="left", fontsize=11, wrap=True)
+    axes.set_xlabel("change in score, in points, with its 95% interval")
     axes.grid(color="#eef0f4")
     return figure
 

@@ -17,9 +17,11 @@ from rich.text import Text
 import zodiac_env
 from zodiac_env.core.game import Game
 from zodiac_env.evaluation import plots
+from zodiac_env.evaluation.powers import POWER_HEADINGS, PowerUse
 from zodiac_env.registry import changed_options
 from zodiac_env.search.settings import described
 from zodiac_env.support import files
+from zodiac_env.support.checks import printable
 from zodiac_env.support.files import PathLike, check_unused
 from zodiac_env.support.pickling import Pickled
 
@@ -112,10 +114,7 @@ class Report(Pickled, ABC):
         return [*sheets, *[Sheet("Settings in use", notes=notes)] * bool(notes)]
 
     def _heading(self) -> str:
-        changed = []
-        for key, value in changed_options(self.game).items():
-            text = ",".join(value) if key == "signs" else json.dumps(value)
-            changed.append(f"{key}={text if len(text) <= 80 else 'custom'}")
+        changed = [written_option(*option) for option in changed_options(self.game).items()]
         title = self.game.title + (f" ({', '.join(changed)})" if changed else "")
         stopped = "; stopped early, so this is partial" * self.partial
         return f"{title}: {self._subject()}, seed {self.seed}{stopped}"
@@ -133,6 +132,11 @@ class Report(Pickled, ABC):
                 console.print(note, style="dim")
 
 
+def written_option(key: str, value: Any) -> str:
+    text = ",".join(value) if key == "signs" else json.dumps(value, default=str, ensure_ascii=False)
+    return f"{key}={printable(text, '?') if len(text) <= 80 else 'custom'}"
+
+
 def html(heading: str, sheets: Iterable[Sheet], embedded: bool, game: type[Game] | Game) -> str:
     """A page, or a part of a notebook's."""
     source = resources.files(__package__).joinpath("report.html.jinja").read_text("utf-8")
@@ -146,6 +150,22 @@ def variety_notes(distinct: int, games: int, opening: int) -> list[str]:
     if 2 * distinct < games:
         notes[0] += " A longer --opening would vary them."
     return [*notes, f"Each opened with {opening} random actions."] if opening else notes
+
+
+def start_notes(starts: int, pairs: int) -> list[str]:
+    """Of the user's own starts."""
+    if pairs < starts:
+        return [f"Only the first {pairs:,} of the {starts:,} given starts were played."]
+    return [f"The games began at the {starts:,} given start{'s' * (starts > 1)}, in turn."] * (
+        starts > 0
+    )
+
+
+def power_sheet(title: str, heading: str, uses: Sequence[tuple[str, PowerUse]]) -> Sheet:
+    """Without rows, if no power was ever used."""
+    rows = [[name, *use.cells()] for name, use in uses] * any(use.uses for _, use in uses)
+    note = "An action uses a power if it would not be legal without it."
+    return Sheet(title, [heading, *POWER_HEADINGS], rows, [note])
 
 
 def _table(sheet: Sheet, is_wide: bool) -> Table:

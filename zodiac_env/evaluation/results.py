@@ -9,9 +9,12 @@ from zodiac_env.core.game import Game
 from zodiac_env.evaluation import plots
 from zodiac_env.evaluation.intervals import signed
 from zodiac_env.evaluation.ratings import Rating
-from zodiac_env.evaluation.report import Report, Sheet, variety_notes
+from zodiac_env.evaluation.report import Report, Sheet, power_sheet, start_notes, variety_notes
 from zodiac_env.evaluation.seating import side_count
 from zodiac_env.evaluation.totals import BREAKDOWNS, HEADINGS, SCORE_NOTE, Match, Totals
+
+POWERS = "The agent's use of its power"
+DETAILS = (*BREAKDOWNS.values(), POWERS)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Evaluation(Totals, Report):
     ratings: Sequence[Rating] = field(repr=False)  # empty unless `random` took part
     partial: bool = False
     search_settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
+    starts: int = field(default=0, repr=False)  # how many the user gave
 
     @property
     def par(self) -> float:
@@ -41,13 +45,13 @@ class Evaluation(Totals, Report):
         return super().to_dict() | ({"rows": self.rows} if rows else {})
 
     def show(self, details: bool = False) -> None:
-        """Print the tables of `zodiac evaluate`. `details` adds those by seat and by sign."""
-        self._print(s for s in self._sheets() if details or s.title not in BREAKDOWNS.values())
+        """Print the tables of `zodiac evaluate`. `details` adds those by seat, sign and power."""
+        self._print(sheet for sheet in self._sheets() if details or sheet.title not in DETAILS)
 
     def _findings(self) -> dict[str, Any]:
         matches = [match.to_dict() for match in self.matches]
         ratings = [vars(rating) | {"bound": rating.bound} for rating in self.ratings]
-        own = {"agent": self.agent, **self.totals(), "par": self.par}
+        own = {"agent": self.agent, **self.totals(), "par": self.par, "starts": self.starts}
         return own | {"matches": matches, "ratings": ratings}
 
     def _csv_rows(self) -> Iterator[dict[str, Any]]:
@@ -88,6 +92,10 @@ class Evaluation(Totals, Report):
                 for key, part in parts.items()
             ]
             sheets.append(Sheet(title, headings, rows))
+        uses = [
+            (f"{label}: {sign}", use) for label, m in labelled for sign, use in m.power_use.items()
+        ]
+        sheets.append(power_sheet(POWERS, first, uses))
         return [sheet for sheet in sheets if sheet.rows]
 
     def _protocol_notes(self) -> Iterator[str]:
@@ -99,6 +107,9 @@ class Evaluation(Totals, Report):
         swapped = sum(match.swaps_signs for match in matches)
         signs = " and signs" if swapped == len(matches) else " (and signs, where both play them)"
         yield f"Each start was played from every side, swapping seats{signs if swapped else ''}."
+        yield from start_notes(self.starts, min(match.games for match in matches) // sides)
+        if self.game.is_uneven:
+            yield "A handicap goes with its sign."
         distinct, games = sum(m.distinct_games for m in matches), sum(m.games for m in matches)
         yield from variety_notes(distinct, games, min(match.opening for match in matches))
         yield f"{SCORE_NOTE} Par is {100 * self.par:.3g}%."

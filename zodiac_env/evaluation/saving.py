@@ -25,7 +25,7 @@ from zodiac_env.support.archive import load_archive, save_archive
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, exists, own_files, user_path
 
-KIND, VERSION = "evaluation", 1
+KIND, VERSION = "evaluation", 2
 
 
 class GameRecorder(Recorder):
@@ -59,6 +59,8 @@ class Checkpoint:
             digests = functools.cache(_digests)  # an agent is listed for each of its matches
             agents = [(entrant.name, digests(source_of(entrant.spec))) for entrant in field]
             matches = [(one.signs, one.games, one.opening, one.seed) for one in fixtures]
+            if (starts := fixtures[0].starts) is not None:
+                agents.append(("starts", [hashlib.sha256(starts.tobytes()).hexdigest()]))
             options = reports.in_digest(game.options, changed_options(game))
             settings = json.dumps([game.name, game.version, options, agents, matches])
             digest = hashlib.sha256(settings.encode()).hexdigest()[:12]
@@ -68,9 +70,10 @@ class Checkpoint:
                 raise OptionError(
                     "there is nothing to resume: no checkpoint has these very agents and settings"
                 )
-            arrays = load_archive(self.file, KIND, VERSION)[1]
+            notes, arrays = load_archive(self.file, KIND, VERSION)
             for index, parts in enumerate(self.parts):
-                parts.append(arrays[str(index)].view(parts[0].dtype))
+                stored = arrays[str(index)]
+                parts.append(reports.kept_rows(stored, parts[0].dtype, notes["format_version"]))
 
     def save(self, interval: float = 0) -> bool:
         """If the last time was so many seconds ago. A folder that is not writable stops no game."""

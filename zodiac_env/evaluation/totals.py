@@ -10,6 +10,7 @@ from zodiac_env.core.game import leads
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.evaluation.intervals import Interval, mean_interval, percent, share_interval
 from zodiac_env.evaluation.playing import RESULTS, WIN
+from zodiac_env.evaluation.powers import PowerUse, power_use
 from zodiac_env.support.pickling import Pickled
 
 HEADINGS = ("games", "win", "loss", "tie", "trunc.", "win % (95%)", "score % (95%)")
@@ -95,6 +96,11 @@ class Match(Totals):
         return _by_sign_at(self.played, 1)
 
     @property
+    def power_use(self) -> dict[str, PowerUse]:
+        """In the agent's own seat, by its sign."""
+        return power_use(self.played, self.played["seat"])
+
+    @property
     def margin(self) -> tuple[float, Interval | None] | None:
         """The agent's points less the mean of the others', in a game with points."""
         points = self.played["points"]
@@ -112,6 +118,7 @@ class Match(Totals):
             "mean_turns": float(self.played["turns"].mean()),
             "margin": margin,
             "margin_interval": margin_interval,
+            "power_use": {sign: use._asdict() for sign, use in self.power_use.items()},
             "reference": self.reference and self.reference.totals(),
             **{
                 name: {str(key): part.totals() for key, part in getattr(self, name).items()}

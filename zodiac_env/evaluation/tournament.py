@@ -8,9 +8,16 @@ from typing import Any
 import numpy as np
 
 from zodiac_env.core.game import Game
-from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_name
+from zodiac_env.core.signs import NO_SIGN, SIGNS
+from zodiac_env.core.starts import Starts, read_starts
 from zodiac_env.evaluation.entrants import Entrant, enter, listed, settings_of, work_for
-from zodiac_env.evaluation.playing import Fixture, checked_opening, checked_seed
+from zodiac_env.evaluation.playing import (
+    Fixture,
+    checked_games,
+    checked_opening,
+    checked_seed,
+    checked_sign,
+)
 from zodiac_env.evaluation.ratings import SWEEP, Rating, rate
 from zodiac_env.evaluation.results import Evaluation
 from zodiac_env.evaluation.saving import Checkpoint, GameRecorder, match_folders
@@ -18,11 +25,11 @@ from zodiac_env.evaluation.scheduling import Rows, Task, play_matches
 from zodiac_env.evaluation.seating import pairings, side_count
 from zodiac_env.evaluation.totals import Match, Totals
 from zodiac_env.registry import make_game
-from zodiac_env.support.checks import count, flag
+from zodiac_env.support.checks import flag
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, write_text
 
-MAX_GAMES = 10**7
+GAMES, MAX_GAMES = 1000, 10**7
 SAVE_SECONDS = 60  # between checkpoints, and so the most that a kill can cost
 FLOOR, DEFAULT_OPPONENT = "random", "greedy"
 
@@ -33,10 +40,11 @@ def evaluate(
     game: str,
     agent: Any,
     against: Any = None,
-    games: int = 1000,
+    games: int | None = None,
     seed: int | None = 0,
     *,
     sign: str | None = None,
+    starts: Starts | None = None,
     opening: int | None = None,
     reference: bool = True,
     save_games: PathLike | None = None,
@@ -57,9 +65,12 @@ def evaluate(
         against: An opponent, a list or dict of them, or "ladder". For one agent the default is
             "greedy". In a round robin they join the field.
         games: For each match, rounded up so that each start is played from every side.
+            By default 1,000, or as many as that takes for `starts`.
         seed: Repeats everything, on any number of workers. The agents' own seeds are not used.
         sign: Makes the agent play this sign. A one-sign policy plays its own without being told.
-        opening: Random actions that open each start. By default four, or none if hands are hidden.
+        starts: Positions, or a file of them, to play from in turn in place of drawn starts.
+        opening: Random actions that open each start. By default four, or none if hands are hidden
+            or the starts are given.
         reference: Beside an agent that keeps its sign, also play the opponent with that sign.
         save_games: A new or empty folder for a record of each game.
         checkpoint: How the name begins of a file that keeps the games until all are played.
@@ -70,17 +81,21 @@ def evaluate(
     If Ctrl-C or an error stops it, the exception's `partial` has the pairs that were finished.
     """
     made = make_game(game, options, "against", "games", "seed", *evaluate.__kwdefaults__ or ())
-    seed, sign = checked_seed(seed), None if sign is None else sign_name(sign)
+    states = read_starts(made, starts)
+    seed, sign = checked_seed(seed), checked_sign(sign, made, states)
     reference, resume = flag("reference", reference), flag("resume", resume)
     meetings = _meetings(made, agent, against, sign)
     entrants = [entrant for meeting in meetings for entrant in meeting]
     work = work_for(entrants, executor, workers, address, progress)
 
-    fixtures = [fixture_for(made, meeting, sign, games, opening, seed) for meeting in meetings]
+    fixtures = [
+        fixture_for(made, meeting, sign, games, opening, seed, states) for meeting in meetings
+    ]
     references = {}
     for index, (first, second) in enumerate(meetings):
         own = set(fixtures[index].signs)
-        if reference and own < set(second.signs) and not first.is_twin_of(second):
+        keeps_sign = own < set(second.signs) and (states is None or made.signs)
+        if reference and keeps_sign and not first.is_twin_of(second):
             references[index] = len(fixtures)
             fixtures.append(fixtures[index]._replace(agent=second.agent))
     kept = Checkpoint(checkpoint, entrants, fixtures, resume)
@@ -113,6 +128,7 @@ def evaluate(
             ratings=ratings,
             partial=partial,
             search_settings=settings_of(entrants, made),
+            starts=0 if states is None else len(states),
         )
 
     with kept.until_finished():
@@ -136,12 +152,18 @@ def _meetings(game: Game, agent: Any, against: Any, sign: str | None) -> list[Me
 
 
 def fixture_for(
-    game: Game, meeting: Meeting, sign: str | None, games: int, opening: int | None, seed: int
+    game: Game,
+    meeting: Meeting,
+    sign: str | None,
+    games: int | None,
+    opening: int | None,
+    seed: int,
+    starts: np.ndarray | None = None,
 ) -> Fixture:
     (first, second), sides = meeting, side_count(game)
-    games = sides * -(-count("games", games, 1, MAX_GAMES) // sides)
-    signs, opening = (sign,) if sign else first.signs, checked_opening(game, opening)
-    fixture = Fixture(game, first.agent, second.agent, signs, games, opening, seed)
+    games = sides * -(-checked_games(games, GAMES, MAX_GAMES, game, starts) // sides)
+    signs, opening = (sign,) if sign else first.signs, checked_opening(game, opening, starts)
+    fixture = Fixture(game, first.agent, second.agent, signs, games, opening, seed, starts=starts)
     fixture.seating()  # which refuses signs that cannot be seated
     return fixture
 

@@ -64,6 +64,7 @@ KINDS = {
 }
 UPGRADES: dict[str, Any] = {
     "edition": [lambda data: {"pictures": None} | data],
+    "batch": [dict, lambda data: {"starts": None} | data],
     "aec_env": [_aec_env],
     "vector_env": [_vector_env],
     "sb3_env": [_env],

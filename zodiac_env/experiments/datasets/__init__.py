@@ -10,20 +10,27 @@ from gymnasium.envs.registration import EnvSpec
 
 from zodiac_env import __version__
 from zodiac_env.agents.loading import names_code
-from zodiac_env.core.signs import sign_name
+from zodiac_env.core.starts import Starts, read_starts
 from zodiac_env.evaluation.entrants import enter, settings_of, work_for
-from zodiac_env.evaluation.playing import TRUNCATION, Fixture, checked_opening, checked_seed
+from zodiac_env.evaluation.playing import (
+    TRUNCATION,
+    Fixture,
+    checked_games,
+    checked_opening,
+    checked_seed,
+    checked_sign,
+)
 from zodiac_env.evaluation.saving import source_of
 from zodiac_env.evaluation.scheduling import finished_tasks
 from zodiac_env.evaluation.tournament import untrained_signs
 from zodiac_env.experiments.datasets.episodes import EpisodeRecorder
 from zodiac_env.registry import changed_options, make_game
-from zodiac_env.support.checks import count, flag
+from zodiac_env.support.checks import flag
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, user_path
 from zodiac_env.support.interrupts import uninterrupted
 
-MAX_GAMES = 10**9
+GAMES, MAX_GAMES = 1000, 10**9
 
 
 class Written(NamedTuple):
@@ -38,11 +45,12 @@ def write_dataset(
     game: str,
     agent: Any,
     out: PathLike,
-    games: int = 1000,
+    games: int | None = None,
     seed: int | None = 0,
     *,
     against: Any = None,
     sign: str | None = None,
+    starts: Starts | None = None,
     opening: int | None = None,
     decisive: bool = False,
     overwrite: bool = False,
@@ -58,7 +66,7 @@ def write_dataset(
         game: Such as "clash". `options` are that game's.
         agent: Anything that `load_agent` takes.
         out: The dataset's folder.
-        games: How many to play.
+        games: How many to play. By default 1,000, or each of `starts` once from every side.
         against: Plays the other sides. By default the agent plays itself.
         opening: Random actions that open each game and are not written, as in `evaluate`.
         decisive: Leave out the games that the turn limit stopped.
@@ -69,18 +77,27 @@ def write_dataset(
     from zodiac_env.experiments.datasets.storage import DatasetWriter  # needs the extra
 
     made = make_game(game, options, "games", "seed", *write_dataset.__kwdefaults__ or ())
-    games, seed = count("games", games, 1, MAX_GAMES), checked_seed(seed)
+    states, seed = read_starts(made, starts), checked_seed(seed)
+    games, sign = (
+        checked_games(games, GAMES, MAX_GAMES, made, states),
+        checked_sign(sign, made, states),
+    )
     decisive, overwrite = flag("decisive", decisive), flag("overwrite", overwrite)
     entrants = enter(made, [(None, agent), (None, agent if against is None else against)], False)
-    first, second, opening = entrants[0], entrants[-1], checked_opening(made, opening)
+    first, second, opening = entrants[0], entrants[-1], checked_opening(made, opening, states)
     work = work_for(entrants, executor, workers, address, progress)
-    signs = first.signs if sign is None else (sign_name(sign),)
+    signs = first.signs if sign is None else (sign,)
     keeper = functools.partial(EpisodeRecorder, (first.name, second.name), opening)
-    fixture = Fixture(made, first.agent, second.agent, signs, games, opening, seed, False, keeper)
+    fixture = Fixture(
+        made, first.agent, second.agent, signs, games, opening, seed, False, keeper, states
+    )
     notes = {"version": __version__, "game": made.name, "env_version": made.version}
     notes |= {"options": made.options, "seed": seed, "opening": opening, "decisive": decisive}
     notes |= {"agents": [first.name, second.name], "untrained_signs": untrained_signs(fixture)}
-    notes["search_settings"] = settings_of(entrants, made)
+    notes |= {
+        "search_settings": settings_of(entrants, made),
+        "starts": 0 if states is None else len(states),
+    }
 
     writer = DatasetWriter(out, made, _env(fixture, against), overwrite)
     played = left_out = 0
@@ -118,6 +135,8 @@ def _env(fixture: Fixture, against: Any) -> EnvSpec:
     game, keywords = fixture.game, changed_options(fixture.game)
     if len(fixture.signs) == 1:
         keywords["sign"] = fixture.signs[0]
+        if game.is_uneven:
+            keywords["seat"] = int(fixture.seating().seats[0, 0])
     if isinstance(against, str | os.PathLike) and not names_code(name := os.fspath(against)):
         keywords["opponent"] = str(user_path(name).absolute()) if source_of(against) else name
     name = f"zodiac/{game.name.title()}-v{game.version}"

@@ -5,17 +5,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from zodiac_env.core.game import Baseline, Game, Power, Rules, Setting
+from zodiac_env.core.game import Baseline, Game, Handicap, Power, Rules, Setting
 from zodiac_env.core.signs import NO_SIGN, SIGNS, sign_names
 from zodiac_env.core.vectorised.columns import Columns, constants
 from zodiac_env.games.clash.actions import ACTIONS
 from zodiac_env.games.clash.baselines.search import MAX_DEPTH, appraise, best_action
 from zodiac_env.games.clash.board import RING_SIZES
 from zodiac_env.games.clash.draws import StartDraws
+from zodiac_env.games.clash.handicaps import handicap
 from zodiac_env.games.clash.observation import OBSERVATION, determinize, observe, reveal
-from zodiac_env.games.clash.powers import LANDMARKS, uses_power
+from zodiac_env.games.clash.powers import LANDMARKS, needs_power
 from zodiac_env.games.clash.rules import find_legal, next_turn, outcome, play
-from zodiac_env.games.clash.start import MAX_HEAD_START, begin, draw
+from zodiac_env.games.clash.start import MAX_HEAD_START, begin, draw, fit_to_powers
 from zodiac_env.games.clash.state import SEATS, SETUP, STATE, SUPPLY
 from zodiac_env.games.clash.text import lore, notation, position, primer, refusals
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
@@ -43,7 +44,9 @@ class Clash(Game):
     }
     ladder = ("random", "greedy", "mcts:1000", "search:2", "search:3")
     start_options: ClassVar[Mapping[str, int]] = {"signs": 1, "rings": 1, "position": 0}
+    needs_power = needs_power
     handicap_options = ("powers", "supplies", "head_start")
+    side_options = ("supplies", "head_start")
     needs_signs = True
     hides_information = False
     goal, player_counts = primer.GOAL, (2, 4)
@@ -119,6 +122,13 @@ class Clash(Game):
             for ring, number, size in zip(RINGS, numbers, RING_SIZES, strict=True)
         ]
 
+    def handicap(self) -> Handicap:
+        return handicap(self.signs, self.options) if type(self) is Clash else super().handicap()
+
+    def set_signs(self, state: np.ndarray, signs: np.ndarray) -> None:
+        super().set_signs(state, signs)
+        fit_to_powers(Columns(state), constants(self.setup))
+
     def read_position(self, row: np.ndarray, text: str) -> None:
         position.read_position(self.spaces, constants(self.setup), row, text)
 
@@ -133,9 +143,6 @@ class Clash(Game):
 
     def objections(self, g: np.void, words: list[str]) -> Iterator[str]:
         return refusals.Turn(self.spaces, self.setup[0], g).objections(*words)
-
-    def uses_power(self, state: np.ndarray, actions: np.ndarray) -> np.ndarray:
-        return uses_power(Columns(state), actions) & ~state["done"]
 
     def clock(self, state: np.ndarray) -> np.ndarray:
         return state["taken"] - 4 * state["turns_left"].astype(np.int64)

@@ -205,7 +205,7 @@ def allow_powers(
 
 
 @rule
-def uses_power(g: State, action: Int) -> Bool:
+def needs_power(g: State, action: Int) -> Bool:
     """Whether a legal action needs the sign's power. A `move` that is also a step does not."""
     kind, mover = lookup(actions.KINDS, action), g.movers[g.seat]
     steps = neighbours(mover) & ~(g.stars[0] | g.stars[1] | state.all_movers(g))

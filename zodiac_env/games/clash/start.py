@@ -1,11 +1,22 @@
 """Setting a game up: signs, rings, movers, any head start, and the order of play."""
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, Setup, State, bit_at, count_bits, lookup, nth_bit, rule, where
+from zodiac_env.core.rule import (
+    Int,
+    Setup,
+    State,
+    bit_at,
+    count_bits,
+    lookup,
+    lowest_bit,
+    nth_bit,
+    rule,
+    where,
+)
 from zodiac_env.core.signs import NO_SIGN
 from zodiac_env.games.clash.board import BOARD, FIRST_COLUMN, LINES, RING_SIZES, ROW, cell_on_rim
 from zodiac_env.games.clash.rules import find_legal
-from zodiac_env.games.clash.state import NO_RING, SEATS, all_movers
+from zodiac_env.games.clash.state import GEMINI, LEO, LIBRA, NO_RING, SEATS, all_movers, power_of
 
 ALL_SIGNS = (1 << 12) - 1
 MAX_HEAD_START = 9  # the most for which a space is always left, however the draws fall
@@ -84,6 +95,23 @@ def head_start_spaces(g: State, side: int) -> Int:
     a, b, c, d = g.stars[side] >> 6, g.stars[side] >> 12, g.stars[side] >> 18, g.stars[side] >> 24
     closed = ((a & b | c & d | (a | b) & (c | d)) & ROW) * FIRST_COLUMN & LINES
     return BOARD & ~(g.stars[0] | g.stars[1] | all_movers(g) | closed)
+
+
+@rule
+def fit_to_powers(g: State, setup: Setup) -> None:
+    """After a change of signs in mid-game, undo what only another power could have done."""
+    previous = g.seat * 0
+    for seat in range(setup.players):
+        first_twin = 1 << lowest_bit(g.movers[seat])
+        g.movers[seat] = where(power_of(g, setup, seat) == GEMINI, g.movers[seat], first_twin)
+        previous = where(g.after[seat] == g.seat, seat, previous)
+    own, last = power_of(g, setup, g.seat), power_of(g, setup, previous)
+    g.moved_twin = where(own == GEMINI, g.moved_twin, 0)
+    g.locking = where(own == LIBRA, g.locking, NO_RING)
+    g.locked = where(last == LIBRA, g.locked, NO_RING)
+    g.fresh = where(own == LEO, g.fresh, g.fresh & -g.fresh * g.placed)
+    g.protected = where(last == LEO, g.protected, g.protected & -g.protected)
+    find_legal(g, setup)
 
 
 @rule
