@@ -61,6 +61,8 @@ KINDS = {
     "viewer": "zodiac_env.envs.viewer:Viewer",
     "openspiel_game": "zodiac_env.envs.openspiel:SpielGame",
     "openspiel_state": "zodiac_env.envs.openspiel:SpielState",
+    "pgx_env": "zodiac_env.envs.pgx:Env",
+    "pgx_state": "zodiac_env.envs.pgx:State",
 }
 UPGRADES: dict[str, Any] = {
     "edition": [lambda data: {"pictures": None} | data],
