@@ -109,6 +109,13 @@ def test_a_balance_study_keeps_its_first_matchups(zodiac, tasks):
     assert "partial" in Path("a.html").read_text()
 
 
+def test_a_comparison_of_rules_keeps_what_every_set_played(zodiac, tasks):
+    status, output = zodiac("balance", "--agent=greedy", "--vary=max_turns=4,6", "--json")
+    report = json.loads(output.out)
+    assert (status, report["partial"]) == (130, True)
+    assert list(report["changes"][0]["presets"]) == ["aries-aries"]
+
+
 def test_a_task_that_finished_early_does_not_count_before_its_turn(monkeypatch):
     def out_of_order(tasks, games, work):
         first, _, third = itertools.islice(tasks, 3)

@@ -10,7 +10,6 @@ import pytest
 
 from tests.reports import has_the_keys_of
 from zodiac_env import SIGNS, balance, evaluate, load_record
-from zodiac_env.evaluation import scheduling
 from zodiac_env.evaluation.variation import Variation
 
 
@@ -145,22 +144,6 @@ def test_astrocards_options_vary_too(zodiac):
     )
     assert [one["options"]["rounds"] for one in report["balances"]] == [1, 2]
     assert report["changes"][0]["turns"]["interval"][0] > 0
-
-
-def test_a_stopped_comparison_keeps_what_every_set_played(zodiac, monkeypatch):
-    calls, real = [], scheduling.play_task
-
-    def play(task):
-        calls.append(task)
-        if len(calls) == 4:
-            raise KeyboardInterrupt
-        return real(task)
-
-    monkeypatch.setattr(scheduling, "play_task", play)
-    status, output = zodiac("balance", "--agent=greedy", "--vary=max_turns=4,6", "--json")
-    report = json.loads(output.out)
-    assert (status, report["partial"]) == (130, True)
-    assert list(report["changes"][0]["presets"]) == ["aries-aries"]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ from zodiac_env.evaluation.report import (
 from zodiac_env.evaluation.totals import HEADINGS, SCORE_NOTE, Totals
 
 RESAMPLES = 200
-UNEVEN_NOTE = "The row's sign has the first of each pair of values, in either seat."
+UNEVEN_NOTE = "A row's sign plays by the first of each pair of values, in either seat."
 QUANTILES = {"min": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1}
 
 Table = tuple[str, ...]  # signs by seat
@@ -216,6 +216,8 @@ class Balance(Report):
     def _sheets(self) -> Iterator[Sheet]:
         if self.warnings:
             yield Sheet("Warning", notes=self.warnings)
+        if self.game.is_uneven:
+            yield Sheet("Handicap", notes=[UNEVEN_NOTE])
         if self.has_matrix:
             yield self._matrix_sheet()
             yield _totals_sheet("Each sign against the other eleven", "sign", self.by_sign)
@@ -263,7 +265,6 @@ class Balance(Report):
             f"{first.truncations / first.games:.1%} were truncated.",
             *variety_notes(first.distinct_games, first.games, self.opening),
             *start_notes(self.starts, self.games // 2),
-            *[UNEVEN_NOTE] * self.game.is_uneven,
         ]
         if lengths := self.lengths:
             plot = functools.partial(plots.length_histogram, self.finished_turns)
