@@ -43,6 +43,12 @@ def test_more_games_go_round_again_and_fewer_are_reported(capsys):
     assert "Only the first 1 of the 2 given starts" in capsys.readouterr().out
 
 
+def test_an_option_that_the_starts_overrule_is_pointed_out():
+    given = {"presets": "leo-pisces", "starts": f"{WINS[0]} turns_left=9"}
+    found = zodiac_env.balance("clash", "greedy", vary={"max_turns": [5, 50]}, **given)
+    assert found.warnings[0].startswith("max_turns=50 changed none of these games. What a start")
+
+
 def test_signs_replace_the_positions_own():
     rows = evaluate("clash", "greedy", starts=WINS[0], signs=("aries", "libra"), sign="libra").rows
     assert [row["signs"] for row in rows] == [["libra", "aries"], ["aries", "libra"]]

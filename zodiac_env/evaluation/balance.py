@@ -104,6 +104,8 @@ def balance(  # type: ignore[misc]
         if not vary:
             return balances[0]
         labels = [", ".join(itertools.starmap(written_option, rules.items())) for rules in sets]
+        if len(set(labels)) < len(labels):  # as long values are, being cut short
+            labels = [f"{label} ({number})" for number, label in enumerate(labels, 1)]
         return Variation(duels[0], seed, labels, balances, partial, settings)
 
     def enough(lengths: Iterable[int]) -> bool:

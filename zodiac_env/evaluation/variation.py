@@ -80,8 +80,11 @@ class Variation(Report):
 
     @property
     def warnings(self) -> list[str]:
-        named = zip(self.rules, self.balances, strict=True)
-        return [f"{name}: {warning}" for name, one in named for warning in one.warnings]
+        named, first = list(zip(self.rules, self.balances, strict=True)), self.balances[0]
+        idle = [name for name, one in named[1:] if np.array_equal(one.every_game, first.every_game)]
+        found = [f"{name}: {warning}" for name, one in named for warning in one.warnings]
+        cause = " What a start says holds over the options." * (first.starts > 0)
+        return found + [f"{name} changed none of these games.{cause}" for name in idle]
 
     def _findings(self) -> dict[str, Any]:
         def plain(changes: Mapping[str, Change]) -> dict[str, Any]:
