@@ -199,3 +199,34 @@ def test_a_new_player_is_told_the_goal_the_rules_and_what_happened(zodiac, monke
         assert words in said
     assert "add Tau4 (person +25) person claims Taurus, ecliptic (+65)" in said
     assert "Round 1 ends: person +" in said
+
+
+def test_at_a_keyboard_enter_alone_uncovers_no_hand(zodiac, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", keyboard := io.StringIO("y\nadd tau2\n\n\n\nquit\n"))
+    keyboard.isatty = lambda: True
+    game = ("astrocards", "--players", 2, "--position", CARDS, "--against", "person:Bo")
+    assert re.findall("Hand of (.*):", zodiac("play", *game)[1].out) == ["person"]
+
+
+def test_resigning_and_other_players_going_on_are_in_the_record(play):
+    play(["place virgo", "spin sun"], *START, "--name", "Ada", "--save", "g.txt")
+    again = "--resume", "g.txt", "--save", "g.txt", "--against", "random", "--name", "Bo"
+    assert "Pisces wins: Bo resigned" in play(["resign"], *again)
+    record = load_record("g.txt")
+    assert record.result.winners == (1,) and record.players == ("Bo", "random")
+    assert record.history().names_at(0) == ("Ada", "greedy")
+
+
+def test_even_plays_with_the_handicap_and_says_which(play, zodiac):
+    said = play([], "--even", "--signs", "cancer,capricorn", "--save", "g.txt")
+    plain = make_batch("clash", 1, signs=("cancer", "capricorn")).game
+    options, text = plain.handicap()
+    assert text in " ".join(said.split())
+    assert load_record("g.txt").game.options == plain.from_options(plain.options | options).options
+    assert "cannot go with --position" in zodiac("play", "--even", *START)[0]
+    assert "handicap" in zodiac("play", "astrocards", "--even")[0]
+
+
+def test_a_sign_without_its_power_is_not_taught_it(play):
+    said = " ".join(play(["rules"], *START, "--powers", "false,true").split())
+    assert "Leo, without its power" in said and "spawn" not in said and "Jump over" in said

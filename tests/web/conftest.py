@@ -1,4 +1,4 @@
-"""A real `zodiac serve` on a free loopback port, and a real browser."""
+"""A real `zodiac serve` on a free loopback port, and real browsers."""
 
 import json
 import os
@@ -13,6 +13,13 @@ import urllib.request
 import pytest
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Playwright's own Firefox is a download. This channel drives the stock one, by WebDriver BiDi.
+LAUNCHES = {
+    "chromium": {"args": QUIET},
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}},
+}
+# So that every test runs in both browsers, and at both sizes.
+SIZES = {"chromium": {"width": 1280, "height": 800}, "firefox": {"width": 320, "height": 568}}
 # As on a Windows whose registry has its own idea of scripts.
 MAIN = (
     "import mimetypes; mimetypes.add_type('text/plain', '.js');"
@@ -30,7 +37,8 @@ class Server:
         self.start(*command)
 
     def start(self, *command, agents="slow.py:act"):
-        usual = ["serve", "--port", self.port, "--keep-in", "games", "--agents", agents]
+        usual = ["serve", "--no-warm-up", "--port", self.port, "--keep-in", "games"]
+        usual += ["--agents", agents] * bool(agents)
         self.process = subprocess.Popen(
             [sys.executable, "-c", MAIN, *map(str, command or usual)],
             cwd=self.folder,
@@ -56,10 +64,10 @@ class Server:
         self.process.wait()
         self.process.stdout.close()
 
-    def ask(self, path, body=None, **headers):
+    def ask(self, path, body=None, method=None, **headers):
         """The status and the answer. With a body it is a POST."""
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        request = urllib.request.Request(f"{self.url}api/{path}", data, headers)
+        request = urllib.request.Request(f"{self.url}api/{path}", data, headers, method=method)
         try:
             response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
         except urllib.error.HTTPError as error:
@@ -73,6 +81,13 @@ class Server:
         return (
             "games/" + self.ask("games", {"game": game, "seats": seats, "seed": 0, **more})[1]["id"]
         )
+
+    def start_from(self, game, position, *agents):
+        source = self.ask("positions", {"game": game, "position": position})[1]["id"]
+        return self.start_game(game, *agents, source=source)
+
+    def address(self, game):
+        return f"{self.url}#game/{game.removeprefix('games/')}"
 
 
 @pytest.fixture(scope="session")
@@ -92,25 +107,28 @@ def started(tmp_path):
             one.kill()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        assert not os.environ.get("ZODIAC_NEEDS_BROWSER"), "chromium is not installed"
-        pytest.skip("the tests in a browser need chromium on the PATH")
+@pytest.fixture(scope="module", params=LAUNCHES)
+def browser(request):
+    name = request.param
+    if not (program := shutil.which(name)):
+        assert not os.environ.get("ZODIAC_NEEDS_BROWSER"), f"{name} is not installed"
+        pytest.skip(f"the tests in a browser need {name} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        launched = playwright[name].launch(executable_path=program, **LAUNCHES[name])
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
 def page(browser):
     """Fails a test in which a script fails, or anything is fetched from elsewhere."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    context, faults = browser.new_context(viewport=SIZES[browser.browser_type.name]), []
     context.set_default_timeout(120_000)  # an agent's first action may have to compile
     opened = context.new_page()
-    own = ("http://127.0.0.1:", "file:", "data:")
-    opened.on("pageerror", faults.append)
+    own = ("http://127.0.0.1:", "file:", "data:", "about:")
+    opened.on("pageerror", lambda error: faults.append(error))
     opened.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     opened.on("dialog", lambda dialog: dialog.accept())
     yield opened

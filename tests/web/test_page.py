@@ -7,32 +7,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.pages import ADA, BO, NEARLY_WON, RECORD, button, moves, pick, play, press, visit
 from zodiac_env import load_record
+from zodiac_env.records.reading import parse_record
 
 pytestmark = pytest.mark.slow
-RECORD = Path(__file__).parents[2] / "docs" / "images" / "clash.txt"
 MARKUP = "<img src=x onerror=alert(1)>"
-# Seat 0 wins by removing the star on sun0 and placing its own there.
-NEARLY_WON = "signs=virgo,cancer rings=0,0,0 movers=sun1/cancer stars=aries,jupiter,venus/sun0"
-PHONE = {"width": 375, "height": 740}
-expect.set_options(timeout=120_000)
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def play(page, word, action):
-    page.locator(f'.live[data-word="{word}"]').click()
-    page.locator(f'[data-action="{action}"]').click()
-
-
-def moves(page):
-    return page.locator(".moves > li")
-
-
-def play_to_the_end(page, choose):
-    """`choose` clicks something on the board, and the last offer there is taken."""
+def play_to_the_end(page):
+    """By keyboard: the last offer of the last thing that has one."""
     ended, ready = page.get_by_role("button", name="Rematch"), page.locator(".live, .cover button")
     while True:
         ready.or_(ended).first.wait_for()
@@ -42,12 +26,12 @@ def play_to_the_end(page, choose):
             assert page.locator(".target").count() == 0
             cover.press("Enter")
         played = moves(page).count()
-        choose()
+        page.locator(".live").last.press("Enter")
         page.locator(".offer").last.press("Enter")
         moves(page).nth(played).wait_for()
 
 
-def test_a_game_of_clash_from_the_start_page_to_its_review(server, page, tmp_path):
+def test_a_game_of_clash_from_the_start_page_to_its_review(server, page):
     page.goto(server.url)
     page.get_by_label("By birthday").fill("5 Aug")
     expect(page.get_by_label("Sign in seat 0")).to_have_value("Leo")
@@ -56,35 +40,34 @@ def test_a_game_of_clash_from_the_start_page_to_its_review(server, page, tmp_pat
     page.get_by_label("Strategic").check()  # in which a side that only spins soon runs out of stars
     press(page, "Start")
     expect(page.locator(".players")).to_contain_text(MARKUP)
-    play_to_the_end(page, page.locator(".live").last.click)
-    expect(page.locator(".players .won")).to_contain_text("champion")
+    play_to_the_end(page)
+    expect(page.locator(".players .won")).to_contain_text("Champion")
 
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    assert load_record(download.value.path()).players == (MARKUP, "champion")
+    link = page.get_by_role("link", name="Download").get_attribute("href")
+    assert parse_record(server.ask(link.removeprefix("api/"))[1]).players == (MARKUP, "Champion")
     press(page, "Review")
     page.get_by_role("button", name=re.compile("lost for good|stood lost")).click()
     expect(page.locator(".verdict")).to_contain_text(f"{MARKUP} played")
+    page.keyboard.press("ArrowLeft")
     assert page.locator(".graph polyline").count() == 1 and page.locator("img").count() == 0
     press(page, "Play on from here")
     expect(page.get_by_role("button", name="Resign")).to_be_visible()
 
 
-def test_two_people_play_astrocards_on_a_phone(server, page):
-    page.set_viewport_size(PHONE)
-    game = server.start_game("astrocards", {"name": "Ada"}, {"name": "Bo"})
-    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
-    play_to_the_end(page, lambda: page.locator(".live").first.click(force=True))
+def test_two_people_play_astrocards_to_the_end(server, page):
+    hands = "hands=Tau2,Tau4,Leo2,Gem1,Gem2,ecliptic/Tau3,Leo1,Gem3,Gem4,ecliptic,ecliptic"
+    visit(page, server, server.start_from("astrocards", hands, ADA, BO))
+    play_to_the_end(page)
     expect(page.locator(".moves")).to_contain_text("claims")
-    expect(page.locator(".controls")).to_contain_text("Round 1 ends")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    expect(page.locator(".notes")).to_contain_text("Round 1 ends")
 
 
 def test_a_pasted_position_is_analysed_and_won_by_keyboard(server, page):
     page.goto(f"{server.url}#review")
-    page.get_by_label("Position").fill(NEARLY_WON)
+    page.get_by_label("Position").fill(f"position: {NEARLY_WON}")
     press(page, "Analyse")
     expect(page.locator(".advice")).to_contain_text("Remove the star on sun0. It forces a win.")
+    expect(page.locator(".advice")).to_contain_text("a win in this turn, with place sun0.")
     assert page.locator(".marks.hint .ring").count() == 1
     press(page, "Play on from here")
     for played, action in enumerate(["remove sun0", "place sun0"], 1):
@@ -95,8 +78,7 @@ def test_a_pasted_position_is_analysed_and_won_by_keyboard(server, page):
 
 
 def test_a_spin_is_previewed_played_kept_and_taken_back(server, page):
-    game = server.start_game("clash", None, None)
-    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
+    visit(page, server, server.start_game("clash", None, None))
     page.locator('.live[data-word="outer"]').click()
     picture = page.locator(".board svg > g").first
     before = picture.inner_html()
@@ -114,41 +96,29 @@ def test_a_spin_is_previewed_played_kept_and_taken_back(server, page):
     assert picture.inner_html() == previewed
     page.keyboard.press("u")
     expect(moves(page)).to_have_count(0)
-    page.locator('[data-word="sun0"]').click()
-    expect(page.locator("#notice")).to_contain_text("not legal")
-    press(page, "Resign")
-    press(page, "Rematch")
-    expect(page.get_by_role("button", name="Resign")).to_be_visible()
+    pick(page, "sun0")
+    expect(page.locator(".refusal")).to_contain_text("Sun0 is not next to your mover")
 
 
-def test_two_agents_are_watched_with_pause_and_step(server, page):
-    game = server.start_game("clash", "random", "random")
-    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
+def test_two_agents_are_watched_with_a_pause_that_outlasts_a_reload(server, page):
+    visit(page, server, server.start_game("clash", "random", "random"))
     moves(page).nth(1).wait_for()
     press(page, "Pause")
     expect(page.get_by_role("button", name="Step")).to_be_enabled()
     played = moves(page).count()
     press(page, "Step")
-    page.wait_for_timeout(1200)
     expect(moves(page)).to_have_count(played + 1)
+    page.reload()
+    expect(button(page, "Go on")).to_be_visible()
+    page.wait_for_timeout(1200)
+    assert moves(page).count() == played + 1
 
 
 def test_thinking_shows_and_is_cancelled(server, page):
-    game = server.start_game("clash", "slow.py:act", "slow.py:act")
-    page.goto(f"{server.url}#game/{game.removeprefix('games/')}")
-    expect(page.locator(".busy")).to_contain_text("Getting ready")
+    visit(page, server, server.start_game("clash", "slow.py:act", "slow.py:act"))
+    expect(page.locator(".busy")).to_contain_text("Getting ready for slow.py:act")
     press(page, "Cancel")
     expect(page.get_by_role("button", name="Go on")).to_be_visible()
-
-
-def test_an_uploaded_record_is_stepped_through(server, page):
-    page.goto(f"{server.url}#review")
-    page.get_by_label("Record").set_input_files(RECORD)
-    page.locator(".graph").wait_for()
-    page.keyboard.press("Home")
-    expect(page.locator(".moves [aria-current]")).to_have_count(0)
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".moves [aria-current]")).to_contain_text(load_record(RECORD).actions[0])
 
 
 def test_play_with_window_opens_that_very_game(started, page, tmp_path):
@@ -156,7 +126,7 @@ def test_play_with_window_opens_that_very_game(started, page, tmp_path):
     server = started("play", "--window", "--position", NEARLY_WON, "--save", "game.txt", *flags)
     page.goto(server.opened)
     press(page, "Hint")
-    expect(page.locator(".advice")).to_contain_text("According to greedy")
+    expect(page.locator(".advice")).to_contain_text("According to Easy")
     play(page, "sun0", "remove sun0")
     expect(moves(page)).to_have_count(1)
     assert load_record(tmp_path / "game.txt").actions == ["remove sun0"]

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import shutil
@@ -8,12 +9,18 @@ from pathlib import Path
 
 import pytest
 
+from zodiac_env.games.astrocards.edition import load_edition
 from zodiac_env.migrations.records import kept_game
+from zodiac_env.play.web import thoughts
+from zodiac_env.play.web.menu import Menu
+from zodiac_env.play.web.thinkers import Thinkers
 from zodiac_env.records.reading import parse_record
+from zodiac_env.registry import make_game
 
 pytestmark = pytest.mark.slow
 SAMPLES = Path(__file__).parent.parent / "samples"
 RECORD = (Path(__file__).parents[2] / "docs" / "images" / "clash.txt").read_bytes()
+SERVE = "serve", "--no-warm-up", "--port", 0, "--keep-in", "games"
 FIRST_LEGAL = "def act(observations, masks):\n    return masks.argmax(axis=1)\n"
 
 
@@ -53,8 +60,8 @@ def test_no_hand_is_sent_that_the_viewer_may_not_see(server, people):
     source = {"source": game.removeprefix("games/"), "seats": [{}, {}, {}]}
     for path, body in ((f"{game}/record", None), (f"{game}/review", {}), ("games", source)):
         assert server.ask(path, body)[0] == 409
-    server.ask(f"{game}/resign", {"version": 0})
-    assert parse_record(server.ask(f"{game}/record")[1]).result.status == "unfinished"
+    server.ask(f"{game}/resign", {"version": 0, "seat": 0})
+    assert parse_record(server.ask(f"{game}/record")[1]).result.status == "resigned"
 
 
 @pytest.mark.parametrize(
@@ -128,7 +135,7 @@ def test_a_killed_server_loses_no_game(server):
     assert game.removeprefix("games/") in [kept["id"] for kept in server.ask("menu")[1]["kept"]]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_kept_game_of_each_version_opens(server, version):
     kept = server.folder / "games" / f"{version:016x}.json"
     shutil.copy(SAMPLES / f"kept-game-v{version}.json", kept)
@@ -140,7 +147,7 @@ def test_no_agent_plays_under_the_name_of_one_that_is_gone(started, tmp_path):
     for folder in ("a", "b"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "bot.py").write_text(FIRST_LEGAL)
-    server = started("serve", "--port", 0, "--keep-in", "games", "--agents", "a/bot.py:act")
+    server = started(*SERVE, "--agents", "a/bot.py:act")
     game = server.start_game("clash", "a/bot.py:act", "a/bot.py:act")
     server.kill()
     server.start(agents="b/bot.py:act")
@@ -152,8 +159,77 @@ def test_no_agent_plays_under_the_name_of_one_that_is_gone(started, tmp_path):
     assert len(server.ask(f"{game}/think", {"version": 0})[1]["moves"]) == 1
 
 
+def test_a_resignation_that_version_2_kept_goes_into_the_record():
+    stored = json.loads((SAMPLES / "kept-game-v2.json").read_text()) | {"resigned": 0}
+    upgraded = kept_game(stored, [])
+    assert parse_record(upgraded["record"]).result == ("resigned", (1,), ())
+    assert [upgraded["about"][key] for key in ("signs", "winners")] == [["taurus", "gemini"], [1]]
+
+
+def test_a_game_that_was_played_on_from_another_outlives_it(server):
+    source = server.start_game("clash", {"name": "Ada"}, {"name": "Bo"})
+    act(server, source, server.ask(source)[1])
+    game = server.start_game("clash", {"name": "Cy"}, "random", source=source[-16:], at=1)
+    server.ask(source, method="DELETE")
+    rematch = server.ask(f"games/{server.ask(f'{game}/rematch', {})[1]['id']}")[1]
+    assert [move["name"] for move in rematch["moves"]] in (["Ada"], ["Bo"])
+    assert [player["name"] for player in rematch["position"]["players"]] == ["Cy", "Beginner"]
+
+
+@pytest.mark.parametrize(
+    ("position", "word", "said"),
+    [
+        ("movers=saturn/leo stars=-/gemini protected=gemini", "gemini", "is protected"),
+        ("movers=saturn/leo stars=-/sun3 protected=sun3", "sun3", "is protected"),
+        ("movers=saturn/leo stars=-/gemini taken=1 used=remove", "gemini", "remove only once"),
+        ("movers=saturn,sun3/leo taken=1 moved_twin=saturn", "saturn", "may not move again"),
+        ("movers=saturn,sun3/leo taken=1 moved_twin=saturn", "gemini", "may not move again"),
+        ("movers=saturn/leo locked=sun", "sun", "is locked"),
+    ],
+)
+def test_a_click_is_refused_by_the_rule_that_it_breaks(server, position, word, said):
+    game = server.start_from("clash", f"signs=gemini,libra rings=0,0,0 {position}", None, None)
+    assert said in server.ask(game)[1]["refusals"][word][0]
+
+
+def test_an_even_game_has_the_handicap_of_its_signs(server):
+    seats = [{"sign": "cancer"}, {"sign": "capricorn"}]
+    handicap = make_game("clash", {"signs": ["cancer", "capricorn"]}).handicap()
+    form = {"game": "clash", "seats": seats, "even": True}
+    assert server.ask("handicap", form)[1]["text"] == handicap.text
+    game = server.start_game("clash", *seats, even=True)
+    for table in (game, f"games/{server.ask(f'{game}/rematch', {})[1]['id']}"):
+        played = parse_record(server.ask(f"{table}/record")[1]).game
+        assert played.options == make_game("clash", played.options | handicap.options).options
+        assert handicap.options and server.ask(table)[1]["handicap"] == handicap.text
+    assert server.ask("games", form | {"settings": {"strategic": True}})[0] == 400
+
+
+def test_an_edition_that_needs_ophiuchus_is_played_with_it(tmp_path):
+    load_edition().in_play(ophiuchus=True).save(tmp_path / "deck.csv")
+    menu = Menu({}, tmp_path / "deck.csv")
+    assert "Oph" in menu.chosen_game("astrocards", {"rounds": 2}, 3).edition.sets
+    assert "ophiuchus" not in menu.data()["games"][1]["settings"]
+
+
+def test_a_hint_that_is_asked_for_during_the_warm_up_gets_the_warm_worker():
+    exercise = thoughts.exercises([make_game("clash", {})])[1]
+    thinkers = Thinkers()
+
+    async def ask():
+        asked = thinkers.warm_up([exercise]), thinkers.think("table", 0, *exercise)
+        return (await asyncio.gather(*asked))[1], len(thinkers._idle)
+
+    try:
+        hint, workers = asyncio.run(ask())
+    finally:
+        thinkers.close()
+    assert (hint.agent, workers) == ("Champion", 1)
+
+
 def test_version_1_named_agents_without_their_folders():
-    stored = {"format": 1, "agents": ["leo", "ari", None], "setup": {"seats": [{"agent": "leo"}]}}
+    stored = json.loads((SAMPLES / "kept-game-v1.json").read_text())
+    stored |= {"agents": ["leo", "ari", None], "setup": {"seats": [{"agent": "leo"}]}}
     upgraded = kept_game(stored, ["runs/leo", "a/ari", "b/ari"])
     assert upgraded["agents"] == ["runs/leo", "ari", None]
     assert upgraded["setup"]["seats"] == [{"agent": "runs/leo"}]

@@ -45,7 +45,7 @@ def analyse(
     record = load_record(subject)
     with stdout_kept_for_results():
         found = review(record, _named(agent, record.game), read_seed(seed), progress=True)
-    return print_json(found.to_dict()) if as_json else print(review_text(found))
+    return print_json(found.to_dict()) if as_json else print(review_text(found, record.history()))
 
 
 def _position(

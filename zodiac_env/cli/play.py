@@ -1,6 +1,7 @@
 """`zodiac play`: a person against agents or other people, in the terminal or in a browser."""
 
 import shlex
+import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,9 +18,9 @@ from zodiac_env.core.birthdays import sign_of_birthday
 from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import sign_name
-from zodiac_env.play.seating import fill_signs, seat_names, strongest_agent
+from zodiac_env.play.seating import evened, fill_signs, seat_names, strongest_agent
 from zodiac_env.play.session import Session
-from zodiac_env.play.terminal import play_in_terminal
+from zodiac_env.play.terminal import WIDTH, play_in_terminal
 from zodiac_env.records import Record, load_record
 from zodiac_env.registry import DEFAULT_GAME, GAMES, game_class, make_game
 from zodiac_env.rendering.history import History
@@ -53,6 +54,9 @@ def play(
     matchup: Annotated[
         str | None, typer.Option(metavar="NAME", help="Signs as `zodiac signs` suggests them.")
     ] = None,
+    even: Annotated[
+        bool, typer.Option("--even", help="Clash: with the handicap that evens the two signs.")
+    ] = False,
     seat: Annotated[int, typer.Option(help="Your seat, from 0.")] = 0,
     name: Annotated[str, typer.Option(help="Your name.")] = DEFAULT_NAME,
     hints: Annotated[
@@ -77,6 +81,8 @@ def play(
     starts |= {"--signs": options.get("signs"), "--position": position, "--resume": resume}
     if len(given := [flag for flag, value in starts.items() if value is not None]) > 1:
         raise OptionError(f"{given[0]} and {given[1]} both settle your sign: give one of them")
+    if even and (position is not None or resume is not None):
+        raise OptionError(f"--even sets up a new game, so it cannot go with {given[0]}")
     others = comma_separated(against)
     record = None if resume is None else _unfinished(resume, game, options, others)
     same_file = resume and save and real_path(resume) == real_path(save)
@@ -100,13 +106,14 @@ def play(
     if chosen or (made.needs_signs and not given):
         options["signs"] = fill_signs(made, chosen, agents, chance)
         made = make_game(made.name, options)
+    made, handicap = evened(made) if even else (made, "")
 
     dealer = Batch.create(made, 1, deals := _draw_seed(chance), "numpy")
     if position is not None:
         dealer.reset(options={"position": position})
     history = record.history() if record else History(made, (), [dealer.raw[0]])
-    history.names = seat_names(made, history.states[0], agents, people)
-    session = Session(history, specs, deals)
+    names = seat_names(made, history.states[0], agents, people, by_level=window)
+    session = Session(history.taken_over(names), specs, deals)
     if window:
         from zodiac_env.play.web import menu, server, starting
     if save:
@@ -114,11 +121,15 @@ def play(
     again = [word for spec in others or [DEFAULT_OPPONENT] for word in ("--against", spec)]
     again += ["--seat", str(seat)] * bool(seat) + ["--name", name] * (name != DEFAULT_NAME)
     again += ["--window"] * window + (["--hints", hints] if hints else [])
+    if handicap:
+        print(textwrap.fill(handicap, WIDTH))
     try:
         if window:
             own = {spec: agent for spec, agent in zip(specs, agents, strict=True) if spec and agent}
-            offered = menu.Menu(own | {advisers_spec: adviser}, {})
-            server.Server().open_game(offered, starting.from_session(session, advisers_spec))
+            offered = menu.Menu(own | {advisers_spec: adviser})
+            server.Server().open_game(
+                offered, starting.from_session(session, advisers_spec, handicap)
+            )
         else:
             play_in_terminal(session, agents, adviser)
     finally:

@@ -11,12 +11,11 @@ from zodiac_env.agents.loading import load_agent
 from zodiac_env.cli.options import AsJson, Force
 from zodiac_env.cli.output import check_outputs, print_json, stdout_kept_for_results
 from zodiac_env.play.review import review
-from zodiac_env.play.review_text import for_page
+from zodiac_env.play.review_text import explained, for_page
 from zodiac_env.play.watching import Viewing, step_in_terminal, write_gif
 from zodiac_env.records import load_record
-from zodiac_env.registry import with_own_files
 from zodiac_env.rendering.film import page
-from zodiac_env.rendering.scene import check_drawn
+from zodiac_env.rendering.scene import check_drawn, pictured
 from zodiac_env.support.checks import whole_number
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import write_text
@@ -64,9 +63,11 @@ def replay(
     check_outputs({"--gif": gif, "--html": html}, force)
     record = load_record(file)
     if edition is not None:
-        if not (game := with_own_files(record.game, {"edition": edition})):
-            raise OptionError(f"the game in {file} was not played with the cards of {edition}")
-        record = dataclasses.replace(record, game=game)
+        if record.game.edition is None:
+            raise OptionError(f"the game in {file} has no cards, so it takes no --edition")
+        record = dataclasses.replace(record, game=pictured(record.game, edition))
+        if not record.game.edition.pictures:
+            typer.echo(f"warning: {edition} has no picture for a card of this game", err=True)
     if window or gif or html:
         check_drawn(record.game)
     total = len(record.actions)
@@ -104,5 +105,11 @@ def replay(
 
 def _page(viewing: Viewing, numbers: range) -> str:
     history, seat = viewing.history, viewing.seat
-    reviewed = review(viewing.record, viewing.agent, progress=True) if viewing.agent else None
-    return page(history, seat, numbers, for_page(reviewed, history, seat) if reviewed else None)
+    if viewing.agent is None:
+        return page(history, seat, numbers)
+    reviewed = review(viewing.record, viewing.agent, progress=True)
+    is_private = history.game.hides_information and seat is not None  # the others' steps, that is
+    shown = [
+        it for it in reviewed.steps[numbers[0] : numbers[-1]] if it.seat == seat or not is_private
+    ]
+    return page(history, seat, numbers, for_page(reviewed, history, explained(history, shown)))

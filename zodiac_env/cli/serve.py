@@ -31,13 +31,16 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="Another name by which browsers reach it. Repeatable."),
     ] = None,
+    warm_up: Annotated[
+        bool, typer.Option(help="Get the built-in agents ready at once, not when first needed.")
+    ] = True,
 ) -> None:
     """Play, watch and review games in a browser."""
     from zodiac_env.play.web.menu import Menu
     from zodiac_env.play.web.server import Server
 
     own = {spec: load_agent(spec) for spec in comma_separated(agents)}
-    menu = Menu(own, {"edition": edition} if edition else {})
+    menu = Menu(own, edition)
     for spec in own:
         menu.require_a_game(spec)
-    Server(host, port, comma_separated(allow_host)).serve_games(menu, keep_in)
+    Server(host, port, comma_separated(allow_host)).serve_games(menu, keep_in, warm_up)

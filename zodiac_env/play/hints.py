@@ -1,4 +1,4 @@
-"""An agent's advice for the seat on turn, with its reason."""
+"""An agent's advice for the seat on turn, with its reasons."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,14 +6,18 @@ from typing import NamedTuple
 from zodiac_env.agents.analysis import Candidate
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.play.seating import name_on_turn
+from zodiac_env.play.reasons import reasons
+from zodiac_env.play.seating import name_in_seat
+from zodiac_env.rendering.board import Note
+from zodiac_env.rendering.scene import Scene
 
 LINE_SHOWN = 4  # actions of the expected line
 
 
 class Hint(NamedTuple):
     agent: str
-    reason: str
+    notes: list[Note]  # in the game's words
+    figures: str  # what the agent makes of it
     candidates: Sequence[Candidate]
 
     @property
@@ -21,51 +25,42 @@ class Hint(NamedTuple):
         return self.candidates[0].text
 
     def line(self) -> str:
-        return f"{self.agent} would play {self.best}. {self.reason}"
+        said = (note.text for note in self.notes)
+        return " ".join(
+            filter(None, [f"{self.agent} would play {self.best}.", *said, self.figures])
+        )
 
 
-def hint_from(agent: Agent, batch: Batch) -> Hint:
-    """Of a batch of one unfinished game."""
-    candidates = agent.analyse(batch)
-    return Hint(name_on_turn(agent, batch), _reason(batch, candidates), candidates)
+def hint_from(agent: Agent, scene: Scene, by_level: bool = False) -> Hint:
+    """Of an unfinished game."""
+    best, *others = candidates = agent.analyse(Batch.of(scene.game, scene.g, "numba"))
+    proof = _proof(best, others)
+    notes = [*[Note(proof, warns=best.proved == "loss")] * bool(proof), *reasons(scene, best.line)]
+    name = name_in_seat(agent, scene.game, scene.g, int(scene.g["seat"]), by_level)
+    return Hint(name, notes, _figures(best, others) if others else "", candidates)
 
 
-def _reason(batch: Batch, candidates: Sequence[Candidate]) -> str:
-    best, *others = candidates
-    if _wins_at_once(batch, best.action):
-        return "It wins at once."
+def _proof(best: Candidate, others: Sequence[Candidate]) -> str:
     if not others:
         return "It is the only legal action."
-    expected = ", ".join(best.line[1 : 1 + LINE_SHOWN])
-    return _verdict(best, others) + f" Expected next: {expected}." * bool(expected)
-
-
-def _verdict(best: Candidate, others: Sequence[Candidate]) -> str:
-    losing = sum(other.proved == "loss" for other in others)
     if best.proved == "win":
         return "It forces a win."
     if best.proved == "loss":
         return "Every action loses against the best play."
-    if losing == len(others):
-        return "Every other action loses by force."
-    danger = (
-        f" {losing} of the {len(others) + 1} actions lose{'s' * (losing == 1)} by force."
-        * bool(losing)
-    )
+    return "Every other action loses by force." * all(it.proved == "loss" for it in others)
+
+
+def _figures(best: Candidate, others: Sequence[Candidate]) -> str:
     if best.value is not None:
         rival = next((other for other in others if other.value is not None), None)
         against = f", against {rival.value:+.2f} for {rival.text}" if rival else ""
-        return f"Its value is {best.value:+.2f} (+1 is a sure win){against}.{danger}"
-    if best.probability is not None:
-        rival = others[0]
-        against = f"against {rival.probability or 0:.0%} for {rival.text}"
-        return f"The agent gives it {best.probability:.0%}, {against}.{danger}"
-    return f"This agent chooses without giving values.{danger}"
-
-
-def _wins_at_once(batch: Batch, action: int) -> bool:
-    if batch.game.hides_information:  # the result could tell of other hands
-        return False
-    after = Batch.of(batch.game, batch.raw[0])
-    after.step([action])
-    return bool(after.outcomes[0, batch.seat[0]] > 0)
+        said = f"Its value is {best.value:+.2f} (+1 is a sure win){against}."
+    elif best.probability is not None:
+        against = f"against {others[0].probability or 0:.0%} for {others[0].text}"
+        said = f"The agent gives it {best.probability:.0%}, {against}."
+    else:
+        said = "This agent chooses without giving values."
+    if 0 < (losing := sum(other.proved == "loss" for other in others)) < len(others):
+        said += f" {losing} of the {len(others) + 1} actions lose{'s' * (losing == 1)} by force."
+    expected = ", ".join(best.line[1 : 1 + LINE_SHOWN])
+    return said + f" Expected next: {expected}." * bool(expected)

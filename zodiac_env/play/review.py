@@ -62,8 +62,7 @@ class Review(Pickled):
     @property
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each action, ready for `pandas.DataFrame`."""
-        own = ({"player": self.players[it.seat], "line": ", ".join(it.line)} for it in self.steps)
-        return [step._asdict() | more for step, more in zip(self.steps, own, strict=True)]
+        return [step._asdict() | {"line": ", ".join(step.line)} for step in self.steps]
 
     def _repr_html_(self) -> str:
         from zodiac_env.evaluation import plots, report
@@ -104,7 +103,7 @@ def review(
     judged_by.check(record.game)
     steps = []
     with progress_bar(len(history.actions), progress and sys.stderr.isatty(), "actions") as advance:
-        for verdict in judged(judged_by, record.game, history.states, history.actions):
+        for verdict in judged(judged_by, history):
             steps.append(verdict)
             advance(1)
     name, in_use = short_name(judged_by), judged_by.settings_in_use(record.game)

@@ -1,17 +1,21 @@
 """An analysis or a review as people read it: in a terminal, or on a page."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from zodiac_env.agents.analysis import Candidate
+from zodiac_env.play.reasons import reasons
 from zodiac_env.play.review import Loss, Review, value_for
 from zodiac_env.play.verdicts import Verdict, is_duel
+from zodiac_env.rendering.film import notes_data
 from zodiac_env.rendering.history import History
 from zodiac_env.rendering.scene import drawing_of
 from zodiac_env.search.settings import described
 
 COSTLIEST = 5
 LINE_SHOWN = 5
+WIDTH = 79
 
 
 def candidates_text(candidates: Sequence[Candidate]) -> str:
@@ -32,11 +36,11 @@ def candidates_text(candidates: Sequence[Candidate]) -> str:
     )
 
 
-def review_text(review: Review) -> str:
+def review_text(review: Review, history: History) -> str:
     rows = (
         (
             str(step.number),
-            review.players[step.seat],
+            step.player,
             step.action,
             _value(step.value),
             step.proved or "",
@@ -53,34 +57,51 @@ def review_text(review: Review) -> str:
         return "\n".join([*lines, f"{review.agent} gives no values, so it cannot weigh mistakes."])
     lines.append("Costliest mistakes:" if review.mistakes else "No mistake was found.")
     for step in review.mistakes[:COSTLIEST]:
-        lines.append(f"  {step.number:3}. {review.players[step.seat]}: {_mistake(step)}")
+        lines.append(f"  {step.number:3}. {step.player}: {_mistake(step)}")
+        scene = history.scene(step.number - 1, step.seat)
+        for line in ((step.action,), (step.best, *step.line)):
+            if said := " ".join(note.text for note in reasons(scene, line)):
+                lines += textwrap.wrap(
+                    f"{line[0]}: {said}", WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 9
+                )
     return "\n".join([*lines, *(_lost(review, loss) for loss in review.lost + review.blameless)])
 
 
-def for_page(review: Review, history: History, seat: int | None = None) -> dict[str, Any]:
-    """For one seat's view of a game with hidden hands, it leaves out the other seats' steps."""
-    game = history.game
-    seats = [seat] if game.hides_information and seat is not None else range(game.players)
-    steps = [step for step in review.steps if step.seat in seats]
+def explained(history: History, steps: Iterable[Verdict]) -> list[dict[str, Any]]:
+    """For a page: each step with its reasons, and a mistake with the better action's too."""
 
-    def with_offer(step: Verdict) -> dict[str, Any]:
+    def told(step: Verdict, line: Sequence[str]) -> dict[str, Any]:
         scene = history.scene(step.number - 1, step.seat)
-        return {**step._asdict(), "offer": drawing_of(scene).offer(scene, step.best)._asdict()}
+        offer = drawing_of(scene).offer(scene, line[0])
+        return {"offer": offer._asdict(), "notes": notes_data(reasons(scene, line))}
+
+    return [
+        step._asdict()
+        | told(step, [step.action])
+        | {"better": step.judgement and told(step, [step.best, *step.line])}
+        for step in steps
+    ]
+
+
+def for_page(review: Review, history: History, steps: list[dict[str, Any]]) -> dict[str, Any]:
+    """It speaks only of these steps, which `explained` gives."""
+    game, numbers = history.game, {step["number"] for step in steps}
+    shown = [step for step in review.steps if step.number in numbers]
 
     def curve(seat: int) -> dict[str, Any]:
-        values = ((step.number, value_for(history, step, game.sides[seat])) for step in steps)
+        values = ((step.number, value_for(history, step, game.sides[seat])) for step in shown)
         return {"seat": seat, "points": [point for point in values if point[1] is not None]}
 
     return {
         "agent": review.agent,
-        "steps": list(map(with_offer, steps)),
-        "curves": list(map(curve, [0] if is_duel(game) else seats)),
+        "steps": steps,
+        "curves": list(map(curve, [0] if is_duel(game) else range(game.players))),
         "duel": is_duel(game),
-        "mistakes": [step.number for step in review.mistakes if step.seat in seats][:COSTLIEST],
+        "mistakes": [it.number for it in review.mistakes if it.number in numbers][:COSTLIEST],
         "lost": [
             {"number": loss.number, "text": _lost(review, loss)}
             for loss in review.lost + review.blameless
-            if loss.seat in seats
+            if loss.number in numbers
         ],
     }
 
@@ -92,7 +113,7 @@ def _mistake(step: Verdict) -> str:
 
 
 def _lost(review: Review, loss: Loss) -> str:
-    name = review.players[loss.seat]
+    name = review.steps[loss.number - 1].player
     if loss in review.lost:
         said = f"{name} lost for good at action {loss.number}, {loss.action}."
     else:

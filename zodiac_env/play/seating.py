@@ -8,7 +8,7 @@ import numpy as np
 
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
-from zodiac_env.core.game import Game
+from zodiac_env.core.game import Game, Power
 from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.records.record import clean_names
 from zodiac_env.registry import game_class, make_game
@@ -25,20 +25,26 @@ def name_on_turn(agent: Agent, batch: Batch) -> str:
     return name_in_seat(agent, batch.game, batch.raw[0], int(batch.seat[0]))
 
 
-def name_in_seat(agent: Agent, game: Game, g: np.void, seat: int) -> str:
+def level_name(game: Game, spec: str) -> str | None:
+    """What a page calls a built-in agent, such as "Beginner"."""
+    return next((level for level, agent in game.strengths.items() if agent == spec), None)
+
+
+def name_in_seat(agent: Agent, game: Game, g: np.void, seat: int, by_level: bool = False) -> str:
     """Which says so if the agent was not made to play that seat's sign."""
     index = g["signs"][seat]
+    name = (by_level and level_name(game, agent.name)) or short_name(agent)
     if index == NO_SIGN or SIGNS[index] in agent.signs(game):
-        return short_name(agent)
-    return f"{short_name(agent)} (not trained for {SIGNS[index].title()})"
+        return name
+    return f"{name} (not trained for {SIGNS[index].title()})"
 
 
 def seat_names(
-    game: Game, g: np.void, agents: Sequence[Agent | None], people: Sequence[str]
+    game: Game, g: np.void, agents: Sequence[Agent | None], people: Sequence[str], by_level: bool
 ) -> tuple[str, ...]:
     """`people` has a name for each seat, which counts where there is no agent."""
     names = [
-        name_in_seat(agent, game, g, seat) if agent else people[seat]
+        name_in_seat(agent, game, g, seat, by_level) if agent else people[seat]
         for seat, agent in enumerate(agents)
     ]
     return told_apart(clean_names(names, game.players))
@@ -47,6 +53,24 @@ def seat_names(
 def strongest_agent(game: Game) -> str:
     """`champion`, or the best baseline of a game that has none."""
     return [*game.strengths.values()][-1] if game.strengths else game.ladder[-1]
+
+
+def usual_opponent(game: Game) -> str:
+    """The weakest that does not play at random."""
+    return [*(game.strengths.values() or game.ladder)][:2][-1]
+
+
+def powers_in_play(game: Game, g: np.void) -> dict[int, Power]:
+    """By seat, for those that have one."""
+    signs = {seat: SIGNS[index] for seat, index in enumerate(g["signs"][: game.players])}
+    having = game.options.get("powers") or [True] * game.players
+    return {seat: game.powers[it] for seat, it in signs.items() if having[seat] and game.powers}
+
+
+def evened(game: Game) -> tuple[Game, str]:
+    """With the handicap for its signs, and a sentence that says what that is."""
+    options, text = game.handicap()
+    return make_game(game.name, game.options | options), text
 
 
 def start_at(name: str, options: dict[str, Any], position: str) -> Batch:

@@ -19,16 +19,22 @@ class Session:
     """Goes on from a history's end. `agents` names each seat's, or has None for a person."""
 
     def __init__(self, history: History, agents: Sequence[str | None], seed: int) -> None:
-        self.game, self.names, self.agents, self.seed = history.game, history.names, agents, seed
+        self.game, self.agents, self.seed = history.game, list(agents), seed
         self.people = [seat for seat, agent in enumerate(agents) if agent is None]
         self.saved_as: Path | None = None
-        self.resigned: int | None = None  # the seat that gave up
         self.batch = Batch.create(self.game, 1, seed, "numpy")  # so it never waits for the compiler
         states = np.array(history.states)
         states["chance"] = self.batch.raw["chance"][0]  # new deals follow the seed
         self.history = replace(history, states=list(states), actions=list(history.actions))
-        self.actions = self.history.actions
         self.batch.raw[0] = self.g
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.history.names
+
+    @property
+    def actions(self) -> list[int]:
+        return self.history.actions
 
     @property
     def g(self) -> np.void:
@@ -40,7 +46,7 @@ class Session:
 
     @property
     def done(self) -> bool:
-        return bool(self.g["done"]) or self.resigned is not None
+        return bool(self.g["done"]) or self.history.resigned is not None
 
     @property
     def awaits_person(self) -> bool:
@@ -66,25 +72,37 @@ class Session:
         self._keep()
 
     def undoable(self) -> int | None:
-        """The index of the latest action that a person played."""
-        seats = [g["seat"] for g in self.history.states[:-1]]
-        return max((at for at, seat in enumerate(seats) if seat in self.people), default=None)
+        """The index of the latest action that one of these people played in this round."""
+        for index in reversed(range(len(self.actions))):
+            g = self.history.states[index]
+            if g["round"] != self.g["round"]:  # which is scored, and whose next hands are seen
+                break
+            if g["seat"] in self.people and self.history.mover(index) == self.names[g["seat"]]:
+                return index
+        return None
 
     def undo(self) -> str:
         """Take back a person's latest action and all that followed. Returns its text."""
         if (index := self.undoable()) is None:
-            raise ZodiacError("there is no action of yours to take back")
+            within = " in this round" * bool(self.g["round"])
+            raise ZodiacError(f"there is no action of yours to take back{within}")
         text = self.history.scene(index + 1, None).last_action
-        del self.actions[index:], self.history.states[index + 1 :]
+        self.history = self.history.until(index)
         self.batch.raw[0] = self.g
         self._keep()
         return text
+
+    def resign(self, seat: int) -> None:
+        self.history.resigned = seat
+        self._keep()
 
     def scene(self, seat: int | None) -> Scene:
         return self.history.scene(len(self.actions), seat)
 
     def record(self) -> Record:
-        return Record(self.game, self.names, np.array(self.history.states), tuple(self.actions))
+        history = self.history
+        played = np.array(history.states), tuple(history.actions)
+        return Record(self.game, self.names, *played, history.earlier, history.resigned)
 
     def save_as(self, path: Path) -> None:
         """Write the record now and after every action, so that nothing that stops us loses it."""

@@ -6,10 +6,13 @@ import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 
+from rich.console import Console
+
 from zodiac_env import rendering
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.play.hints import hint_from
+from zodiac_env.play.seating import powers_in_play
 from zodiac_env.play.session import Session
 from zodiac_env.support.errors import OptionError, ParseError, ZodiacError
 from zodiac_env.support.files import user_path
@@ -23,6 +26,7 @@ COMMANDS = {
     "rules": "show the goal, the rules in brief and the powers in play",
     "hint": "ask for advice, with its reason",
     "undo": "take back your last action",
+    "resign": "give this game up",
     "board": "show the position again",
     "save": "save FILE: keep this game's record there from now on",
     "help": "show this list",
@@ -47,6 +51,7 @@ class _Terminal:
     def __init__(self, session: Session, agents: Sequence[Agent | None], adviser: Agent) -> None:
         self.session, self.agents, self.adviser = session, agents, adviser
         self.at_screen: int | None = None  # the seat of the person who is looking
+        self.seen = len(session.actions)  # how many actions there were when they last chose
         self.told = len(session.actions)  # how many actions have been narrated on this screen
 
     def run(self) -> None:
@@ -74,19 +79,23 @@ class _Terminal:
         """Wipe one person's hand off the screen before the next one sits down."""
         session = self.session
         has_secrets = len(session.people) > 1 and session.game.hides_information
-        if has_secrets and self.at_screen != session.seat:
+        others_played = any(g["seat"] != session.seat for g in session.history.states[self.seen :])
+        if has_secrets and (self.at_screen != session.seat or others_played):
             print(CLEAR_WITH_SCROLLBACK if sys.stdout.isatty() else BLANK_PAGE, end="")
             self.told = max(0, len(session.actions) - session.game.players)
             self._narrate()
-            typed = _read(f"Pass the keyboard to {session.names[session.seat]}, then press Enter. ")
-            if ALIASES.get(typed.lower(), typed.lower()) == "quit":
+            prompt = f"Pass the keyboard to {session.names[session.seat]}. Type y and press Enter. "
+            # At a keyboard, Enter alone may be the last player's, pressed twice or held.
+            while not (typed := _read(prompt).lower()) and sys.stdin.isatty():
+                pass
+            if ALIASES.get(typed, typed) == "quit":
                 raise _QuitError
-        self.at_screen = session.seat
+        self.at_screen, self.seen = session.seat, len(session.actions)
 
     def _ask(self) -> None:
         """Prompt until the position changes."""
         session, played = self.session, len(self.session.actions)
-        while len(session.actions) == played:
+        while len(session.actions) == played and not session.done:
             if typed := _read(f"{session.names[session.seat]}> "):
                 try:
                     self._obey(typed)
@@ -143,7 +152,9 @@ class _Terminal:
             print("".join(entry.ljust(width) for entry in entries[row::rows]).rstrip())
 
     def _hint(self) -> None:
-        _say(hint_from(self.adviser, self.session.batch).line())
+        with Console(stderr=True).status("Thinking (the first time, this compiles for a minute)"):
+            hint = hint_from(self.adviser, self.session.scene(self.session.seat))
+        _say(hint.line())
 
     def _rules(self) -> None:
         _say(self.session.game.goal)
@@ -153,6 +164,9 @@ class _Terminal:
     def _undo(self) -> None:
         print(f"Took back: {self.session.undo()}")
         self.told = len(self.session.actions)
+
+    def _resign(self) -> None:
+        self.session.resign(self.session.seat)
 
     def _save(self, name: str) -> None:
         if not name:
@@ -179,12 +193,12 @@ class _Terminal:
 
 
 def _powers(session: Session) -> list[str]:
-    signs = [SIGNS[index] for index in session.batch.signs[0]]
-    return [
-        f"{name} plays {sign.title()}. {power.text} Typed as: {power.action}"
-        for name, sign in zip(session.names, signs, strict=True)
-        if (power := session.game.powers.get(sign))
-    ]
+    said, powers = [], powers_in_play(session.game, session.g)
+    for seat, index in enumerate(session.batch.signs[0] if session.game.powers else ()):
+        power = powers.get(seat)
+        how = f". {power.text} Typed as: {power.action}" if power else ", without its power."
+        said.append(f"{session.names[seat]} plays {SIGNS[index].title()}{how}")
+    return said
 
 
 def _say(words: str, lead: str = "") -> None:

@@ -1,6 +1,6 @@
 """An agent's verdict on one action of a game."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from zodiac_env.agents.analysis import PROOFS, Candidate
 from zodiac_env.agents.base import Agent
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
+from zodiac_env.rendering.history import History
 
 JUDGEMENTS = {"blunder": 0.4, "mistake": 0.2, "inaccuracy": 0.08}  # by the least value given away
 LUCKY_SCALE = 0.25  # of those, where hidden hands leave one action little to decide
@@ -27,6 +28,7 @@ class Verdict(NamedTuple):
     line: tuple[str, ...]  # expected after the best action
     cost: float | None  # the best action's value less this one's
     judgement: str | None  # one of JUDGEMENTS
+    player: str = ""  # who played it
 
 
 class _Standing(NamedTuple):
@@ -34,15 +36,13 @@ class _Standing(NamedTuple):
     proof: int  # 1 for a proved win, -1 for a proved loss, or 0
 
 
-def judged(
-    agent: Agent, game: Game, states: Iterable[np.void], actions: Iterable[int], earlier: int = 0
-) -> Iterator[Verdict]:
-    """Of actions, each in its state, that follow so many `earlier` ones."""
+def judged(agent: Agent, history: History, first: int = 0) -> Iterator[Verdict]:
+    """Of the actions from the index `first` on."""
     known: Sequence[Candidate] = ()
-    for number, (before, action) in enumerate(zip(states, actions, strict=False), earlier + 1):
-        batch = Batch.of(game, before)
-        verdict, known = _judge(agent, batch, known or agent.analyse(batch), action, number)
-        yield verdict
+    for index, action in enumerate(history.actions[first:], first):
+        batch = Batch.of(history.game, history.states[index])
+        verdict, known = _judge(agent, batch, known or agent.analyse(batch), action, index + 1)
+        yield verdict._replace(player=history.mover(index))
 
 
 def _judge(

@@ -74,6 +74,7 @@ class Viewing:
             "options": record.game.options,
             "players": record.players,
             "result": record.result._asdict(),
+            "resigned": record.resigned,
             "steps": steps,
         }
 

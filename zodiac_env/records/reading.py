@@ -8,7 +8,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.records.record import FORMAT, Record
 from zodiac_env.records.replay import Replay
 from zodiac_env.registry import game_class, make_game, typed_options
-from zodiac_env.support.checks import shown
+from zodiac_env.support.checks import one_of, shown
 from zodiac_env.support.errors import ParseError, ZodiacError
 from zodiac_env.support.files import MAX_TEXT_BYTES, PathLike, opened_file, read_text
 
@@ -57,14 +57,19 @@ class _Lines:
 def _read(lines: _Lines, reads_files: bool) -> Record:
     game = _read_game(lines, reads_files)
     names = [lines.value(f"player {seat}") for seat in range(game.players)]
-    replay = Replay(game, lines.value("position"), len(lines.rest))
+    replay = Replay(game, names, lines.value("position"), len(lines.rest))
+    seats = {str(seat): seat for seat in range(game.players)}
     while (line := lines.next())[0] != "result":
         key, text = line
         if re.fullmatch("position|[0-9]{1,3}", key):
             replay.follow(None if key == "position" else int(key), text)
+        elif key.removeprefix("player ") in seats:
+            replay.seat(seats[key.removeprefix("player ")], text)
+        elif key == "resigned":
+            replay.resign(seats[one_of("seat", text, seats)])
         else:
             raise ParseError(f"expected 'SEAT: ACTION', a position or the result, not {shown(key)}")
-    record = replay.record(names)
+    record = replay.record()
     if line[1].lower().split() != str(record.result).split():
         raise ParseError(f"the result is given as {shown(line[1])}, but play ends: {record.result}")
     if lines.rest:

@@ -11,7 +11,8 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
 from zodiac_env.registry import changed_options
 from zodiac_env.rendering.film import notebook_html
-from zodiac_env.rendering.history import History
+from zodiac_env.rendering.history import History, Lineups
+from zodiac_env.rendering.scene import Scene
 from zodiac_env.rendering.words import told_apart
 from zodiac_env.support.checks import items, printable
 from zodiac_env.support.errors import OptionError
@@ -28,7 +29,7 @@ class Entry(NamedTuple):
 
 
 class Result(NamedTuple):
-    status: str  # finished, truncated or unfinished
+    status: str  # finished, resigned, truncated or unfinished
     winners: tuple[int, ...]  # seats
     scores: tuple[float, ...]  # by seat; empty in a game without points
 
@@ -55,6 +56,8 @@ class Record(Pickled):
     players: tuple[str, ...]  # names by seat
     states: np.ndarray  # before each action, and at the end
     played: tuple[int, ...]
+    earlier: Lineups = ()  # who sat before `players`, if seats changed hands
+    resigned: int | None = None  # the seat that gave up
 
     def __repr__(self) -> str:
         return f"Record(players={self.players}, result={self.result!r})"
@@ -80,9 +83,10 @@ class Record(Pickled):
     def result(self) -> Result:
         game, end = self.game, self.states[-1:]
         scores = tuple(game.scores(end)[0].tolist()) if game.has_points else ()
-        if not end["done"][0] or end["truncated"][0]:
-            return Result("truncated" if end["done"][0] else "unfinished", (), scores)
-        return Result("finished", tuple(np.flatnonzero(game.outcomes(end) >= 0).tolist()), scores)
+        status = "unfinished" if self.resigned is None else "resigned"
+        if end["done"][0]:
+            status = "truncated" if end["truncated"][0] else "finished"
+        return Result(status, Scene(game, end[0], resigned=self.resigned).winners, scores)
 
     def start(self) -> Batch:
         """A batch of one at the first position."""
@@ -99,7 +103,9 @@ class Record(Pickled):
 
     def history(self) -> History:
         """As the drawings take it."""
-        return History(self.game, told_apart(self.players), list(self.states), list(self.played))
+        earlier = tuple((until, told_apart(names)) for until, names in self.earlier)
+        played = list(self.states), list(self.played)
+        return History(self.game, told_apart(self.players), *played, earlier, self.resigned)
 
     def _repr_html_(self) -> str | None:
         return notebook_html(self.history())
@@ -109,11 +115,24 @@ class Record(Pickled):
             f"zodiac record {FORMAT}",
             f"game: {self.game.name} v{self.game.version}",
             f"options: {json.dumps(changed_options(self.game))}",
-            *(f"player {seat}: {name}" for seat, name in enumerate(self.players)),
-            *(f"{'position' if seat is None else seat}: {text}" for seat, text in self.entries),
+            *self._play(),
+            *[f"resigned: {self.resigned}"] * (self.resigned is not None),
             f"result: {self.result}",
         ]
         return "\n".join(lines) + "\n"
+
+    def _play(self) -> Iterator[str]:
+        """The entries, and each player's name from where they sit down."""
+        names_at = History(self.game, self.players, [], earlier=self.earlier).names_at
+        yield from (f"player {seat}: {name}" for seat, name in enumerate(names_at(0)))
+        played = 0
+        for seat, text in self.entries:
+            yield f"{'position' if seat is None else seat}: {text}"
+            if seat is not None:
+                before, now = names_at(played), names_at(played := played + 1)
+                yield from (
+                    f"player {k}: {name}" for k, name in enumerate(now) if name != before[k]
+                )
 
     def save(self, path: PathLike, overwrite: bool = False) -> None:
         check_unused(path, overwrite)

@@ -15,18 +15,20 @@ WORTH_COMPILING = 10_000  # actions; NumPy replays fewer before Numba would have
 class Replay:
     """Follows a record's entries, and objects to any that does not fit."""
 
-    def __init__(self, game: Game, position: str, length: int) -> None:
+    def __init__(self, game: Game, players: Sequence[str], position: str, length: int) -> None:
         self.batch = Batch.create(game, 1, 0, "numba" if length > WORTH_COMPILING else "numpy")
         self.batch.reset(options={"position": position})
         self.states = [self.batch.raw[0].copy()]
         self.played: list[int] = []
         self.needs_position = False
+        self.players = list(players)
+        self.earlier: dict[int, tuple[str, ...]] = {}  # who sat until so many actions
+        self.resigned: int | None = None
 
     def follow(self, seat: int | None, text: str) -> None:
         """A seat's action, or without a seat the position at which a new round starts."""
         batch, before = self.batch, self.states[-1]
-        if before["done"]:
-            raise ParseError("the game is over, so the result must come next")
+        self._require_play()
         if seat is None:
             return self._redeal(text)
         self._require_no_position()
@@ -38,10 +40,27 @@ class Replay:
         self.needs_position = after["round"] != before["round"] and not after["done"]
         return None
 
-    def record(self, players: Sequence[str]) -> Record:
+    def seat(self, seat: int, name: str) -> None:
+        """Someone else takes a seat over."""
+        if self.played:
+            self.earlier.setdefault(len(self.played), self._names())
+        self.players[seat] = name
+
+    def resign(self, seat: int) -> None:
+        self._require_play()
+        self.resigned = seat
+
+    def record(self) -> Record:
         self._require_no_position()
-        names = clean_names(players, self.batch.players)
-        return Record(self.batch.game, names, np.array(self.states), tuple(self.played))
+        played, earlier = (np.array(self.states), tuple(self.played)), tuple(self.earlier.items())
+        return Record(self.batch.game, self._names(), *played, earlier, self.resigned)
+
+    def _names(self) -> tuple[str, ...]:
+        return clean_names(self.players, self.batch.players)
+
+    def _require_play(self) -> None:
+        if self.states[-1]["done"] or self.resigned is not None:
+            raise ParseError("the game is over, so the result must come next")
 
     def _redeal(self, position: str) -> None:
         if not self.needs_position:

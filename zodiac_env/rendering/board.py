@@ -1,9 +1,11 @@
 """What a game's drawing gives a web page: the board, what can be clicked, and words beside it."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box, Colour
+
+Screen = Literal["phone", "tablet", "desktop"]  # by the room that it leaves the board
 
 
 class Target(NamedTuple):
@@ -15,6 +17,7 @@ class Target(NamedTuple):
 class Board(NamedTuple):
     canvas: Canvas
     targets: dict[str, Target]  # by the word that actions call it
+    scrolls: bool = False  # rather than shrinking to the screen's height
 
 
 class Offer(NamedTuple):
@@ -24,6 +27,14 @@ class Offer(NamedTuple):
     targets: tuple[str, ...]  # each of which offers it; a hint points at the first
     arrows: tuple[tuple[str, str], ...] = ()  # from and to, for all that it moves
     preview: bool = False  # whether it changes so much that the result is shown beforehand
+
+
+class Note(NamedTuple):
+    """A sentence or two about the game, and the things on the board that it speaks of."""
+
+    text: str
+    targets: tuple[str, ...] = ()
+    warns: bool = False
 
 
 class Player(NamedTuple):
@@ -38,3 +49,4 @@ class Summary(NamedTuple):
     detail: str
     notes: list[str]
     players: list[Player]  # by seat
+    task: str = ""  # of the seat on turn, if the headline names one: "open a set"

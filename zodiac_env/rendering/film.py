@@ -3,18 +3,20 @@
 import base64
 import hashlib
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from zodiac_env.rendering import vectors
+from zodiac_env.rendering.board import Note, Screen
 from zodiac_env.rendering.history import History
 from zodiac_env.rendering.scene import Scene, drawing_of, is_drawn
 
 FILES = Path(__file__).with_name("viewer")
 # Each after those that it imports.
-MODULES = ("dom", "stage", "board", "players", "moves", "verdicts", "viewer", "replay")
+MODULES = ("dom", "stage", "board", "notes", "players", "moves", "verdicts", "viewer", "replay")
 Art = dict[str, str]  # SVG by its name, which follows from its content
 
 
@@ -24,9 +26,9 @@ def art_name(markup: str) -> str:
     ).decode()
 
 
-def board_data(scene: Scene, narrow: bool, art: Art) -> dict[str, Any]:
+def board_data(scene: Scene, screen: Screen, art: Art) -> dict[str, Any]:
     """Layers name their art, which is added to `art`."""
-    canvas, targets = drawing_of(scene).board(scene, narrow)
+    canvas, targets, scrolls = drawing_of(scene).board(scene, screen)
     layers = []
     for markup, key, x, y, degrees, scale, was in vectors.layers(canvas):
         art[name := art_name(markup)] = markup
@@ -34,15 +36,16 @@ def board_data(scene: Scene, narrow: bool, art: Art) -> dict[str, Any]:
         layers.append((name, key, *place, was if was != key else ""))
     return {
         "size": (canvas.width, canvas.height),
+        "scrolls": scrolls,
         "layers": layers,
         "targets": [(word, *it.box, it.round, it.label) for word, it in targets.items()],
     }
 
 
 def summary_data(scene: Scene, art: Art) -> dict[str, Any]:
-    headline, detail, notes, players = drawing_of(scene).summary(scene)
-    game, state = scene.game, np.array([scene.g])
-    scores, outcomes = game.scores(state)[0].tolist(), game.outcomes(state)[0].tolist()
+    headline, detail, notes, players, task = drawing_of(scene).summary(scene)
+    game, winners = scene.game, scene.winners
+    scores = game.scores(np.array([scene.g]))[0].tolist()
     seats = []
     for seat, (colour, role, stock, emblem) in enumerate(players):
         markup = vectors.document(emblem) if emblem else ""
@@ -55,17 +58,23 @@ def summary_data(scene: Scene, art: Art) -> dict[str, Any]:
                 "stock": stock,
                 "emblem": name,
                 "score": scores[seat] if game.has_points else None,
-                "won": outcomes[seat] > 0,
+                "won": seat in winners and len(winners) < game.players,
             }
         )
     on_turn = None if scene.g["done"] else int(scene.g["seat"])
     return {
         "headline": headline,
+        "task": task,
         "detail": detail,
         "notes": notes,
         "players": seats,
         "seat": on_turn,
+        "done": scene.done,
     }
+
+
+def notes_data(notes: Iterable[Note]) -> list[dict[str, Any]]:
+    return [note._asdict() for note in notes]
 
 
 def move_data(history: History, index: int) -> dict[str, Any]:
@@ -84,15 +93,15 @@ def page(
     art: Art = {}
     rows: dict[tuple[Any, ...], int] = {}  # most layers and targets recur, so each is written once
 
-    def pooled(scene: Scene, narrow: bool) -> dict[str, Any]:
-        board = board_data(scene, narrow, art)
+    def pooled(scene: Scene, screen: Screen) -> dict[str, Any]:
+        board = board_data(scene, screen, art)
         board["targets"] = [target[:-1] for target in board["targets"]]  # nothing reads the label
         for part in ("layers", "targets"):
             board[part] = [rows.setdefault(row, len(rows)) for row in board[part]]
         return board
 
     positions = [
-        {**summary_data(scene, art), "boards": [pooled(scene, False), pooled(scene, True)]}
+        {**summary_data(scene, art), "boards": {it: pooled(scene, it) for it in get_args(Screen)}}
         for scene in (history.scene(number, seat) for number in numbers)
     ]
     film = {

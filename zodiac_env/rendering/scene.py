@@ -1,5 +1,6 @@
 """A moment of a game as someone sees it, and the ways to draw one."""
 
+import copy
 import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +10,13 @@ import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.core.game import Game
-from zodiac_env.rendering.board import Board, Offer, Summary
+from zodiac_env.rendering.board import Board, Note, Offer, Screen, Summary
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.pixels import pillow, pixels
 from zodiac_env.rendering.vectors import document
 from zodiac_env.support.checks import items, shown, whole_number
 from zodiac_env.support.errors import OptionError
+from zodiac_env.support.files import PathLike
 from zodiac_env.support.pickling import Pickled
 
 NOBODY = -1  # the "seat" that sees only what is public
@@ -28,6 +30,24 @@ class Scene(Pickled):
     before: np.void | None = None  # the record in which `action` was played
     action: int | None = None
     names: tuple[str, ...] = ()  # of the players by seat, if they have any
+    resigned: int | None = None  # the seat that gave up here
+
+    @property
+    def done(self) -> bool:
+        return bool(self.g["done"]) or self.resigned is not None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Every seat after a tie. After a resignation, the best placed of the other sides."""
+        game, state = self.game, np.array([self.g])
+        if self.resigned is not None:
+            given_up, scores = game.sides[self.resigned], game.scores(state)[0]
+            others = [seat for seat, side in enumerate(game.sides) if side != given_up]
+            return tuple(seat for seat in others if scores[seat] == scores[others].max())
+        outcomes = game.outcomes(state)[0]
+        if not self.g["done"] or (self.g["truncated"] and not outcomes.any()):
+            return ()
+        return tuple(np.flatnonzero(outcomes >= 0).tolist())
 
     def name(self, seat: int) -> str:
         return self.names[seat] if self.names else f"player_{seat}"
@@ -53,12 +73,21 @@ class Drawing(Protocol):
     def motion(self, scene: Scene, caption: str) -> list[Canvas]:
         """The pictures between `scene.before` and the still."""
 
-    def board(self, scene: Scene, narrow: bool) -> Board:
-        """The picture's parts without its words, arranged for a page or for a phone."""
+    def board(self, scene: Scene, screen: Screen) -> Board:
+        """The picture's parts without its words, arranged for a page."""
 
     def summary(self, scene: Scene) -> Summary: ...
 
     def offer(self, scene: Scene, action: str) -> Offer: ...
+
+    def attempts(self, scene: Scene) -> dict[str, list[str]]:
+        """By target, the actions that someone who clicks it may have in mind, legal or not."""
+
+    def effects(self, scene: Scene) -> list[Note]:
+        """What the scene's last action achieved and gave away, as far as its player could know."""
+
+    def lessons(self, scene: Scene) -> dict[str, Note]:
+        """What a newcomer on turn is ready to learn here, in order. A key names one lesson."""
 
 
 def scene_of(
@@ -108,6 +137,13 @@ def frames(scene: Scene, caption: str = "") -> list[np.ndarray]:
     drawing = drawing_of(scene)
     moving = [] if scene.before is None else drawing.motion(scene, caption)
     return [pixels(canvas) for canvas in (*moving, drawing.picture(scene, caption))]
+
+
+def pictured(game: Game, edition: PathLike) -> Game:
+    """A recorded game, with an edition's pictures on the cards that the two have in common."""
+    made = copy.copy(game)
+    made.edition = game.edition.with_pictures_of(edition)
+    return made
 
 
 def is_drawn(game: Game | type[Game]) -> bool:

@@ -12,6 +12,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
 
 
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """As in "a, b and c"."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def points(value: float) -> str:
     """A score without needless decimals."""
     return f"{value + 0.0:.3f}".rstrip("0").rstrip(".")

@@ -102,7 +102,8 @@ def test_nor_do_its_frames_or_its_page(seat):
         opens = [f"open {card}" for card in (hands[0][0], hands[1][-9], hands[2][9])]
         shown = scene_after("astrocards", {"hands": hands}, *opens, seat=seat)
         pictures = [picture.tobytes() for picture in rendering.frames(shown)]
-        return pictures, board_data(shown, False, {}), rendering.text(shown)
+        boards = [board_data(shown, screen, {}) for screen in ("phone", "desktop")]
+        return pictures, boards, rendering.text(shown)
 
     hands, other = deals()
     assert seen(hands) == seen(other)

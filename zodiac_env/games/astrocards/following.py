@@ -50,7 +50,8 @@ def following_edition(
         else:
             short, kept = _take_newcomer(newcomers, group), []
         cards += _filled_set(seed, short, group, kept, shown_before)
-    return Edition(f"following {seed}" if name is None else name, tuple(cards))
+    title = f"following {seed}" if name is None else name
+    return Edition(title, tuple(cards)).with_pictures_of(edition)
 
 
 def _take_newcomer(newcomers: list[str], group: str) -> str:

@@ -154,7 +154,7 @@ class Clash(Game):
         return primer.brief_rules(self.options)
 
     def cautions(self, g: np.void) -> list[str]:
-        return primer.cautions(g)
+        return primer.cautions(self.options, g)
 
     def after_pass(self, g: np.void) -> np.ndarray:
         row, setup = np.array([g]), constants(self.setup)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from zodiac_env.rendering.board import Screen
 from zodiac_env.support.errors import OptionError
 
 MAX_BYTES, MAX_ACTIONS = 1_000_000, 2000  # of a request or an upload
@@ -27,6 +28,7 @@ class Setup(Fields):
     game: Text = ""
     settings: dict[Text, bool | int] = Field(default_factory=dict)
     seats: Annotated[list[Seat], Field(min_length=2, max_length=8)]
+    even: bool = False  # with the handicap for the signs
     seed: Count | None = None
     source: Text | None = None  # a game to play on from after `at` actions, or else to start anew
     at: Count | None = 0
@@ -39,10 +41,12 @@ class Pasted(Fields):
 
 class Look(Fields):
     seat: Count | None = None  # the person who is at the screen
-    narrow: bool = False
+    screen: Screen = "desktop"
     at: Count | None = None  # the position after so many actions
     action: Text = ""
     word: Text = ""
+    agent: Text | None = None  # for the seats of those that this server lacks
+    paused: bool = False
     version: Count | None = None  # of the table as the page knows it, which any change needs
 
 

@@ -1,11 +1,9 @@
 """The requests that the page makes. Each answers with JSON, and a refusal with its `error`."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-import numpy as np
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -15,15 +13,15 @@ from starlette.routing import Route
 from zodiac_env.core.birthdays import sign_of_birthday
 from zodiac_env.play.review import summed_up
 from zodiac_env.play.review_text import for_page
-from zodiac_env.play.seating import strongest_agent
+from zodiac_env.play.seating import level_name, strongest_agent
 from zodiac_env.play.web import starting, thoughts
 from zodiac_env.play.web.requests import Look, Pasted, Setup, body, read
 from zodiac_env.play.web.store import Store
 from zodiac_env.play.web.table import ConflictError, Table
-from zodiac_env.play.web.thinkers import Thinkers, Thought
-from zodiac_env.rendering.film import Art, board_data
-from zodiac_env.support.checks import shown, whole_number
-from zodiac_env.support.errors import IllegalActionError, ParseError, ZodiacError
+from zodiac_env.play.web.thinkers import Thinkers
+from zodiac_env.rendering.film import Art, board_data, notes_data
+from zodiac_env.support.checks import whole_number
+from zodiac_env.support.errors import ZodiacError
 
 CANDIDATES = 5  # shown with a hint
 Handler = Callable[[Request], Awaitable[Any]]
@@ -37,12 +35,16 @@ class Api:
 
     def routes(self) -> list[Route]:
         at_table = {
-            "GET": (self.position, self.preview, self.why, self.activity, self.record),
-            "POST": (self.act, self.undo, self.resign, self.think, self.hint, self.review),
+            "GET": (self.position, self.preview, self.activity, self.record),
+            "POST": (
+                *(self.act, self.undo, self.resign, self.reseat, self.pause, self.rematch),
+                *(self.think, self.hint, self.review),
+            ),
         }
         return [
             _route("GET", "/menu", self.start_page),
             _route("GET", "/birthday", self.birthday),
+            _route("POST", "/handicap", self.handicap),
             _route("POST", "/games", self.create),
             _route("POST", "/records", self.upload),
             _route("POST", "/positions", self.paste),
@@ -62,6 +64,9 @@ class Api:
     async def birthday(self, request: Request) -> Any:
         return {"sign": sign_of_birthday((await read(request, Look)).word)}
 
+    async def handicap(self, request: Request) -> Any:
+        return {"text": starting.chosen_game(self.menu, await read(request, Setup), 0)[1]}
+
     async def create(self, request: Request) -> Any:
         setup = await read(request, Setup)
         source = None if setup.source is None else await self.store.get(setup.source)
@@ -76,11 +81,14 @@ class Api:
         table = starting.from_position(self.menu, given.game, given.position)
         return {"id": self.store.add(table).id}
 
+    async def rematch(self, table: Table, look: Look) -> Any:
+        return {"id": self.store.add(starting.rematch(self.menu, table, look.agent)).id}
+
     async def view(self, table: Table, look: Look) -> Any:
-        return table.view(look.seat, look.narrow)
+        return table.view(look) | {"absent": starting.absent_agents(self.menu, table)}
 
     async def position(self, table: Table, look: Look) -> Any:
-        return table.position(_number(table, look), look.seat, look.narrow)
+        return table.position(_number(table, look), look)
 
     async def preview(self, table: Table, look: Look) -> Any:
         """The board after an action that is not played."""
@@ -90,18 +98,7 @@ class Api:
         after.step([action := after.string_to_action(look.action)])
         scene = replace(session.scene(None), g=after.raw[0], before=session.g, action=action)
         art: Art = {}
-        return {"board": board_data(scene, look.narrow, art), "art": art}
-
-    async def why(self, table: Table, look: Look) -> Any:
-        """Why no legal action names a space or card, in the words of the game's own refusal."""
-        _require_choosing(table, look)
-        for verb in dict.fromkeys(text.split()[0] for text in table.session.legal()):
-            try:
-                with suppress(ParseError):
-                    table.session.batch.string_to_action(f"{verb} {look.word}")
-            except IllegalActionError as refusal:
-                return {"reason": str(refusal)}
-        return {"reason": f"nothing can be done with {shown(look.word)} now"}
+        return {"board": board_data(scene, look.screen, art), "art": art}
 
     async def activity(self, table: Table, look: Look) -> Any:
         return {"activity": self.thinkers.activity(table.id)}
@@ -115,19 +112,30 @@ class Api:
     async def act(self, table: Table, look: Look) -> Any:
         _require_choosing(table, look)
         table.session.play(table.session.batch.string_to_action(look.action))
-        return self._changed(table, look)
+        return await self._changed(table, look)
 
     async def undo(self, table: Table, look: Look) -> Any:
         table.require_turn(look.version)
         table.session.undo()
-        return self._changed(table, look)
+        return await self._changed(table, look)
 
     async def resign(self, table: Table, look: Look) -> Any:
         table.require_turn(look.version)
-        if not (session := table.session).people:
-            raise ConflictError("only a person can resign")
-        session.resigned = session.seat if session.awaits_person else session.people[0]
-        return self._changed(table, look)
+        people = table.session.people
+        if (seat := people[0] if len(people) == 1 else look.seat) not in people:
+            raise ConflictError("only a person can resign, and of several, one must be named")
+        table.session.resign(seat)
+        return await self._changed(table, look)
+
+    async def reseat(self, table: Table, look: Look) -> Any:
+        table.require_turn(look.version)
+        starting.reseat(self.menu, table, look.agent)
+        return await self._changed(table, look)
+
+    async def pause(self, table: Table, look: Look) -> Any:
+        table.paused = look.paused
+        self.store.save(table)
+        return {}
 
     async def think(self, table: Table, look: Look) -> Any:
         """The agent on turn plays one action."""
@@ -135,9 +143,9 @@ class Api:
         agent, number = table.session.agents[table.session.seat], len(table.session.actions)
         action = await self._ask(table, thoughts.action, agent, number)
         if table.version != look.version:  # an earlier request waited for the same job
-            return table.view(look.seat, look.narrow)
+            return await self.view(table, look)
         table.session.play(action)
-        return self._changed(table, look)
+        return await self._changed(table, look)
 
     async def hint(self, table: Table, look: Look) -> Any:
         if (number := _number(table, look)) < len(table.session.actions):
@@ -149,7 +157,8 @@ class Api:
             raise ConflictError("the game has moved on since then")
         return {
             "agent": hint.agent,
-            "reason": hint.reason,
+            "notes": notes_data(hint.notes),
+            "figures": hint.figures,
             "offer": table.offer(number, hint.best),
             "candidates": [asdict(candidate) for candidate in hint.candidates[:CANDIDATES]],
         }
@@ -160,11 +169,13 @@ class Api:
             raise ConflictError("a review waits for the game's end")
         session, judged = table.session, len(table.verdicts)
         if judged < len(session.actions):
-            found = await self._ask(table, thoughts.verdicts, None, judged)
-            table.verdicts[judged : judged + len(found)] = found
-        review = summed_up(strongest_agent(session.game), session.history, table.verdicts)
+            found, explained = await self._ask(table, thoughts.verdicts, None, judged)
+            part = slice(judged, judged + len(found))
+            table.verdicts[part], table.explained[part] = found, explained
+        spec = strongest_agent(session.game)
+        review = summed_up(level_name(session.game, spec) or spec, session.history, table.verdicts)
         done = len(table.verdicts) == len(session.actions)
-        return for_page(review, session.history) | {"done": done}
+        return for_page(review, session.history, table.explained) | {"done": done}
 
     async def cancel(self, request: Request) -> Any:
         self.thinkers.cancel(request.path_params["id"])
@@ -181,19 +192,20 @@ class Api:
 
         return handle
 
-    async def _ask(self, table: Table, thought: Thought, agent: str | None, number: int) -> Any:
+    async def _ask(
+        self, table: Table, thought: thoughts.Thought, agent: str | None, number: int
+    ) -> Any:
         """Of the position after `number` actions. Without an agent, the strongest is asked."""
         game, history = table.session.game, table.session.history
         self.menu.agent(game, spec := agent or strongest_agent(game))
-        played = np.array(history.states[number:]), history.actions[number:]
-        question = thoughts.Question(spec, game, table.session.seed, number, *played)
+        question = thoughts.Question(spec, table.session.seed, history, number)
         return await self.thinkers.think(table.id, table.version, thought, question)
 
-    def _changed(self, table: Table, look: Look) -> Any:
+    async def _changed(self, table: Table, look: Look) -> Any:
         table.changed()
         self.thinkers.cancel(table.id)
         self.store.save(table)
-        return table.view(look.seat, look.narrow)
+        return await self.view(table, look)
 
 
 def _number(table: Table, look: Look) -> int:

@@ -1,5 +1,6 @@
 """Puts the parts together, and listens."""
 
+import asyncio
 import contextlib
 import mimetypes
 import os
@@ -16,6 +17,7 @@ from starlette.responses import HTMLResponse
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 
+from zodiac_env.play.web import thoughts
 from zodiac_env.play.web.guard import Guard
 from zodiac_env.play.web.menu import Menu
 from zodiac_env.play.web.routes import Api
@@ -37,6 +39,7 @@ class Server(uvicorn.Server):
     def __init__(self, host: str = "127.0.0.1", port: int = 0, names: Sequence[str] = ()) -> None:
         everywhere, self.listener = host in EVERY_ADDRESS, _listening(host, port)
         self.router, self.thinkers = Router(), Thinkers()
+        self.exercises: list[thoughts.Exercise] = []  # to warm up with
         name = socket.gethostname() if everywhere else host
         app = Guard(self.router, [host, name, *names], any_address=everywhere)
         self.url = (
@@ -48,13 +51,18 @@ class Server(uvicorn.Server):
             )
         )
 
-    def serve_games(self, menu: Menu, folder: Path | None) -> None:
+    def serve_games(self, menu: Menu, folder: Path | None, warm_up: bool) -> None:
+        self.exercises = thoughts.exercises(menu.games.values() if warm_up else ())
         data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "zodiac_env" / "games"
         store = Store(user_path(folder or data), menu)
         said = f"Open {self.url} in a browser.\nGames are kept in {store.folder}."
         self._run(self._site(store), said)
 
     def open_game(self, menu: Menu, table: Table) -> None:
+        asked = {table.adviser, *table.session.agents}
+        self.exercises = [
+            it for it in thoughts.exercises([table.session.game]) if it[1].agent in asked
+        ]
         with tempfile.TemporaryDirectory() as folder:
             store = Store(Path(folder), menu)
             self._open(self._site(store), f"#game/{store.add(table).id}")
@@ -89,8 +97,13 @@ class Server(uvicorn.Server):
         super().handle_exit(sig, frame)
         self.force_exit = False
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.warming = asyncio.create_task(self.thinkers.warm_up(self.exercises))
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for a thought get their answer first."""
+        self.warming.cancel()
         self.thinkers.close()
         await super().shutdown(sockets)
 

@@ -1,23 +1,28 @@
 """The games that the server keeps: a file each, written after every change."""
 
-import contextlib
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
+from zodiac_env.core.signs import NO_SIGN, SIGNS
 from zodiac_env.migrations.records import kept_game
 from zodiac_env.play.session import Session
 from zodiac_env.play.web.menu import Menu
+from zodiac_env.play.web.requests import Setup
 from zodiac_env.play.web.table import ConflictError, Table
 from zodiac_env.records.reading import parse_record
 from zodiac_env.support.errors import ParseError, ZodiacError
 from zodiac_env.support.files import read_text, write_text
 
-FORMAT, MAX_GAMES = 2, 200
+FORMAT, MAX_GAMES = 3, 200
+AS_THEY_ARE = ("version", "paused", "handicap")  # of a table's fields
 ID = re.compile("[0-9a-f]{16}")
 
 
@@ -34,17 +39,28 @@ class Store:
         return self._open.setdefault(table.id, table)
 
     def save(self, table: Table) -> None:
-        session = table.session
-        stored = {key: getattr(session, key) for key in ("agents", "seed", "resigned")}
-        about = {
+        session, record = table.session, table.session.record()
+        signs = session.g["signs"][: session.game.players]
+        about = {  # so that a list of games need replay none
             "title": session.game.title,
             "players": session.names,
+            "signs": [SIGNS[sign] for sign in signs if sign != NO_SIGN],
             "actions": len(session.actions),
             "playing": table.is_playing,
+            "status": record.result.status,
+            "winners": record.result.winners,
+            "resigned": record.resigned,
         }
-        stored |= {"format": FORMAT, "version": table.version, "setup": table.setup, "about": about}
-        text = json.dumps(stored | {"record": session.record().to_text()}, indent=1)
-        write_text(self.folder / f"{table.id}.json", text)
+        stored = {
+            "format": FORMAT,
+            "agents": session.agents,
+            "seed": session.seed,
+            "setup": table.setup and table.setup.model_dump(),
+            **{key: getattr(table, key) for key in AS_THEY_ARE},
+            "about": about,
+            "record": record.to_text(),
+        }
+        write_text(self.folder / f"{table.id}.json", json.dumps(stored, indent=1))
 
     async def get(self, id: str) -> Table:
         if id not in self._open:
@@ -59,9 +75,10 @@ class Store:
         """The latest first. A damaged one is there too, so that it can be deleted."""
         found = []
         for file in sorted(self._files(), key=lambda file: -file.stat().st_mtime):
-            about = {"title": "Damaged", "players": [], "actions": 0, "playing": False}
-            with contextlib.suppress(ZodiacError, KeyError, TypeError):
-                about |= _read(file)["about"]
+            try:
+                about = self._stored(file)["about"]
+            except ZodiacError as error:
+                about = {"fault": str(error)}
             found.append(about | {"id": file.stem, "time": file.stat().st_mtime})
         return found
 
@@ -73,16 +90,27 @@ class Store:
             raise HTTPException(404, "there is no such game here")
         return file
 
-    def _load(self, file: Path) -> Table:
-        try:
+    def _stored(self, file: Path) -> dict[str, Any]:
+        with _blamed_on(file):
             stored = kept_game(_read(file), self.menu.agents)
+            return stored | {"about": {**stored["about"]}}
+
+    def _load(self, file: Path) -> Table:
+        with _blamed_on(file):
+            stored = self._stored(file)
             history = parse_record(stored["record"], file.name, reads_files=False).history()
             history.game = self.menu.with_pictures(history.game)
             session = Session(history, stored["agents"], stored["seed"])
-            session.resigned = stored["resigned"]
-            return Table(session, stored["setup"], stored["version"], file.stem)
-        except (KeyError, TypeError, AttributeError) as error:
-            raise ParseError(f"{file.name} is damaged: {error!r}") from None
+            setup = stored["setup"] and Setup(**stored["setup"])
+            return Table(session, setup, id=file.stem, **{key: stored[key] for key in AS_THEY_ARE})
+
+
+@contextmanager
+def _blamed_on(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValidationError) as error:
+        raise ParseError(f"{file.name} is damaged: {error!r}") from None
 
 
 def _read(file: Path) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 // The picture with what lies over it: things to click, and arrows that show an action.
 
-import { el, fill, shape } from "./dom.js";
+import { el, refill, shape } from "./dom.js";
 import { Stage } from "./stage.js";
 
 const ARROW_GAP = 20;
@@ -26,54 +26,71 @@ export class Board {
   #stage = new Stage();
   #marks = shape("g", { class: "marks" });
   #clickable = shape("g");
+  #svg = shape("svg", { role: "group", "aria-label": "The board" }, this.#stage.element, this.#marks, this.#clickable);
+  #pane = el("div", { class: "pane" }, this.#svg);
+  element = el("div", { class: "board", tabindex: -1 }, this.#pane);
+  #shown = null;
+  #marked = "";
   #targets = new Map();
-  #svg = shape(
-    "svg",
-    { role: "group", "aria-label": "The board" },
-    this.#stage.element,
-    this.#marks,
-    this.#clickable,
-  );
-  element = el("div", { class: "board" }, this.#svg);
 
-  show({ size, layers, targets }, art, direction) {
+  show(board, art, direction) {
+    if (board === this.#shown) return;
+    const { size, scrolls, layers, targets } = (this.#shown = board);
     this.#svg.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
-    this.element.style.setProperty("--ratio", size[0] / size[1]);
+    this.element.classList.toggle("scrolls", scrolls);
+    this.element.style.setProperty("--width", `${size[0]}px`);
     this.#stage.show(layers, art, direction);
+    this.#pane.scrollTop = 0;
     this.#targets = new Map(
       targets.map(([word, left, top, right, bottom, round, label]) => [
         word,
         { left, top, right, bottom, round, label },
       ]),
     );
-    this.mark(null);
   }
 
-  /** Draws an action, or clears the one that is drawn. */
-  mark(offer, kind = "") {
+  /** Draws an action, if there is one, and outlines the things that the notes speak of. */
+  mark(offer, kind, notes) {
     const place = (word) => this.#targets.get(word);
-    const words = offer?.arrows.length ? offer.targets.slice(0, 1) : (offer?.targets ?? []);
+    const acting = offer?.arrows.length ? offer.targets.slice(0, 1) : (offer?.targets ?? []);
+    const outlines = (words, name) => words.filter(place).map((word) => outline(place(word), { class: name }));
     this.#marks.setAttribute("class", `marks ${kind}`);
-    fill(
+    refill(
       this.#marks,
-      words.filter(place).map((word) => outline(place(word), { class: "ring" })),
+      notes.map(({ targets, warns }) => outlines(targets, warns ? "noted warns" : "noted")),
+      outlines(acting, "ring"),
       offer?.arrows.map(([from, to]) => arrow(place(from), place(to))),
     );
+    const marked = String([acting, notes.map(({ targets }) => targets)]);
+    if (marked !== this.#marked) this.#bringIntoView(this.#marks.querySelector(".ring"));
+    this.#marked = marked;
   }
 
   /** Makes every target clickable. Those in `live` have something to offer, and take the focus. */
-  offer(live, onPick) {
+  offer(live, picked, onPick) {
     const target = ([word, place]) => {
-      const pick = (event) => onPick(word, place.label, event.currentTarget);
       const onkeydown = (event) => {
         if (event.key !== "Enter" && event.key !== " ") return;
         event.preventDefault();
-        pick(event);
+        onPick(word);
       };
-      const roles = live.has(word) ? { class: "target live", role: "button", tabindex: 0 } : {};
-      const attributes = { class: "target", "data-word": word, onclick: pick, onkeydown, ...roles };
-      return outline(place, attributes, shape("title", {}, place.label));
+      const kinds = ["target", live.has(word) && "live", word === picked && "picked"];
+      const attributes = { class: kinds.filter(Boolean).join(" "), "data-word": word, "data-focus": word };
+      const roles = live.has(word) ? { role: "button", tabindex: 0 } : { tabindex: -1 };
+      const listeners = { onclick: () => onPick(word), onkeydown };
+      return outline(place, { ...attributes, ...roles, ...listeners }, shape("title", {}, place.label));
     };
-    fill(this.#clickable, onPick && [...this.#targets].map(target));
+    refill(this.#clickable, onPick && [...this.#targets].map(target));
+  }
+
+  target(word) {
+    return [...this.#clickable.children].find(({ dataset }) => dataset.word === word);
+  }
+
+  /** Without scrolling the page, as `scrollIntoView` would. */
+  #bringIntoView(mark) {
+    if (!mark) return;
+    const [pane, box] = [this.#pane.getBoundingClientRect(), mark.getBoundingClientRect()];
+    this.#pane.scrollTop += Math.max(0, box.bottom - pane.bottom) + Math.min(0, box.top - pane.top);
   }
 }

@@ -1,19 +1,23 @@
 // The page that `zodiac replay --html` writes, which holds its whole game.
 
-import { NARROW } from "./dom.js";
+import { onScreenChange, screenKind } from "./dom.js";
 import { Viewer } from "./viewer.js";
 
 const film = JSON.parse(document.getElementById("film").textContent);
-const viewer = new Viewer(showPosition);
+const viewer = new Viewer(go, (by) => go(state.number + by));
+let state;
 
-function showPosition(number) {
-  const position = film.positions[number - film.first];
-  const { size, layers, targets } = position.boards[Number(NARROW.matches)];
+function go(wanted, showsBetter = false) {
+  const number = Math.max(film.first, Math.min(wanted, film.first + film.moves.length));
+  const { boards, ...position } = film.positions[number - film.first];
+  const { layers, targets, ...board } = boards[screenKind()];
   const rows = (indices) => indices.map((index) => film.rows[index]);
-  viewer.show({ ...film, position, number, board: { size, layers: rows(layers), targets: rows(targets) } });
+  Object.assign(board, { layers: rows(layers), targets: rows(targets) });
+  state = { number, showsBetter };
+  viewer.show({ ...film, showsBetter, position: { ...position, number, board, art: film.art } });
 }
 
 document.querySelector("main").append(viewer.element);
 addEventListener("keydown", (event) => viewer.onKey(event));
-NARROW.addEventListener("change", () => showPosition(viewer.number));
-showPosition(film.first);
+onScreenChange(() => go(state.number, state.showsBetter));
+go(film.first);

@@ -2,11 +2,12 @@
 
 import { button, capital, el, shape, signed } from "./dom.js";
 import { MARKS } from "./moves.js";
+import { note, sentences } from "./notes.js";
 
-const [GRAPH_WIDTH, GRAPH_HEIGHT] = [360, 96];
+const [GRAPH_WIDTH, GRAPH_HEIGHT] = [360, 72];
 
-export function graph(analysis, players, total, current, go) {
-  const x = (number) => (GRAPH_WIDTH * number) / Math.max(total, 1);
+export function graph(analysis, players, [first, last], current, go) {
+  const x = (number) => (GRAPH_WIDTH * (number - first)) / Math.max(last - first, 1);
   const y = (value) => (GRAPH_HEIGHT / 2) * (1 - 0.92 * value);
   const curve = ({ seat, points }) => {
     const line = points.map(([number, value]) => `${x(number)},${y(value)}`).join(" ");
@@ -22,7 +23,7 @@ export function graph(analysis, players, total, current, go) {
   };
   const onclick = (event) => {
     const box = event.currentTarget.getBoundingClientRect();
-    go(Math.round((total * (event.clientX - box.left)) / box.width));
+    go(first + Math.round(((last - first) * (event.clientX - box.left)) / box.width));
   };
   const meaning = analysis.duel ? `Up is better for ${players[0].name}` : "Each player's value";
   return shape(
@@ -36,18 +37,29 @@ export function graph(analysis, players, total, current, go) {
   );
 }
 
-/** Of the action that comes next, so that the better one can be drawn on the board. */
-export function verdictText(step, players) {
-  if (!step) return null;
-  const valued = (action, value) => action + (value === null ? "" : ` (${signed(value, 2)})`);
-  const played = `${players[step.seat].name} played ${valued(step.action, step.value)}.`;
-  const proof = step.proved ? ` A ${step.proved} is proved.` : "";
-  if (!step.judgement) return el("p", { class: "verdict" }, `Here ${played}${proof}`);
-  return el(
-    "p",
-    { class: "verdict" },
-    el("b", { class: step.judgement }, `${capital(step.judgement)}. `),
-    `${played}${proof} Better was ${valued(step.best, step.best_value)}.`,
+/** A mistake leads on to the better action, which is shown in the position before it. */
+export function verdict(step, showsBetter, go) {
+  const worth = (value) => (value === null ? "" : ` (${signed(value, 2)})`);
+  const marked = { "data-focus": "better", "data-step": step.number };
+  if (showsBetter) {
+    return note(
+      "verdict advice",
+      button("Back", () => go(step.number), marked),
+      el("p", {}, el("b", {}, `Better was ${step.best}${worth(step.best_value)}.`), sentences(step.better.notes)),
+    );
+  }
+  return note(
+    "verdict",
+    step.better && button("Show better", () => go(step.number - 1, true), marked),
+    el(
+      "p",
+      {},
+      step.judgement && el("b", { class: step.judgement }, `${capital(step.judgement)}. `),
+      `${step.player} played ${step.action}${worth(step.value)}.`,
+      sentences(step.notes),
+      step.proved && ` A ${step.proved} is proved.`,
+      step.better && ` Better was ${step.best}.`,
+    ),
   );
 }
 
@@ -55,13 +67,13 @@ export function findings(analysis, go) {
   const steps = new Map(analysis.steps.map((step) => [step.number, step]));
   const mistake = (number) => {
     const { judgement, action } = steps.get(number);
-    return button(`${number}. ${action} ${MARKS[judgement]}`, () => go(number - 1), { class: judgement });
+    return button(`${number}. ${action} ${MARKS[judgement]}`, () => go(number), { class: judgement });
   };
   return el(
     "div",
     { class: "findings" },
-    analysis.mistakes.length > 0 && el("span", { class: "soft" }, "Costliest:"),
+    el("span", { class: "soft" }, analysis.mistakes.length ? `Costliest, says ${analysis.agent}:` : `${analysis.agent} finds no mistake.`),
     analysis.mistakes.map(mistake),
-    analysis.lost.map(({ number, text }) => button(text, () => go(number - 1))),
+    analysis.lost.map(({ number, text }) => button(text, () => go(number))),
   );
 }

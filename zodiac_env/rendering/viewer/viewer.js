@@ -1,86 +1,107 @@
-// A game on a page: the board, and beside it the players, the actions and any review.
+// A game on a page. It draws what it is given, and keeps no state of the game's.
 
 import { Board } from "./board.js";
-import { button, el, fill } from "./dom.js";
+import { button, el, fill, refill } from "./dom.js";
 import { moveRow } from "./moves.js";
 import { playerRows } from "./players.js";
-import { findings, graph, verdictText } from "./verdicts.js";
+import { findings, graph, verdict } from "./verdicts.js";
 
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 export class Viewer {
   board = new Board();
-  controls = el("div", { class: "controls" }); // for whoever shows the viewer
-  number = null; // of the actions that lead to the position on show
   #status = el("div", { class: "status", "aria-live": "polite" });
   #players = el("ul", { class: "players" });
+  #notes = el("div", { class: "notes", "aria-live": "polite" });
+  #buttons = el("div", { class: "buttons" });
+  #more = el("div", { class: "more" });
   #review = el("div", { class: "review" });
-  #moves = el("ol", { class: "moves", "aria-label": "Actions" });
-  #listed = [];
-  #range = [0, 0];
+  #moves = el("ol", { class: "moves", "aria-label": "Actions", "data-repeats": true });
+  #drawn = {};
+  #step;
   #go;
 
-  /** `go(number)` is called when another position is wanted. */
-  constructor(go) {
-    this.#go = (number) => go(Math.max(this.#range[0], Math.min(number, this.#range[1])));
-    const step = (label, sign, by) =>
-      button(sign, () => this.#go(this.number + by), { "aria-label": label, title: label });
+  /** `go(number, showsBetter)` asks for the position after so many actions, and `step(by)` for one near it. */
+  constructor(go, step) {
+    this.#step = step;
+    this.#go = (...place) => {
+      scrollTo({ top: 0, behavior: "smooth" }); // since on a phone the list lies below the board
+      go(...place);
+    };
+    const stepping = (label, sign, by) => button(sign, () => step(by), { "aria-label": label, title: label });
     const stepper = el(
       "div",
-      { class: "stepper" },
-      step("Start (Home)", "«", -Infinity),
-      step("Back (←)", "‹", -1),
-      step("Forward (→)", "›", 1),
-      step("End (End)", "»", Infinity),
+      { class: "stepper", "data-repeats": true },
+      stepping("Start (Home)", "«", -Infinity),
+      stepping("Back (←)", "‹", -1),
+      stepping("Forward (→)", "›", 1),
+      stepping("End (End)", "»", Infinity),
     );
-    const side = [this.#players, this.controls, this.#review, stepper, this.#moves];
-    this.element = el("div", { class: "viewer" }, this.#status, this.board.element, el("aside", {}, side));
+    const controls = el("div", { class: "controls" }, el("div", { class: "bar" }, this.#buttons, stepper), this.#notes);
+    this.element = el(
+      "div",
+      { class: "viewer", tabindex: -1 },
+      el("div", { class: "front" }, el("header", {}, this.#status, this.#players), this.board.element, controls),
+      el("aside", {}, this.#more, this.#review, this.#moves),
+    );
   }
 
   onKey(event) {
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!(event.key in STEP_KEYS) || modified || event.target.closest("input, select, textarea")) return;
+    if (!(event.key in STEP_KEYS) || modified) return;
     event.preventDefault();
-    this.#go(this.number + STEP_KEYS[event.key]);
+    this.#step(STEP_KEYS[event.key]);
   }
 
-  /** `moves` are those after the `first` position. */
-  show({ position, board, art, number, moves, first = 0, analysis = null }) {
-    const step = this.number === null ? 0 : number - this.number;
-    this.board.show(board, art, Math.abs(step) === 1 ? step : 0);
-    [this.number, this.#range] = [number, [first, first + moves.length]];
-    const { headline, detail, notes, players } = position;
-    fill(this.#status, el("h2", {}, headline), el("p", { class: "soft" }, [detail, ...notes].join(" · ")));
-    fill(this.#players, playerRows(position, art));
-
+  /**
+   * `moves` are those after the `first` position. The verdict is that of the action which led to
+   * `position`, or with `showsBetter` that of the next. `own` is what a live game adds: its `notes`,
+   * `buttons` and `more`; its `marks` in place of the verdict's; and a `preview` in place of the board.
+   */
+  show({ position, moves, first = 0, analysis = null, showsBetter = false }, own = {}) {
+    const { number, headline, detail, notes, players, art } = position;
+    const current = number + showsBetter;
     const steps = new Map(analysis?.steps.map((one) => [one.number, one]));
-    const next = steps.get(number + 1);
-    fill(
+    const step = steps.get(current);
+
+    const shown = own.preview ?? position;
+    const moved = shown.number - this.#drawn.number;
+    this.board.show(shown.board, shown.art, Math.abs(moved) === 1 ? moved : 0);
+    const reviewed = showsBetter ? [step.better.offer, "hint", step.better.notes] : [null, "", step?.notes ?? []];
+    this.board.mark(...(own.marks ?? reviewed));
+
+    refill(this.#status, el("h2", {}, headline), el("p", { class: "soft" }, [detail, ...notes].join(" · ")));
+    refill(this.#players, playerRows(position, art));
+    refill(this.#buttons, own.buttons);
+    refill(this.#more, own.more);
+    const said = this.#notes.firstChild;
+    refill(this.#notes, own.notes, step && verdict(step, showsBetter, this.#go));
+    if (said !== this.#notes.firstChild) this.#notes.scrollTop = 0;
+    refill(
       this.#review,
       analysis?.steps.length > 0 && [
-        graph(analysis, players, this.#range[1], number, this.#go),
-        verdictText(next, players) ?? el("p", { class: "verdict soft" }, `Reviewed by ${analysis.agent}.`),
+        graph(analysis, players, [first, first + moves.length], current, this.#go),
         findings(analysis, this.#go),
       ],
     );
-    if (next?.judgement) this.board.mark(next.offer, "hint");
-    this.#list(moves, first, players, analysis, steps);
+
+    const isListed = this.#drawn.moves === moves && this.#drawn.analysis === analysis;
+    const row = (move, index) => {
+      const at = first + index + 1;
+      return moveRow(move, at, players, steps.get(at), () => this.#go(at));
+    };
+    if (!isListed) fill(this.#moves, moves.map(row));
+    if (!isListed || this.#drawn.current !== current) this.#point(current);
+    this.#drawn = { number: shown.number, current, moves, analysis };
   }
 
-  #list(moves, first, players, analysis, steps) {
-    if (this.#listed[0] !== moves || this.#listed[1] !== analysis) {
-      this.#listed = [moves, analysis];
-      const row = (move, index) => {
-        const number = first + index + 1;
-        return moveRow(move, number, players, steps.get(number), () => this.#go(number));
-      };
-      fill(this.#moves, moves.map(row));
-    }
+  #point(number) {
     this.#moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const current = this.#moves.querySelector(`[data-number="${this.number}"]`);
-    current?.setAttribute("aria-current", "step");
-    const bottom = current ? current.offsetTop + current.offsetHeight : 0;
-    // Later, since the controls above the list may yet change its height.
-    requestAnimationFrame(() => (this.#moves.scrollTop = bottom - 0.7 * this.#moves.clientHeight));
+    const row = this.#moves.querySelector(`[data-number="${number}"]`);
+    row?.setAttribute("aria-current", "step");
+    const [top, list] = [row?.offsetTop ?? 0, this.#moves];
+    const bottom = top + (row?.offsetHeight ?? 0);
+    // No further than it must, so that a row stays under the pointer that clicked it.
+    list.scrollTop = Math.min(top, Math.max(list.scrollTop, bottom - list.clientHeight));
   }
 }

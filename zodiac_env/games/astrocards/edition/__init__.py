@@ -11,7 +11,7 @@ from zodiac_env.games.astrocards.edition.cards import CORNERS, GROUPS, Card, pla
 from zodiac_env.games.astrocards.edition.csv_file import read_csv, write_csv
 from zodiac_env.games.astrocards.edition.pictures import Picture, copy_pictures, read_pictures
 from zodiac_env.games.astrocards.edition.sky import DATA
-from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, SET_SIZE, arrange
+from zodiac_env.games.astrocards.edition.validity import OPHIUCHUS, SET_SIZE, arrange, object_key
 from zodiac_env.support.checks import flag, items, shown
 from zodiac_env.support.errors import OptionError, ParseError
 from zodiac_env.support.files import PathLike, check_unused, read_text, real_path, write_text
@@ -81,6 +81,15 @@ class Edition(Pickled):
         found = (self.pictures or {}).get(card.id)
         return found.content if found else None
 
+    def with_pictures_of(self, source: "PathLike | Edition") -> "Edition":
+        """Each card takes the picture of the other edition's card, if that shows its object."""
+        other = load_edition(source)
+        theirs = {card.id: card for card in other.cards}
+        same = {card.id for card in self.cards if _same_object(card, theirs.get(card.id))}
+        return replace(
+            self, pictures={k: v for k, v in (other.pictures or {}).items() if k in same}
+        )
+
     def without_pictures(self) -> "Edition":
         return replace(self, pictures=None)
 
@@ -100,6 +109,15 @@ class Edition(Pickled):
         text = self.to_csv()
         # Without the byte order mark, Excel reads accented letters in the local code page.
         write_text(path, text if text.isascii() else "\ufeff" + text)
+
+
+def _same_object(card: Card, other: Card | None) -> bool:
+    """A card may be renamed, or have its data corrected."""
+    if other is None:
+        return False
+    if card.catalogue_id and object_key(card.catalogue_id) == object_key(other.catalogue_id):
+        return True
+    return card.name.lower() == other.name.lower() or replace(card, name=other.name) == other
 
 
 def load_edition(source: PathLike | Edition | None = None) -> Edition:

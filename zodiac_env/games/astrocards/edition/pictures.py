@@ -1,7 +1,9 @@
 """An edition's own pictures for its cards: PNG or JPEG files inside its folder."""
 
+import io
 import warnings
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +37,24 @@ def _read(folder: Path, file: str) -> Picture:
         raise ParseError(f"{shown(file)} is outside the edition's folder")
     if not (content := read_bytes(path, "the picture", MAX_BYTES)).startswith(SIGNATURES):
         raise ParseError(f"{shown(file)} is not a PNG or JPEG file")
+    if fault := _damage(content):
+        raise ParseError(f"{shown(file)} is damaged: {fault}")
     return Picture(path.relative_to(folder).as_posix(), content)
+
+
+@lru_cache(maxsize=128)  # since each game made from an edition's file reads it again
+def _damage(content: bytes) -> str:
+    from PIL import Image  # which comes with matplotlib
+
+    try:
+        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+            Image.open(io.BytesIO(content)).verify()  # the checksums, which decoding passes over
+            Image.open(io.BytesIO(content)).load()
+    except Image.UnidentifiedImageError:
+        return "its header cannot be read"
+    except Exception as error:  # Pillow raises many kinds
+        return str(error)
+    return ""
 
 
 def copy_pictures(folder: Path, pictures: Mapping[str, Picture]) -> None:

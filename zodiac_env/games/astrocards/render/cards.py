@@ -15,6 +15,7 @@ from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, NIGHT, SOFT, WHITE
 from zodiac_env.rendering.words import points
 
 RADIUS = 6
+TILE = 100, 62
 CLOSE_UP_WIDTH = 150  # a wider card has room for all its data
 FACE = (13, 17, 44)
 GROUP_COLOURS = {
@@ -57,9 +58,14 @@ def corner_mark(canvas: Canvas, centre: Point, radius: float, corner: str, ink: 
 
 @lru_cache(maxsize=512)
 def card_face(
-    card: Card, value: float, width: int, height: int, photo: bytes | None = None
+    card: Card,
+    value: float,
+    width: int,
+    height: int,
+    photo: bytes | None = None,
+    doubled: bool = False,
 ) -> Canvas:
-    """`photo` is the edition's own picture for it."""
+    """`photo` is the edition's own picture for it. A `doubled` value is marked as such."""
     face, band = Canvas(width, height, FACE, RADIUS), _band_height(width, height)
     legend = _legend(card, width, height)
     bottom = height - band - 2 - sum(round(1.2 * style.size) for _, style in legend)
@@ -71,13 +77,39 @@ def card_face(
     corner_mark(face, (0.3 * corner, 0.3 * corner), 0.175 * corner, card.corner, NIGHT)
     size = 22 if width > CLOSE_UP_WIDTH else 14 if min(width, height) > 70 else 11
     at, room = (width - 0.3 * size, 0.85 * size), width - 0.6 * corner - 2
-    face.text(at, points(value), Style(size, WHITE, bold=True), "right", room, smallest=7)
+    style = Style(size, GOLD if doubled else WHITE, bold=True)
+    face.text(at, points(value), style, "right", room, smallest=7)
+    if doubled:
+        face.text((at[0], at[1] + size), "×2", Style(size - 3, GOLD), "right")
 
     for words, style in legend:
         at = width / 2, bottom + 0.6 * style.size
         face.text(at, words, style, "centre", width - 4, smallest=max(8, style.size - 3))
         bottom += round(1.2 * style.size)
     _group_band(face, card.group, band, f"{card.id} {card.group}" if width >= 76 else card.id)
+    face.panel(Box(0, 0, width, height), RADIUS, mixed(EDGE, SOFT, 0.2), outline=1)
+    return face
+
+
+@lru_cache(maxsize=512)
+def card_tile(card: Card, value: float, photo: bytes | None, doubled: bool) -> Canvas:
+    """For a small screen, where a whole card's letters could not be read."""
+    (width, height), ink = TILE, GOLD if doubled else WHITE
+    face = Canvas(width, height, FACE, RADIUS)
+    _group_band(face, card.group, 14, f"{card.id} {card.group}")
+    if photo is None:
+        draw_object(face, (45, 12), 9, card)
+    else:
+        face.photo(Box(30, 2, 58, 22), photo)
+    face.panel(Box(0, 0, 22, 20), RADIUS, CORNER_COLOURS[card.corner])
+    corner_mark(face, (11, 10), 6, card.corner, NIGHT)
+    face.text((width - 5, 11), points(value), Style(15, ink, bold=True), "right", 38, smallest=9)
+    if doubled:
+        face.text((24, 11), "×2", Style(10, GOLD))
+    style = lettering.shrunk(max(card.name.split(), key=len), Style(11, WHITE), width - 6, 8)
+    lines = lettering.wrapped(card.name, style, width - 6, 2)
+    for row, line in enumerate(lines):
+        face.text((width / 2, 35 + 12 * row - 6 * (len(lines) - 1)), line, style, "centre")
     face.panel(Box(0, 0, width, height), RADIUS, mixed(EDGE, SOFT, 0.2), outline=1)
     return face
 

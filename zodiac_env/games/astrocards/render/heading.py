@@ -40,7 +40,7 @@ def _backdrop() -> Canvas:
 
 
 def _seat(canvas: Canvas, view: View, seat: int, box: Box) -> None:
-    leading = seat in view.winners() if view.done else seat == view.seat
+    leading = seat in view.scene.winners if view.done else seat == view.seat
     theme.frame(canvas, box, 8, GOLD if leading else None)
     left, right, middle = box.left + 10, box.right - 10, box.centre[1]
     score = points(view.scores[seat])

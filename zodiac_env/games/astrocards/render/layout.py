@@ -71,7 +71,6 @@ def table(
     view: View,
     area: Box = TABLE,
     columns: int = 0,
-    tallies: list[Box] | None = None,
     card: Size = LARGEST_CARD,
 ) -> Table:
     names = sets_in_view(view)
@@ -83,7 +82,7 @@ def table(
         room = box.grown(-5)._replace(top=box.top + SET_HEADING)
         ids = (each.id for each in view.sets[name])
         slots |= zip(ids, card_boxes(room, SET_SIZE, card), strict=True)
-    tallies = tallies or grid(SETS, 1, len(view.sets), 2)
+    tallies = grid(SETS, 1, len(view.sets), 2)
     return Table(area, sets, slots, dict(zip(view.sets, tallies, strict=False)))
 
 

@@ -30,7 +30,7 @@ def motion(scene: Scene, caption: str) -> list[Canvas]:
     view = View(scene)
     if scene.before is None or not view.latest:
         return []
-    earlier = View(Scene(scene.game, scene.before, scene.seat))
+    earlier = view.earlier()
     held = layout.hand_boxes(earlier).get(earlier.seat, {})
     backdrop = _without_latest_cards(view, table := layout.table(view), caption)
     pictures = []

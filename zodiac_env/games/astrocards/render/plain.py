@@ -61,7 +61,7 @@ def _hand(view: View, seat: int) -> list[str]:
         lines += [f"  {heading}"] * bool(listed)
         for group in GROUPS:
             named = [
-                _valued(view, card) + f" {card.name}," * (card in playable)
+                _valued(view, card, seat) + f" {card.name}," * (card in playable)
                 for card in listed
                 if card.group == group
             ]
@@ -71,8 +71,9 @@ def _hand(view: View, seat: int) -> list[str]:
     return lines + [f"  indicators: {held}"] * bool(held)
 
 
-def _valued(view: View, card: Card) -> str:
-    return f"{card.id}={points(view.values[card.id])}"
+def _valued(view: View, card: Card, seat: int | None = None) -> str:
+    doubled = "(doubled)" * view.doubled(card.constellation, seat)
+    return f"{card.id}={points(view.value(card.id, seat))}{doubled}"
 
 
 def _flow(label: str, pieces: Iterable[str]) -> list[str]:

@@ -1,7 +1,12 @@
 """The sets and the cards on them, as both a picture and a page show them."""
 
 from zodiac_env.games.astrocards.actions import SET_SIZE
-from zodiac_env.games.astrocards.render.cards import CORNER_COLOURS, RADIUS, corner_mark
+from zodiac_env.games.astrocards.render.cards import (
+    CORNER_COLOURS,
+    GROUP_COLOURS,
+    RADIUS,
+    corner_mark,
+)
 from zodiac_env.games.astrocards.render.layout import Table
 from zodiac_env.games.astrocards.render.view import View
 from zodiac_env.rendering import lettering
@@ -12,9 +17,10 @@ from zodiac_env.rendering.theme import EDGE, FAINT, GOLD, NIGHT, PANEL, SOFT, WH
 from zodiac_env.rendering.words import points
 
 
-def draw_sets(canvas: Canvas, view: View, table: Table) -> None:
-    """Without their cards."""
-    for draw, boxes in ((_set, table.sets), (_slot, table.slots), (_tally, table.tallies)):
+def draw_sets(canvas: Canvas, view: View, table: Table, small: bool = False) -> None:
+    """Without their cards, unless they are `small`: then a slot tells whether it is filled."""
+    draws = (_small_set, _small_slot, _tally) if small else (_set, _slot, _tally)
+    for draw, boxes in zip(draws, (table.sets, table.slots, table.tallies), strict=True):
         for name, box in boxes.items():
             with canvas.piece(f"{draw.__name__} {name}", box[:2]):
                 draw(canvas, view, name, box)
@@ -31,9 +37,9 @@ def mark_latest(canvas: Canvas, view: View, table: Table) -> None:
 def _set(canvas: Canvas, view: View, name: str, box: Box) -> None:
     complete, card = view.shown(name) == SET_SIZE, view.sets[name][0]
     frame(canvas, box, 8, GOLD if complete else None, 0.7)
-    y, worth = box.top + 13, points(view.worth(name))
+    y, (worth, doubled) = box.top + 13, _worth(view, name)
     details = f"{'complete' if complete else card.group} · {worth}" if box.width > 200 else worth
-    style = Style(12, GOLD if complete else SOFT)
+    style = Style(12, GOLD if complete or doubled else SOFT)
     canvas.text((box.right - 9, y), details, style, "right")
     room = box.width - 26 - lettering.length(details, style)
     canvas.text((box.left + 9, y), card.constellation_name, Style(13, WHITE, bold=True), width=room)
@@ -48,6 +54,35 @@ def _slot(canvas: Canvas, view: View, name: str, box: Box) -> None:
         corner_mark(canvas, (x, y - 19), 7, corner, mixed(NIGHT, CORNER_COLOURS[corner], 0.7))
         canvas.text((x, y + 17), points(view.values[name]), Style(11, FAINT), "centre", box.width)
     canvas.text((x, y), name, Style(min(12, box.width // 3), FAINT), "centre")
+
+
+def _worth(view: View, name: str) -> tuple[str, bool]:
+    """To the one player whose hand shows, and whether their sign doubles it."""
+    seat = view.holder if len(view.hands) == 1 else None
+    return points(view.worth(name, seat)), view.doubled(name, seat)
+
+
+def _small_set(canvas: Canvas, view: View, name: str, box: Box) -> None:
+    card, y = view.sets[name][0], box.top + 10
+    frame(canvas, box, RADIUS, GOLD if view.shown(name) == SET_SIZE else None, 0.7)
+    worth, doubled = _worth(view, name)
+    details = f"{card.group} {worth}"
+    style = Style(10, GOLD if doubled else mixed(GROUP_COLOURS[card.group], WHITE, 0.65))
+    canvas.text((box.right - 5, y), details, style, "right")
+    room = box.width - 12 - lettering.length(details, style)
+    canvas.text((box.left + 5, y), card.constellation_name, Style(11, WHITE), "left", room, 9)
+
+
+def _small_slot(canvas: Canvas, view: View, name: str, box: Box) -> None:
+    colour, laid = CORNER_COLOURS[view.cards[name].corner], name in view.table
+    held = view.holder is not None and name in view.hands[view.holder]
+    canvas.panel(box, 4, colour if laid else NIGHT)
+    if not laid:
+        canvas.panel(box, 4, colour if held else EDGE, outline=1.5 if held else 1)
+    style = Style(11, NIGHT if laid else WHITE if held else FAINT, laid)
+    canvas.text(
+        box.centre, points(view.values[name]) if laid else name, style, "centre", box.width - 1, 9
+    )
 
 
 def _tally(canvas: Canvas, view: View, name: str, box: Box) -> None:

@@ -9,7 +9,7 @@ from zodiac_env.games.clash.render.pictures import carried, position
 from zodiac_env.games.clash.render.rings import HEIGHT, labels
 from zodiac_env.games.clash.render.view import View
 from zodiac_env.games.clash.text.spaces import RINGS
-from zodiac_env.rendering.board import Board, Offer, Player, Summary, Target
+from zodiac_env.rendering.board import Board, Offer, Player, Screen, Summary, Target
 from zodiac_env.rendering.canvas import Canvas
 from zodiac_env.rendering.geometry import Box
 from zodiac_env.rendering.scene import Scene
@@ -17,10 +17,11 @@ from zodiac_env.rendering.theme import PANEL
 from zodiac_env.rendering.words import counted
 
 REACH = 34  # of a click, from a space's centre: wider than the space, for fingers
+LABEL_SIZES = {"phone": 23, "tablet": 19, "desktop": 14}
 HANDLES = {
-    "outer": Box(10, 10, 140, 66),
-    "inner": Box(580, 10, 710, 66),
-    "sun": Box(580, 654, 710, 710),
+    "outer": Box(4, 4, 148, 72),
+    "inner": Box(572, 4, 716, 72),
+    "sun": Box(572, 648, 716, 716),
 }
 LABELS = {
     "place": "Place a star on {0}",
@@ -34,10 +35,10 @@ LABELS = {
 }
 
 
-def board(scene: Scene, narrow: bool) -> Board:
+def board(scene: Scene, screen: Screen) -> Board:
     view = View(scene)
     canvas, at = position(view)
-    labels(canvas, at, 17 if narrow else 13)
+    labels(canvas, at, LABEL_SIZES[screen])
     targets = {
         name: Target(Box(int(x), int(y), int(x), int(y)).grown(REACH), _contents(view, name), True)
         for name, (x, y) in at.items()
@@ -54,8 +55,25 @@ def _contents(view: View, name: str) -> str:
     if name in view.stars:
         star = "protected star" if name in view.protected else "star"
         return f"{name}: {star} of {view.title(view.stars[name])}"
-    movers = (view.title(seat) for seat, names in enumerate(view.movers) if name in names)
+    movers = (
+        f"mover of {view.title(seat)}" for seat, names in enumerate(view.movers) if name in names
+    )
     return f"{name}: {next(movers, 'empty')}"
+
+
+def attempts(scene: Scene) -> dict[str, list[str]]:
+    view = View(scene)
+    mover = view.movers[view.seat]
+    reach, found = view.beside(*mover), {ring: [f"spin {ring}"] for ring in RINGS}
+    for name in view.cells:
+        stuck = [twin for twin in view.moved_twin if name in (twin, *view.beside(twin))]
+        if name in view.stars:
+            found[name] = [f"remove {name}"]
+        else:
+            verb = "place" if name in reach or len(mover) > 1 else "move"  # parted twins have none
+            found[name] = [f"twin {twin} {name}" for twin in stuck]
+            found[name] += [f"{verb} {name}"] * (name not in mover)
+    return found
 
 
 def summary(scene: Scene) -> Summary:
@@ -63,7 +81,7 @@ def summary(scene: Scene) -> Summary:
     players = [
         Player(
             pieces.SIDE_COLOURS[seat % 2],
-            sign.title(),
+            view.role(seat),
             f"{counted(view.supplies[seat % 2], 'star')} left",
             _emblem(seat % 2, sign),
         )

@@ -3,7 +3,6 @@
 from zodiac_env.games.clash.board import SPIN_STEPS
 from zodiac_env.games.clash.render import pieces
 from zodiac_env.games.clash.render.view import View
-from zodiac_env.games.clash.state import SUPPLY
 from zodiac_env.games.clash.text.lore import LORE
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering import glyphs
@@ -56,18 +55,20 @@ def _side(canvas: Canvas, view: View, side: int, box: Box) -> None:
     for row, seat in enumerate(seats):
         sign, y = view.signs[seat], box.top + 30 + 48 * row
         pieces.mover(canvas, (box.left + 32, y), side, sign, 17)
+        name = "no power · " * (seat in view.powerless and len(seats) > 1) + view.scene.name(seat)
         canvas.text((box.left + 60, y - 9), sign.title(), Style(16, WHITE, bold=True))
-        canvas.text((box.left + 60, y + 11), view.scene.name(seat), Style(12, SOFT), width=210)
+        canvas.text((box.left + 60, y + 11), name, Style(12, SOFT), width=210)
         if seat == view.seat and not view.done:
             canvas.text((box.right - 14, y - 9), "◀ to play", Style(12, colour, bold=True), "right")
     if len(seats) == 1:
         power = Box(box.left + 14, box.top + 56, box.right - 10, box.top + 106)
-        canvas.paragraph(power, LORE[view.signs[side]].power, Style(12, FAINT))
-    y = box.bottom - 18
-    for slot in range(SUPPLY):
-        centre = (box.left + 22 + 18 * slot, y)
+        text = "Plays without its power." if side in view.powerless else LORE[sign].power
+        canvas.paragraph(power, text, Style(12, FAINT))
+    y, pitch = box.bottom - 18, min(18, 190 / view.in_all[side])
+    for slot in range(view.in_all[side]):
+        centre = (box.left + 22 + pitch * slot, y)
         if slot < view.supplies[side]:
-            pieces.star(canvas, centre, side, 8)
+            pieces.star(canvas, centre, side, min(8, 0.55 * pitch))
         else:
             canvas.disc(centre, 2, EDGE)
     canvas.text((box.right - 14, y), f"{view.supplies[side]} left", Style(12, SOFT), "right")

@@ -79,7 +79,7 @@ def _board(view: View, rings: Rings) -> tuple[Canvas, dict[str, Point]]:
 
 def _trips(view: View) -> list[Trip]:
     """Every object: stars first, so that movers pass over them."""
-    earlier = View(view.scene, view.scene.before)
+    earlier = view.earlier()
     movers = []
     for seat, sign in enumerate(view.signs):
         sources, ends = earlier.movers[seat], view.movers[seat]

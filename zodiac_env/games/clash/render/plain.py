@@ -84,5 +84,5 @@ def _player(view: View, seat: int) -> str:
     pointer = ">" if seat == view.seat and not view.done else " "
     where = " and ".join(view.movers[seat]) + " (both twins)" * int(view.twins_together(seat))
     stars = f"({SIDE_LETTERS[seat % 2]}) {view.supplies[seat % 2]} in supply"
-    who = f"{view.scene.name(seat)}, {view.signs[seat].title()}"
+    who = f"{view.scene.name(seat)}, {view.role(seat)}"
     return f"{pointer} <{seat}> {who}, on {where}; {stars}"

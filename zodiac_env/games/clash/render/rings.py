@@ -75,8 +75,12 @@ def board(names: tuple[str, ...], rings: Rings, locked: int) -> Canvas:
 def labels(canvas: Canvas, at: dict[str, Point], size: int = 12) -> None:
     style, rise = Style(size, SOFT), size // 2 + 1
     for name, place in at.items():
-        x, y = round(place[0]), round(place[1]) + SPACE_RADIUS + rise
+        # On a level line, large labels would run together unless every other stood above.
+        radius = round(abs(place[0] - CENTRE[0]))
+        above = size > 14 and round(place[1]) == CENTRE[1] and radius in RADII[::2]
+        x, y = round(place[0]), round(place[1]) + (SPACE_RADIUS + rise) * (-1 if above else 1)
         half = math.ceil(lettering.length(name, style) / 2) + 4
+        x = min(max(x, half), HEIGHT - half)
         with canvas.piece(f"label {name}", place):
             canvas.panel(Box(x - half, y - rise, x + half, y + rise + 1), rise, NIGHT, 0.88)
             canvas.text((x, y - 1), name, style, "centre")

@@ -9,7 +9,6 @@ from zodiac_env.core.signs import SIGNS
 from zodiac_env.games.clash.actions import ACTIONS_A_TURN
 from zodiac_env.games.clash.board import CELLS, neighbour
 from zodiac_env.games.clash.powers import ARIES_SPACES, LANDMARKS, LEO_SPACES
-from zodiac_env.games.clash.state import SUPPLY
 from zodiac_env.games.clash.text.spaces import RINGS, Spaces
 
 POWERS = {
@@ -35,7 +34,8 @@ class Turn:
 
         seat = int(g["seat"])
         self.g, self.spaces, self.sign = g, spaces, SIGNS[g["signs"][seat]]
-        self.setup = setup
+        self.setup, self.supply = setup, int(setup["supplies"][seat % 2])
+        self.power = "" if setup["powerless"] >> seat & 1 else self.sign
         self.names = spaces.names_by_cell(g["rings"])
         self.mover, self.movers = on(g["movers"][seat]), on(*g["movers"])
         self.own, self.stars = on(g["stars"][seat % 2]), on(*g["stars"])
@@ -44,6 +44,8 @@ class Turn:
     def objections(self, verb: str, *words: str) -> Iterator[str]:
         if POWERS.get(verb, self.sign) != self.sign:
             yield f"only {POWERS[verb].title()} may {verb}, and you are {self.sign.title()}"
+        if verb in POWERS and not self.power:
+            yield f"{self.sign.title()} plays without its power in this game"
         if self.g["taken"] == ACTIONS_A_TURN and verb != "place":
             yield "in the strategic variant you must end your turn by placing a star"
         yield from getattr(self, verb)(*words)
@@ -62,22 +64,25 @@ class Turn:
             yield "you may remove only once a turn"
         if space not in self.stars:
             yield f"there is no star on {space}"
-        yield from self._needs_reach(space)
         yield from self._needs_unprotected(space)
+        yield from self._needs_reach(space)
 
     def move(self, space: str) -> Iterator[str]:
         if len(self.mover) > 1:
             yield "the twins are apart, so move one of them with: twin FROM TO"
         if space in self.mover:
             yield f"your mover is already on {space}"
-        warping = self.sign == "aries" and space in LANDMARKS[ARIES_SPACES]
+        warping = self.power == "aries" and space in LANDMARKS[ARIES_SPACES]
         if warping and self.setup["aries_spares_protected"]:
             yield from self._needs_unprotected(space)
         for objection in self._needs_empty(space):
-            can_swap = self.sign == "capricorn" and space in self._beside(*self.mover)
+            can_swap = self.power == "capricorn" and space in self._beside(*self.mover)
             yield objection + f"; to trade places, write: swap {space}" * can_swap
         for objection in self._needs_reach(space):
-            yield ". ".join(filter(None, [objection, LONGER_MOVES.get(self.sign)]))
+            further = LONGER_MOVES.get(self.sign)
+            if further and not self.power:
+                further = f"{self.sign.title()} plays without its power in this game"
+            yield ". ".join(filter(None, [objection, further]))
 
     def spin(self, ring: str) -> Iterator[str]:
         if self.g["locked"] == RINGS.index(ring):
@@ -153,5 +158,5 @@ class Turn:
             yield f"you have no star on {space}"
 
     def _needs_supply(self) -> Iterator[str]:
-        if len(self.own) == SUPPLY:
-            yield f"all {SUPPLY} of your stars are on the board"
+        if len(self.own) == self.supply:
+            yield f"all {self.supply} of your stars are on the board"

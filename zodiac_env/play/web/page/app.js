@@ -1,37 +1,44 @@
 // Shows the screen that the address names.
 
-import { get, notify } from "./api.js";
+import { get } from "./api.js";
 import { GameScreen } from "./game.js";
+import "./gestures.js";
 import { learnScreen } from "./learn.js";
-import { gamesScreen, reviewScreen } from "./library.js";
+import { gamesScreen, missingScreen, reviewScreen } from "./library.js";
 import { startScreen } from "./start.js";
-import { NARROW, fill } from "./viewer/dom.js";
+import { fill, onScreenChange } from "./viewer/dom.js";
 
 const SCREENS = { learn: learnScreen, review: reviewScreen, games: gamesScreen };
-const main = document.querySelector("main");
-let game = null;
+let visit = {}; // to one address
 
 async function route() {
-  const address = location.hash;
-  const [name, id] = address.slice(1).split("/");
-  game?.leave();
-  game = null;
+  visit.game?.leave();
+  const own = (visit = {});
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === address ? "page" : null;
+    link.ariaCurrent = link.hash === location.hash ? "page" : null;
   }
-  const menu = await get("menu");
-  if (address !== location.hash) return;
-  if (name !== "game") return fill(main, (SCREENS[name] ?? startScreen)(menu));
-  game = new GameScreen(encodeURIComponent(id), menu);
-  fill(main, game.element);
+  const screen = await screenOf(own, ...location.hash.slice(1).split("/"));
+  if (visit !== own) return;
+  document.title = own.game?.state.view?.game.title ?? "Zodiac";
+  fill(document.querySelector("main"), screen);
   scrollTo(0, 0);
-  await game.load().catch((error) => {
-    notify(error.message);
-    location.hash = "games";
-  });
+  own.game?.draw();
+}
+
+async function screenOf(own, name, id) {
+  if (name !== "game") return (SCREENS[name] ?? startScreen)(await get("menu"));
+  own.game = new GameScreen(encodeURIComponent(id));
+  try {
+    await own.game.open();
+    return own.game.element;
+  } catch (error) {
+    if (!error.status) throw error;
+    own.game = null;
+    return missingScreen(error.message);
+  }
 }
 
 addEventListener("hashchange", route);
-addEventListener("keydown", (event) => game?.onKey(event));
-NARROW.addEventListener("change", () => game?.load());
+addEventListener("keydown", (event) => visit.game?.onKey(event));
+onScreenChange(() => visit.game?.load());
 route();

@@ -1,6 +1,6 @@
 // Small parts of forms.
 
-import { el } from "./viewer/dom.js";
+import { button, el } from "./viewer/dom.js";
 
 /** `choices` are [value, label] pairs. */
 export function select(label, choices, current, onPick) {
@@ -11,19 +11,26 @@ export function select(label, choices, current, onPick) {
 
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
-/** A game's agents: its strengths by their titles, and then the others. */
-export function agentChoices({ strengths, agents }) {
-  const titled = Object.entries(strengths).map(([title, agent]) => [
-    agent,
-    title.toLowerCase() === agent ? title : `${title} (${agent})`,
-  ]);
-  const others = agents.filter((agent) => !Object.values(strengths).includes(agent));
-  return [...titled, ...others.map((agent) => [agent, agent])];
+export function checkbox(label, checked, onSet) {
+  const onchange = (event) => onSet(event.target.checked);
+  return el("label", { class: "field" }, el("input", { type: "checkbox", checked, "data-focus": label, onchange }), label);
 }
 
-/** Draws a part again, and keeps the keyboard's place in it. */
-export function redraw(element, draw) {
-  const focus = element.contains(document.activeElement) && document.activeElement.dataset.focus;
-  draw();
-  [...element.querySelectorAll("[data-focus]")].find((one) => one.dataset.focus === focus)?.focus();
+export const row = (...children) => el("div", { class: "row" }, children);
+
+/** Where a form says why it was refused, for as long as that holds. */
+export const refusal = (text = "") => el("p", { class: "warns", role: "alert" }, text);
+
+/** A dialog that opens at its top. Any button in it closes it. */
+export function showDialog(title, ...content) {
+  const onclick = ({ target }) => target.closest("button") && dialog.close();
+  const close = button("✕", () => {}, { "aria-label": "Close", class: "close" });
+  const dialog = el(
+    "dialog",
+    { onclick, onclose: () => dialog.remove(), "aria-label": title },
+    el("header", {}, el("h1", {}, title), close),
+    el("section", {}, content),
+  );
+  document.querySelector("main").append(dialog);
+  dialog.showModal();
 }

@@ -1,246 +1,299 @@
 // One game's screen. The server knows the rules, and this asks it for whatever comes next.
+// All that it shows follows from `state`, which only `update` changes.
 
 import { get, notify, post } from "./api.js";
-import { redraw } from "./forms.js";
+import { marks, notes } from "./coach.js";
+import { recall, remember } from "./memory.js";
 import { Offers } from "./offers.js";
-import { controls } from "./panels.js";
-import { NARROW, button, el, fill } from "./viewer/dom.js";
+import { buttons, cover, more } from "./panels.js";
+import { el, refill, screenKind } from "./viewer/dom.js";
 import { Viewer } from "./viewer/viewer.js";
 
 const PACE = 550; // milliseconds from one action to an agent's next, so that each can be followed
 const SLOW = 300; // after which a wait is shown
+const TICK = 1000; // at which it is brought up to date
 const CONFLICT = 409;
+const NO_MENU = { picked: null, pointed: null, preview: null };
 
 export class GameScreen {
-  viewer = new Viewer((number) => this.go(number));
-  element = el("div", { onclick: (event) => this.#onClick(event) }, this.viewer.element);
-  warns = localStorage.getItem("warns") !== "no";
-  paused = false;
-  busy = null;
-  hint = null;
-  analysis = null;
-  #seat = null; // of the person who has said that they are at the screen
-  #offers = new Offers(
-    this.viewer.board.element,
-    (offer) => this.change("act", { action: offer.action }),
-    (offer, preview) => this.#showOffer(offer, preview),
+  state = {
+    menu: null,
+    view: null, // the game, as the server last sent it
+    wanted: 0, // the number of the position to show,
+    position: null, // and the one on show, which may lag behind
+    showsBetter: false, // whether that is for the verdict on the next action
+    seat: null, // of the person who has asked for their hand, for as long as their turn lasts
+    ...NO_MENU, // the thing whose menu is open, the offer pointed at, and the board after it
+    hint: null,
+    analysis: null,
+    busy: null, // what is being waited for
+    failure: null, // why the agent on turn could not play
+    paused: false,
+    rival: null, // the agent to play on against
+    tips: recall("tips"),
+    warns: recall("warns"),
+    learnt: recall("learnt"),
+  };
+  #viewer = new Viewer(
+    (number, showsBetter) => this.go(number, showsBetter),
+    (by) => this.go(this.state.wanted + by),
   );
+  #offers = new Offers(this.#viewer.board, this);
   #cover = el("div", { class: "cover" });
-  #previewed = null;
-  #wanted = null;
-  #changing = false;
+  element = this.#viewer.element;
+  #changes = Promise.resolve(); // each waits for the one before it, and so do the thoughts
+  #thoughts = Promise.resolve();
   #left = false;
   #timer;
 
-  constructor(id, menu) {
+  constructor(id) {
     this.path = `games/${id}`;
-    this.menu = menu;
-    this.viewer.board.element.append(this.#cover);
+    this.#viewer.board.element.prepend(this.#cover);
+    this.element.addEventListener("click", ({ target }) => {
+      if (this.state.picked && target.isConnected && !target.closest(".offers, .target")) this.update(NO_MENU);
+    });
+  }
+
+  get offered() {
+    return this.state.menu.games.find(({ name }) => name === this.state.view.game.name);
   }
 
   get isLatest() {
-    return this.viewer.number === this.view.moves.length;
+    return this.state.position === this.state.view.position;
   }
 
   get canChoose() {
-    return this.isLatest && this.view.offers.length > 0;
+    return this.isLatest && this.state.view.offers.length > 0;
   }
 
   get agentIsOnTurn() {
-    return this.view.playing && this.view.agents[this.view.position.seat] !== null;
+    const { playing, agents, position } = this.state.view;
+    return playing && agents[position.seat] !== null;
+  }
+
+  get hint() {
+    const { hint, position, view } = this.state;
+    return hint?.at === position.number && hint.version === view.version ? hint : null;
+  }
+
+  get lesson() {
+    const { tips, learnt, view } = this.state;
+    return (tips && this.canChoose && !this.hint && view.lessons.find(({ key }) => !learnt.includes(key))) || null;
+  }
+
+  update(changes) {
+    Object.assign(this.state, changes);
+    if (!this.#left) this.draw();
+  }
+
+  draw() {
+    const { view, position, analysis, showsBetter, preview, picked } = this.state;
+    const isAlone = this.canChoose && view.agents.filter((agent) => agent === null).length === 1;
+    const headline = isAlone ? `Your turn${position.task && `: ${position.task}`}` : position.headline;
+    const own = { notes: notes(this), buttons: buttons(this), more: more(this), marks: marks(this), preview };
+    this.#viewer.show({ position: { ...position, headline }, moves: view.moves, analysis, showsBetter }, own);
+    const live = new Set(view.offers.flatMap(({ targets }) => targets));
+    this.#viewer.board.offer(live, picked, this.canChoose && ((word) => this.pick(word)));
+    refill(this.#cover, cover(this));
+    this.#offers.draw();
+  }
+
+  async open() {
+    await this.load();
+    const { view } = this.state;
+    const known = view.agents.find((agent) => agent !== null && !view.absent.includes(agent));
+    this.update({ paused: view.paused, rival: known ?? this.offered.usual_opponent });
+    this.#callAgent(PACE);
+    if (!view.played_here) void (view.moves.length ? this.review() : this.askHint());
   }
 
   async load() {
-    const isFirst = !this.view;
-    const view = await get(this.path, this.#look());
-    this.offered = this.menu.games.find(({ name }) => name === view.game.name);
-    this.rival ??= view.agents.find(Boolean) ?? Object.values(this.offered.strengths).at(-1);
-    document.title = view.game.title;
-    this.#take(view);
-    if (isFirst && !view.setup) return void (view.moves.length ? this.review() : this.askHint());
+    const [menu, view] = await Promise.all([get("menu"), get(this.path, this.#look())]);
+    this.#take(view, { menu });
   }
 
   leave() {
     this.#left = true;
     clearTimeout(this.#timer);
-    if (this.busy) this.cancel();
+    if (this.state.busy?.isSlow) post(`${this.path}/cancel`);
   }
 
-  async go(number) {
-    this.#wanted = number;
-    const isLatest = number === this.view.moves.length;
-    const position = isLatest ? this.view.position : await this.#get("position", { at: number });
-    if (this.#wanted !== number) return;
-    this.hint = null;
-    this.#show(position, number);
+  async go(number, showsBetter = false) {
+    const { view } = this.state;
+    const wanted = Math.max(0, Math.min(number, view.moves.length));
+    this.update({ wanted, ...NO_MENU });
+    const position = wanted === view.moves.length ? view.position : await this.#get("position", { at: wanted });
+    if (this.state.wanted === wanted && this.state.view === view) this.update({ position, showsBetter });
   }
 
-  /** Asks the server to change the game. A click that comes before its answer is dropped. */
-  async change(what, fields = {}) {
-    if (this.#changing) return;
-    this.#changing = true;
-    clearTimeout(this.#timer);
-    try {
-      this.#take(await this.#post(what, fields), true);
-    } catch (error) {
-      if (error.status) await this.load();
-      throw error;
-    } finally {
-      this.#changing = false;
-    }
+  pick(word) {
+    if (word === this.state.picked) return;
+    this.update({ ...NO_MENU, picked: word });
+    this.#offers.focus();
   }
 
-  async think() {
-    const { players, seat } = this.view.position;
-    const view = await this.#waitFor(() => `${players[seat].name} is thinking.`, "think");
-    if (view) this.#take(view);
+  unpick() {
+    this.#viewer.board.target(this.state.picked)?.focus({ preventScroll: true });
+    this.update(NO_MENU);
   }
 
-  async askHint() {
-    const at = this.viewer.number;
-    const hint = await this.#waitFor(() => "Looking for the best action.", "hint", { at });
-    if (!hint || at !== this.viewer.number) return;
-    this.hint = hint;
-    this.viewer.board.mark(hint.offer, "hint");
-    this.#drawControls();
+  point(action) {
+    if (action !== this.state.pointed) this.update({ pointed: action, preview: null });
+  }
+
+  async togglePreview(action) {
+    const { preview, view } = this.state;
+    this.update({ pointed: action, preview: null });
+    if (preview?.action === action) return;
+    const after = await this.#get("preview", { action, version: view.version });
+    if (this.state.pointed === action) this.update({ preview: { ...after, action, number: view.moves.length + 1 } });
+  }
+
+  /** An action is for the position in which it was chosen, and for no later one. */
+  play(action) {
+    const { version } = this.state.view;
+    if (this.lesson) this.learn(this.lesson.key);
+    this.update(NO_MENU);
+    return this.change("act", { action }, () => this.state.view.version === version);
+  }
+
+  undo() {
+    return this.change("undo", {}, () => this.state.view.can_undo);
+  }
+
+  change(what, fields, stillHolds = () => true) {
+    const send = async () => {
+      if (!stillHolds()) return;
+      clearTimeout(this.#timer);
+      this.update({ busy: null, failure: null });
+      const view = await this.#post(what, fields).catch((error) => this.#recover(error));
+      if (view) this.#take(view, {}, true);
+    };
+    return (this.#changes = this.#changes.then(send));
+  }
+
+  reveal() {
+    this.update({ seat: this.state.view.position.seat });
+    return this.load();
+  }
+
+  think() {
+    return this.#inTurn(async () => {
+      if (!this.agentIsOnTurn) return;
+      const { players, seat } = this.state.view.position;
+      const view = await this.#waitFor({ what: "think", who: players[seat].name });
+      if (view) this.#take(view);
+    });
+  }
+
+  askHint() {
+    return this.#inTurn(async () => {
+      const { view, wanted: at } = this.state;
+      const isLatest = at === view.moves.length;
+      if (view.playing ? !isLatest || !view.offers.length : isLatest && view.position.seat === null) return;
+      const hint = await this.#waitFor({ what: "hint" }, { at });
+      if (hint) this.update({ hint: { ...hint, at, version: view.version } });
+    });
   }
 
   async review() {
-    const progress = () => `Reviewed ${this.analysis?.steps.length ?? 0} of ${this.view.moves.length}.`;
-    while (!this.analysis?.done && !this.#left) {
-      const analysis = await this.#waitFor(progress, "review", {}, true);
+    while (!this.state.analysis?.done) {
+      const analysis = await this.#inTurn(() => this.#waitFor({ what: "review", isSlow: true }));
       if (!analysis) return;
-      this.analysis = analysis;
-      this.#show(this.position, this.viewer.number);
+      this.update({ analysis });
     }
   }
 
   pause(paused) {
-    this.paused = paused;
-    this.#drawControls();
+    this.update({ paused, failure: null });
     this.#callAgent(0);
+    return this.#post("pause", { paused });
   }
 
   cancel() {
-    [this.paused, this.busy] = [true, null];
-    this.#drawControls();
+    if (this.state.busy.what === "think") this.pause(true);
+    this.update({ busy: null });
     return post(`${this.path}/cancel`);
   }
 
-  setWarnings(warns) {
-    localStorage.setItem("warns", warns ? "yes" : "no");
-    this.warns = warns;
-    this.#drawControls();
+  prefer(key, value) {
+    remember(key, value);
+    this.update({ [key]: value });
+  }
+
+  learn(key) {
+    this.prefer("learnt", [...recall("learnt"), key]);
   }
 
   onKey(event) {
-    if (!this.view || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("dialog, select")) return;
-    if (event.key === "Escape") this.#offers.close(true);
-    else if (event.key === "h" && (this.canChoose || !this.view.playing)) this.askHint();
-    else if (event.key === "u" && this.view.can_undo) this.change("undo");
-    else if (!this.#offers.isOpen) this.viewer.onKey(event);
+    const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, select");
+    if (isTaken || !this.state.view) return;
+    const key = event.key.toLowerCase();
+    if (key === "escape") this.unpick();
+    else if (key === "h") event.repeat || this.askHint();
+    else if (key === "u") this.undo();
+    else this.#viewer.onKey(event);
   }
 
-  #look = () => ({ seat: this.#seat, narrow: NARROW.matches });
+  #look = () => ({ seat: this.state.seat, screen: screenKind() });
   #get = (what, fields) => get(`${this.path}/${what}`, { ...this.#look(), ...fields });
   #post = (what, fields) =>
-    post(`${this.path}/${what}`, { ...this.#look(), version: this.view.version, ...fields });
+    post(`${this.path}/${what}`, { ...this.#look(), version: this.state.view.version, ...fields });
 
-  /** The answer, or null if it was cancelled or overtaken. */
-  async #waitFor(text, what, fields = {}, isSlow = false) {
-    const busy = (this.busy = { text, isSlow });
-    const timer = setTimeout(async () => {
-      Object.assign(busy, { isSlow: true }, await get(`${this.path}/activity`));
-      this.#drawControls();
-    }, SLOW);
-    if (isSlow || this.paused) this.#drawControls();
+  /** The server thinks of one thing at a time for a game. */
+  #inTurn(thought) {
+    const start = () => this.#changes.then(() => !this.#left && thought());
+    return (this.#thoughts = this.#thoughts.then(start));
+  }
+
+  /** The answer, or nothing if it was refused. Once `busy` is cleared, a refusal is no news. */
+  async #waitFor(wait, fields = {}) {
+    const began = Date.now();
+    const isOwn = () => this.state.busy?.began === began;
+    const tell = async () => {
+      const { activity } = await get(`${this.path}/activity`).catch(() => ({}));
+      if (!isOwn()) return;
+      const seconds = Math.round((Date.now() - began) / 1000);
+      this.update({ busy: { ...wait, began, activity, seconds, isSlow: true } });
+      timer = setTimeout(tell, TICK);
+    };
+    let timer = setTimeout(tell, SLOW);
+    this.update({ busy: { ...wait, began } });
     try {
-      const answer = await this.#post(what, fields);
-      return this.busy === busy || what === "think" ? answer : null;
+      return await this.#post(wait.what, fields);
     } catch (error) {
-      if (this.busy !== busy || this.#changing) return null;
-      notify(error.message);
-      this.paused ||= what === "think" && !(error.status === CONFLICT && this.view.agents.includes(null));
-      this.busy = null;
-      if (error.status === CONFLICT) await this.load();
-      return null;
+      if (!isOwn() || this.#left) return;
+      if (wait.what !== "think" || error.status === CONFLICT) return await this.#recover(error);
+      this.update({ failure: error.message });
+      await this.#recover(); // since a server that was started again may lack the agent
     } finally {
       clearTimeout(timer);
-      if (this.busy === busy) this.busy = null;
-      this.#drawControls();
+      if (isOwn()) this.update({ busy: null });
     }
   }
 
+  /** Says why a request was refused, and catches up with the server. */
+  async #recover(refusal) {
+    if (refusal) notify(refusal.message);
+    this.update({ seat: null });
+    await this.load().catch((error) => notify(error.message));
+  }
+
   /** Someone who is looking at an earlier position stays there, unless they made the change. */
-  #take(view, isOwnChange = false) {
-    if (this.#left || view.version < this.view?.version) return;
-    const follows = isOwnChange || !this.view || this.isLatest;
-    if (isOwnChange) [this.busy, this.paused] = [null, false];
-    if (view.hand_over) this.#seat = null;
-    [this.view, this.hint] = [view, null];
-    if (follows) this.#show(view.position, (this.#wanted = view.moves.length));
-    else this.go(Math.min(this.viewer.number, view.moves.length));
+  #take(view, changes = {}, isOwnChange = false) {
+    const { view: known, wanted, showsBetter, seat } = this.state;
+    if (this.#left || view.version < known?.version) return;
+    const follows = isOwnChange || !known || wanted === known.moves.length;
+    const place = follows && { position: view.position, wanted: view.moves.length, showsBetter: false };
+    this.update({ ...changes, ...place, ...NO_MENU, view, seat: view.offers.length ? seat : null });
+    if (!follows) this.go(wanted, showsBetter);
     this.#callAgent(PACE);
   }
 
   #callAgent(delay) {
+    const { paused, failure, view } = this.state;
     clearTimeout(this.#timer);
-    if (!this.agentIsOnTurn || this.paused) return;
-    this.#timer = setTimeout(() => this.busy || this.think(), delay);
-  }
-
-  #show(position, number) {
-    const { board } = this.viewer;
-    const hadFocus = board.element.contains(document.activeElement);
-    this.#previewed = null;
-    this.#offers.close();
-    this.position = position;
-    const { moves, offers } = this.view;
-    this.viewer.show({ ...position, position, number, moves, analysis: this.analysis });
-    const live = new Set(offers.flatMap(({ targets }) => targets));
-    board.offer(live, this.canChoose && ((...picked) => this.#pick(...picked)));
-    this.#drawCover();
-    this.#drawControls();
-    board.element.tabIndex = -1; // so that Tab goes on from the board, whose targets are new
-    if (hadFocus && !this.view.hand_over) board.element.focus({ preventScroll: true });
-  }
-
-  #drawCover() {
-    const { players, seat } = this.view.position;
-    const reveal = () => {
-      this.#seat = seat;
-      return this.load();
-    };
-    const label = this.view.hand_over && `I am ${players[seat].name}: show my hand`;
-    fill(this.#cover, label && button(label, reveal, { class: "primary" }));
-    this.#cover.firstChild?.focus({ preventScroll: true });
-  }
-
-  #drawControls() {
-    redraw(this.viewer.controls, () => fill(this.viewer.controls, controls(this)));
-  }
-
-  async #pick(word, label, anchor) {
-    const offers = this.view.offers.filter(({ targets }) => targets.includes(word));
-    if (offers.length) return this.#offers.open(word, label, anchor, offers);
-    this.#offers.close();
-    notify((await this.#get("why", { word, version: this.view.version })).reason);
-  }
-
-  async #showOffer(offer, preview) {
-    const { board } = this.viewer;
-    if (offer && offer === this.#previewed && !preview) return;
-    const again = offer === this.#previewed;
-    if (this.#previewed) board.show(this.position.board, this.position.art, -1);
-    this.#previewed = preview && !again ? offer : null;
-    board.mark(offer ?? this.hint?.offer, offer ? "" : "hint");
-    if (!this.#previewed) return;
-    const after = await this.#get("preview", { action: offer.action, version: this.view.version });
-    if (this.#previewed === offer) board.show(after.board, after.art, 1);
-  }
-
-  #onClick({ target }) {
-    if (target.isConnected && !target.closest(".offers, .target")) this.#offers.close();
+    if (!this.agentIsOnTurn || paused || failure || view.absent.length) return;
+    this.#timer = setTimeout(() => this.state.busy?.what === "think" || this.think(), delay);
   }
 }

@@ -1,6 +1,7 @@
 // The goal, the rules in brief, and each sign's card.
 
-import { capital, el } from "./viewer/dom.js";
+import { remember } from "./memory.js";
+import { button, capital, el } from "./viewer/dom.js";
 
 export function signCard({ name, glyph, dates }, power, tag = "div", attributes = {}) {
   return el(
@@ -13,20 +14,33 @@ export function signCard({ name, glyph, dates }, power, tag = "div", attributes 
   );
 }
 
-export function primer({ goal, rules, powers }, signs) {
-  const cards = signs.filter(({ name }) => powers[name]).map((sign) => signCard(sign, powers[sign.name]));
+export function rules(game) {
   return [
-    el("p", { class: "goal" }, goal),
-    el("ul", { class: "rules" }, rules.map((rule) => el("li", {}, rule))),
-    cards.length > 0 && el("div", { class: "signs" }, cards),
+    el("p", { class: "goal" }, game.goal),
+    el("ul", { class: "rules" }, game.rules.map((rule) => el("li", {}, rule))),
   ];
 }
 
 export function learnScreen({ games, signs }) {
+  function primer(game) {
+    const cards = signs.filter(({ name }) => game.powers[name]).map((sign) => signCard(sign, game.powers[sign.name]));
+    return el("section", {}, el("h1", {}, game.title), rules(game), cards.length > 0 && el("div", { class: "signs" }, cards));
+  }
+  function guideAgain() {
+    remember("tips", true);
+    remember("learnt", []);
+    location.hash = "";
+  }
   return el(
     "div",
     { class: "screen" },
-    games.map((game) => el("section", {}, el("h1", {}, game.title), primer(game, signs))),
+    el(
+      "section",
+      {},
+      el("p", {}, "Your first game teaches each rule as it comes up, so there is no need to read on."),
+      button("Start a guided game", guideAgain, { class: "primary" }),
+    ),
+    games.map(primer),
     el(
       "section",
       {},

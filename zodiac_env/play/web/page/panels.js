@@ -1,132 +1,81 @@
-// The controls beside the board, for each stage of a game.
+// The controls for each stage of a game: those always at hand, and the rest.
 
 import { open } from "./api.js";
-import { agentChoices, select } from "./forms.js";
-import { primer } from "./learn.js";
-import { button, el, signed } from "./viewer/dom.js";
-import { roundSummary } from "./viewer/moves.js";
+import { standIn } from "./coach.js";
+import { checkbox, row, select, showDialog } from "./forms.js";
+import { rules, signCard } from "./learn.js";
+import { button, el } from "./viewer/dom.js";
 
-const PREPARING = "Getting ready. The very first time, this compiles for up to a minute.";
-
-const control = (label, onclick, enabled = true) =>
-  button(label, onclick, { "data-focus": label, disabled: !enabled });
-const row = (...children) => el("div", { class: "row" }, children);
-
-export function controls(screen) {
-  const { view } = screen;
-  const hasPeople = view.agents.includes(null);
-  return [
-    news(screen),
-    !view.playing ? afterGame(screen) : hasPeople ? inPlay(screen) : watching(screen),
-    waiting(screen),
-    advice(screen.hint),
-  ];
-}
-
-function news(screen) {
-  const { view, isLatest, warns } = screen;
-  const { players } = view.position;
-  const since = view.moves.findLastIndex(({ seat }) => view.agents[seat] === null);
-  const ended = view.moves.slice(view.playing ? Math.max(since, 0) : -1).findLast((move) => move.round_end);
-  return [
-    view.resigned !== null && el("p", { class: "note" }, `${players[view.resigned].name} resigned.`),
-    view.playing && !isLatest && control("Back to the game", () => screen.go(view.moves.length)),
-    isLatest && since >= 0 && ended && el("div", { class: "note" }, roundSummary(ended.round_end, players)),
-    isLatest && warns && view.cautions.map((text) => el("p", { class: "note warning" }, text)),
-    view.playing && view.moves.length < players.length && el("p", { class: "note" }, view.game.goal),
-  ];
-}
-
-function inPlay(screen) {
-  const { view } = screen;
-  const onchange = (event) => screen.setWarnings(event.target.checked);
-  const box = el("input", { type: "checkbox", checked: screen.warns, "data-focus": "warn", onchange });
-  return row(
-    control("Hint", () => screen.askHint(), screen.canChoose),
-    control("Undo", () => screen.change("undo"), view.can_undo),
-    control("Resign", () => confirm("Resign this game?") && screen.change("resign")),
-    control("Rules", () => showRules(screen)),
-    !view.secret && [download(view), el("label", { class: "field" }, box, "Warn of threats")],
-  );
-}
-
-function watching(screen) {
-  return row(
-    control(screen.paused ? "Go on" : "Pause", () => screen.pause(!screen.paused)),
-    control("Step", () => screen.think(), screen.paused && !screen.busy),
-    control("Rules", () => showRules(screen)),
-    download(screen.view),
-  );
-}
-
-function afterGame(screen) {
-  const { view, position } = screen;
-  const goesOn = position.seat !== null;
-  const playOn = () => {
-    const seat = ({ name }, at) =>
-      at === position.seat ? { name: view.agents[at] ? "" : name } : { agent: screen.rival };
-    open("games", { source: view.id, at: screen.viewer.number, seats: position.players.map(seat) });
-  };
-  const unjudged = view.moves.length > 0 && !screen.analysis?.done;
-  return [
-    row(
-      unjudged && control("Review", () => screen.review(), !screen.busy),
-      view.setup && control("Rematch", () => open("games", { ...view.setup, seed: null })),
-      control("Hint", () => screen.askHint(), goesOn && !screen.busy),
-      download(view),
-    ),
-    row(
-      control("Play on from here", playOn, goesOn),
-      select("Opponent", agentChoices(screen.offered), screen.rival, (agent) => (screen.rival = agent)),
-    ),
-  ];
-}
-
-function waiting(screen) {
-  const { busy, view, paused } = screen;
-  if (busy?.isSlow) {
-    const text = busy.activity === "preparing" ? PREPARING : busy.text();
-    const cancel = control("Cancel", () => screen.cancel());
-    return el("div", { class: "note busy", role: "status" }, el("span", {}, text), cancel);
+export function buttons(screen) {
+  const { view, position, paused, busy, analysis } = screen.state;
+  const hint = (enabled) => button("Hint", enabled && (() => screen.askHint()));
+  const showRules = button("Rules", () => rulesDialog(screen));
+  if (!view.playing) {
+    return [
+      view.moves.length > 0 && !analysis?.done && button("Review", !busy && (() => screen.review())),
+      view.played_here && button("Rematch", () => rematch(screen)),
+      hint(position.seat !== null),
+      showRules,
+    ];
   }
-  const isHeld = paused && !busy && view.playing && view.agents.includes(null) && screen.agentIsOnTurn;
-  return isHeld && control("Let the agent play", () => screen.pause(false));
+  if (view.agents.includes(null)) {
+    const undo = button("Undo", view.can_undo && (() => screen.undo()));
+    return [hint(screen.canChoose), undo, showRules, button("Resign", () => resign(screen))];
+  }
+  return [
+    button(paused ? "Go on" : "Pause", () => screen.pause(!paused), { "data-focus": "pause" }),
+    button("Step", paused && !busy && (() => screen.think()), { "data-repeats": true }),
+    showRules,
+  ];
 }
 
-function advice(hint) {
-  if (!hint) return null;
-  const line = ({ text, value, proved }) =>
-    el("tr", {}, el("th", {}, text), el("td", {}, proved ?? (value === null ? "" : signed(value, 2))));
-  return el(
-    "div",
-    { class: "note advice" },
-    el("p", {}, el("b", {}, `${hint.offer.label}. `), hint.reason),
-    el(
-      "table",
-      { class: "round" },
-      el("tr", {}, el("th", {}, `According to ${hint.agent}`), el("th", {}, "value")),
-      hint.candidates.map(line),
-    ),
-  );
+export function more(screen) {
+  const { view, position, rival, tips, warns } = screen.state;
+  const download = el("a", { class: "button", href: `api/${screen.path}/record`, download: true }, "Download");
+  if (view.playing) {
+    const hasPeople = view.agents.includes(null);
+    return [
+      hasPeople && checkbox("Tips", tips, (on) => screen.prefer("tips", on)),
+      hasPeople && !view.secret && checkbox("Warnings", warns, (on) => screen.prefer("warns", on)),
+      !view.secret && download,
+    ];
+  }
+  return [
+    button("Play on from here", position.seat !== null && (() => playOn(screen))),
+    select("Opponent", screen.offered.agents, rival, (agent) => screen.update({ rival: agent })),
+    download,
+  ];
 }
 
-function download({ id }) {
-  return el("a", { class: "button", href: `api/games/${id}/record`, download: true }, "Download");
+/** Its button never takes the focus, or the last player's next press of Enter would be on it. */
+export function cover(screen) {
+  const { hand_over, position } = screen.state.view;
+  if (!hand_over || !screen.isLatest) return null;
+  const label = `I am ${position.players[position.seat].name}: show my hand`;
+  return button(label, () => screen.reveal(), { class: "primary" });
 }
 
-function showRules({ view, menu, element }) {
-  const inPlay = view.position.players.map(({ role }) => role.toLowerCase());
-  const dialog = el(
-    "dialog",
-    { onclose: () => dialog.remove() },
-    el(
-      "section",
-      {},
-      el("h1", {}, view.game.title),
-      primer(view.game, menu.signs.filter(({ name }) => inPlay.includes(name))),
-      button("Close", () => dialog.close(), { class: "primary" }),
-    ),
-  );
-  element.append(dialog);
-  dialog.showModal();
+function resign(screen) {
+  const { agents, position } = screen.state.view;
+  const people = position.players.map(({ name }, seat) => ({ name, seat })).filter(({ seat }) => agents[seat] === null);
+  const giveUp = ({ seat }) => screen.change("resign", { seat });
+  if (people.length === 1) return confirm("Resign this game?") && giveUp(people[0]);
+  showDialog("Who resigns?", row(people.map((person) => button(`${person.name} resigns`, () => giveUp(person)))));
+}
+
+function rematch(screen) {
+  const start = (agent) => open(`${screen.path}/rematch`, { agent });
+  return screen.state.view.absent.length ? showDialog("Who plays?", standIn(screen, "Start", start)) : start(null);
+}
+
+function playOn(screen) {
+  const { view, position, rival } = screen.state;
+  const seat = ({ name }, at) => (at === position.seat ? { name: view.agents[at] ? "" : name } : { agent: rival });
+  return open("games", { source: view.id, at: position.number, seats: position.players.map(seat) });
+}
+
+function rulesDialog(screen) {
+  const { view, menu } = screen.state;
+  const card = ([sign, power]) => signCard(menu.signs.find(({ name }) => name === sign), power);
+  showDialog(view.game.title, rules(view.game), el("div", { class: "signs" }, Object.entries(view.game.powers).map(card)));
 }

@@ -1,128 +1,193 @@
-// The start page: the game, its variant, and who plays which sign.
+// The start page: the game, its variant, and who plays which sign. It is remembered as it is left.
 
-import { get, open } from "./api.js";
-import { agentChoices, field, redraw, select } from "./forms.js";
+import { get, open, post } from "./api.js";
+import { checkbox, field, refusal, row, select } from "./forms.js";
 import { signCard } from "./learn.js";
-import { button, capital, el, fill } from "./viewer/dom.js";
+import { recall, remember } from "./memory.js";
+import { button, capital, el, refill } from "./viewer/dom.js";
 
-export function startScreen({ games, signs }) {
-  const element = el("div", { class: "screen" });
-  let game, settings, seats;
-  const changing = (change) => (value) => {
-    change(value);
-    redraw(element, draw);
-  };
-  const own = () => seats.find((seat) => !seat.agent) ?? seats[0];
+const PARTS = ["games", "setup", "seats", "start", "heading", "matchups", "dated", "signs"];
+const NO_BIRTHDAY = { text: "", sign: null, fault: "" };
 
-  const takeSign = changing((sign) => (own().sign = sign));
+export const startScreen = (menu) => new StartForm(menu).element;
 
-  // The sign follows as the date is typed. Only a finished one that is no date is complained of.
-  async function readBirthday({ target }) {
-    const word = target.value.trim();
-    const { sign } = word ? await get("birthday", { word }) : {};
-    if (sign && sign !== own().sign && word === target.value.trim()) takeSign(sign);
-  }
-  const birthday = el("input", {
-    placeholder: "5 August",
-    maxlength: 60,
-    "data-focus": "birthday",
-    oninput: (event) => readBirthday(event).catch(() => {}),
-    onchange: (event) => event.target.isConnected && readBirthday(event),
-  });
+class StartForm {
+  #state; // the game's name, and by game its form
+  #answers = { handicap: "", refusal: "" }; // what the server said of the form as it stands
+  #reading; // of the birthday
+  #parts = Object.fromEntries(PARTS.map((name) => [name, el("div", { class: name })]));
+  // Not drawn again, since that would move the caret.
+  #birthday = el("input", { placeholder: "5 August", maxlength: 60, oninput: ({ target }) => this.#setBirthday(target.value) });
 
-  function choose(chosen) {
-    [game, settings, seats] = [chosen, {}, [{ agent: null, name: "", sign: null }]];
-    resize(game.players);
-  }
-
-  function resize(players) {
-    const agent = seats.at(-1).agent ?? Object.values(game.strengths)[1] ?? game.agents[0];
-    seats = Array.from({ length: players }, (_, at) => seats[at] ?? { agent, name: "", sign: null });
+  constructor({ games, signs }) {
+    Object.assign(this, { games, signs });
+    const { name, forms } = recall("start");
+    this.#state = { name, forms: Object.fromEntries(games.map((game) => [game.name, fitted(game, forms?.[game.name])])) };
+    const parts = this.#parts;
+    this.element = el(
+      "div",
+      { class: "screen", tabindex: -1 },
+      parts.games,
+      el("section", {}, parts.setup, parts.seats),
+      el("section", {}, parts.heading, row(field("By birthday", this.#birthday), parts.matchups), parts.dated, parts.signs),
+      parts.start,
+    );
+    this.#change();
   }
 
-  function seatRow(seat, at) {
-    const who = [[null, "Person"], ...agentChoices(game)];
-    const drawn = game.needs_signs || seats.some(({ sign }) => sign) ? "Any sign" : "No sign";
-    const names = [[null, drawn], ...signs.map(({ name }) => [name, capital(name)])];
-    const oninput = (event) => (seat.name = event.target.value);
-    const naming = { "aria-label": `Name in seat ${at}`, placeholder: "Name", maxlength: 40, oninput };
+  get game() {
+    return this.games.find(({ name }) => name === this.#state.name) ?? this.games[0];
+  }
+
+  get form() {
+    return this.#state.forms[this.game.name];
+  }
+
+  get ownSeat() {
+    return Math.max(0, this.form.seats.findIndex(({ agent }) => !agent));
+  }
+
+  /** A birthday stands for the sign only while it is a date, so a half-typed one leaves no trace. */
+  get setup() {
+    const { settings, even, birthday } = this.form;
+    const seats = this.form.seats.map((seat, at) => ({ ...seat, sign: (at === this.ownSeat && birthday.sign) || seat.sign }));
+    return { game: this.game.name, settings, seats, even };
+  }
+
+  /** `edit` alters the state. */
+  #change(edit = () => {}) {
+    edit();
+    remember("start", this.#state);
+    this.#answers = { handicap: "", refusal: "" };
+    this.#draw();
+    if (this.form.even) this.#askHandicap();
+  }
+
+  #setSign(at, sign) {
+    if (at === this.ownSeat) this.form.birthday = NO_BIRTHDAY;
+    this.form.seats[at].sign = sign;
+  }
+
+  #setBirthday(text) {
+    const { form } = this;
+    this.#change(() => (form.birthday = { ...NO_BIRTHDAY, text }));
+    const answer = text.trim() ? get("birthday", { word: text }) : Promise.resolve({});
+    this.#reading = answer
+      .catch((error) => ({ fault: error.message }))
+      .then((read) => form.birthday.text === text && this.#change(() => (form.birthday = { ...NO_BIRTHDAY, text, ...read })));
+  }
+
+  async #askHandicap() {
+    const [answers, { setup }] = [this.#answers, this];
+    try {
+      const { text } = await post("handicap", setup);
+      answers.handicap = setup.seats.every(({ sign }) => sign) ? text : "The handicap follows from the signs, once they are drawn.";
+    } catch (error) {
+      answers.refusal = error.message;
+    }
+    this.#draw();
+  }
+
+  async #start() {
+    await this.#reading;
+    await open("games", this.setup).catch((error) => (this.#answers.refusal = error.message));
+    this.#draw();
+  }
+
+  #draw() {
+    const [parts, { game, form }, { seats }] = [this.#parts, this, this.setup];
+    const gameCard = (one) =>
+      button([el("h2", {}, one.title), one.goal], () => this.#change(() => (this.#state.name = one.name)), {
+        "aria-pressed": String(one === game),
+        "data-focus": one.name,
+      });
+    const counts = game.player_counts.map((count) => [count, String(count)]);
+    refill(parts.games, this.games.map(gameCard));
+    refill(
+      parts.setup,
+      field("Players", select("Players", counts, seats.length, (count) => this.#change(() => this.#resize(count)))),
+      Object.entries(game.settings).map((entry) => this.#setting(...entry)),
+      game.has_handicaps && checkbox("Even: a handicap offsets the signs", form.even, (on) => this.#change(() => (this.form.even = on))),
+    );
+    refill(parts.seats, seats.map((seat, at) => this.#seat(seat, at)));
+    refill(
+      parts.start,
+      el("p", { class: "soft handicap" }, this.#answers.handicap),
+      refusal(this.#answers.refusal),
+      button(seats.every(({ agent }) => agent) ? "Watch" : "Start", () => this.#start(), { class: "primary" }),
+    );
+    refill(parts.heading, el("h2", {}, "Your sign"), !game.needs_signs && "Optional: the cards of its constellation count double for you.");
+    if (this.#birthday.value !== form.birthday.text) this.#birthday.value = form.birthday.text;
+    refill(parts.matchups, this.#matchups(seats));
+    refill(parts.dated, refusal(form.birthday.fault));
+    refill(parts.signs, this.signs.map((sign) => this.#signCard(sign, seats[this.ownSeat].sign === sign.name)));
+  }
+
+  #resize(count) {
+    this.form.seats = resized(this.game, this.form.seats, count);
+  }
+
+  #setting(key, { label, values }) {
+    const set = (value) => this.#change(() => (this.form.settings[key] = value));
+    const current = this.form.settings[key] ?? values[0];
+    if (typeof current === "boolean") return checkbox(label, current, set);
+    return field(label, select(label, values.map((value) => [value, String(value)]), current, set));
+  }
+
+  #seat({ agent, name, sign }, at) {
+    const drawn = this.game.needs_signs || this.setup.seats.some((seat) => seat.sign) ? "Any sign" : "No sign";
+    const signs = [[null, drawn], ...this.signs.map((one) => [one.name, capital(one.name)])];
+    const setAgent = (chosen) => this.#change(() => (this.form.seats[at].agent = chosen));
+    const naming = { "aria-label": `Name in seat ${at}`, placeholder: "Name", maxlength: 40, value: name, "data-focus": `name ${at}` };
+    const setName = ({ target }) => {
+      target.defaultValue = target.value; // so that it looks as it will be drawn, and stays
+      this.#change(() => (this.form.seats[at].name = target.value));
+    };
     return el(
       "div",
       { class: "row seat" },
       el("span", { class: "soft" }, `Seat ${at}`),
-      select(`Seat ${at}`, who, seat.agent, changing((agent) => (seat.agent = agent))),
-      select(`Sign in seat ${at}`, names, seat.sign, changing((sign) => (seat.sign = sign))),
-      !seat.agent && el("input", { ...naming, value: seat.name, "data-focus": `name ${at}` }),
+      select(`Seat ${at}`, [[null, "Person"], ...this.game.agents], agent, setAgent),
+      select(`Sign in seat ${at}`, signs, sign, (chosen) => this.#change(() => this.#setSign(at, chosen))),
+      !agent && el("input", { ...naming, oninput: setName }),
     );
   }
 
-  function setting([key, { label, values }]) {
-    const set = changing((value) => (settings[key] = value));
-    if (typeof values[0] !== "boolean") {
-      return field(label, select(label, values.map((value) => [value, String(value)]), settings[key], set));
-    }
-    const onchange = (event) => set(event.target.checked);
-    const box = el("input", { type: "checkbox", checked: !!settings[key], "data-focus": key, onchange });
-    return el("label", { class: "field" }, box, label);
-  }
-
-  function signChoices() {
-    const takeMatchup = changing((table) => {
-      if (table) resize(table.length);
-      seats.forEach((seat, at) => (seat.sign = table?.[at] ?? null));
-    });
-    const matchups = Object.entries(game.matchups).map(([name, table]) => [
+  #matchups(seats) {
+    const choices = Object.entries(this.game.matchups).map(([name, table]) => [
       table,
       name.replace(/\w+/g, capital).replace("-", " v ").replaceAll("+", " & "),
     ]);
-    const taken = matchups.find(([table]) => String(table) === String(seats.map(({ sign }) => sign)));
-    const card = (sign) =>
-      signCard(sign, game.powers[sign.name], "button", {
-        "aria-pressed": String(own().sign === sign.name),
-        "data-focus": sign.name,
-        onclick: () => takeSign(own().sign === sign.name ? null : sign.name),
+    const taken = choices.find(([table]) => String(table) === String(seats.map(({ sign }) => sign)));
+    const take = (table) =>
+      this.#change(() => {
+        if (table) this.#resize(table.length);
+        this.form.seats.forEach((_, at) => this.#setSign(at, table?.[at] ?? null));
       });
-    return [
-      el(
-        "div",
-        { class: "row" },
-        field("By birthday", birthday),
-        matchups.length > 0 &&
-          field("Suggested", select("Matchup", [[null, "None"], ...matchups], taken?.[0], takeMatchup)),
-      ),
-      el("div", { class: "signs" }, signs.map(card)),
-    ];
+    return choices.length > 0 && field("Suggested", select("Matchup", [[null, "None"], ...choices], taken?.[0], take));
   }
 
-  function draw() {
-    const counts = game.player_counts.map((count) => [count, String(count)]);
-    const gameCard = (one) =>
-      button([el("h2", {}, one.title), one.goal], changing(() => choose(one)), {
-        "aria-pressed": String(one === game),
-        "data-focus": one.name,
-      });
-    const start = () => open("games", { game: game.name, settings, seats });
-    const optional = game.needs_signs ? "" : " (optional: its own constellation counts double)";
-    fill(
-      element,
-      el("div", { class: "games" }, games.map(gameCard)),
-      el(
-        "section",
-        {},
-        el(
-          "div",
-          { class: "row" },
-          field("Players", select("Players", counts, seats.length, changing(resize))),
-          Object.entries(game.settings).map(setting),
-        ),
-        seats.map(seatRow),
-        button(seats.every(({ agent }) => agent) ? "Watch" : "Start", start, { class: "primary" }),
-      ),
-      el("section", {}, el("h2", {}, `Your sign${optional}`), signChoices()),
-    );
+  #signCard(sign, isOwn) {
+    const isTapped = () => this.form.seats[this.ownSeat].sign === sign.name && !this.form.birthday.text;
+    return signCard(sign, this.game.powers[sign.name], "button", {
+      "aria-pressed": String(isOwn),
+      "data-focus": sign.name,
+      onclick: () => this.#change(() => this.#setSign(this.ownSeat, isTapped() ? null : sign.name)),
+    });
   }
+}
 
-  choose(games[0]);
-  draw();
-  return element;
+function resized(game, seats, count) {
+  const agent = seats.at(-1).agent ?? game.usual_opponent;
+  return Array.from({ length: count }, (_, at) => seats[at] ?? { agent, name: "", sign: null });
+}
+
+/** A remembered form, less what this server does not offer; or else a new one. */
+function fitted(game, form) {
+  const blank = { settings: {}, even: false, birthday: NO_BIRTHDAY, seats: [{ agent: null, name: "", sign: null }] };
+  if (!form) return { ...blank, seats: resized(game, blank.seats, game.players) };
+  const isOffered = (agent) => agent === null || game.agents.some(([spec]) => spec === agent);
+  const settings = Object.entries(form.settings).filter(([key, value]) => game.settings[key]?.values.includes(value));
+  const seats = form.seats.map((seat) => (isOffered(seat.agent) ? seat : { ...seat, agent: game.usual_opponent }));
+  return { ...form, seats, settings: Object.fromEntries(settings) };
 }
