@@ -50,12 +50,6 @@ def changed_options(game: Game) -> dict[str, Any]:
     return {key: value for key, value in game.options.items() if value != defaults[key]}
 
 
-def with_own_files(game: Game, files: dict[str, Any]) -> Game | None:
-    """The same game made from these files, for the pictures that its options leave out."""
-    made = make_game(game.name, game.options | files)
-    return made if made.edition == game.edition else None
-
-
 def make_batch(
     game: str,
     n: int,
