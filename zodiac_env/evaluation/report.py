@@ -120,16 +120,21 @@ class Report(Pickled, ABC):
         return f"{title}: {self._subject()}, seed {self.seed}{stopped}"
 
     def _print(self, sheets: Iterable[Sheet]) -> None:
-        console = Console(markup=False, emoji=False, highlight=False)  # names stay as typed
-        if not console.is_terminal:
-            console.width = max(console.width, 200)  # a file or a pipe has no edge to wrap at
-        console.print(self._heading(), style="bold")
-        for sheet in self._with_settings(sheets):
-            console.print(f"\n{sheet.title}", style="bold")
-            if sheet.rows:
-                console.print(_table(sheet, is_wide=console.width >= 80))
-            for note in sheet.notes:
-                console.print(note, style="dim")
+        print_sheets(self._with_settings(sheets), self._heading())
+
+
+def print_sheets(sheets: Iterable[Sheet], heading: str = "") -> None:
+    console = Console(markup=False, emoji=False, highlight=False)  # names stay as typed
+    if not console.is_terminal:
+        console.width = max(console.width, 200)  # a file or a pipe has no edge to wrap at
+    if heading:
+        console.print(heading, style="bold")
+    for sheet in sheets:
+        console.print(f"\n{sheet.title}", style="bold")
+        if sheet.rows:
+            console.print(_table(sheet, is_wide=console.width >= 80))
+        for note in sheet.notes:
+            console.print(note, style="dim")
 
 
 def written_option(key: str, value: Any) -> str:
