@@ -22,6 +22,7 @@ RUNS = {
     "openspiel_bots.py clash --simulations 2 --games 2 --against greedy": r"MCTSBot scores 0\.0%",
     "openspiel_bots.py astrocards --simulations 2 --games 4 --against greedy": r"ISMCTSBot scores",
     "custom_edition.py": r"Taurus: .*Pleiades\nscores: \[\d",
+    "mctx_alphazero.py --iterations 1 --parallel 8 --games 2": r"(?s)iteration 1.*% against greedy",
     "maskable_ppo.py --steps 256 --games 4": r"% against greedy",
     "maskable_ppo.py --steps 256 --games 4 --processes 2": r"% against greedy",
     "own_agent.py --games 2": r"(?s)against search:3 +\d wins.*builder +-?\d+ Elo",

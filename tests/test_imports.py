@@ -12,7 +12,7 @@ import pytest
 import zodiac_env
 
 PACKAGE = Path(zodiac_env.__file__).parent
-HEAVY = {"numba", "scipy", "matplotlib", "torch", "pygame", "ray", "stable_baselines3"}
+HEAVY = {"numba", "scipy", "matplotlib", "torch", "pygame", "ray", "stable_baselines3", "jax"}
 NUMBA_PRIVATE = ("core", "compiled", "numba_private")
 PUBLIC_NUMBA = {"extending", "types", "typed"}  # its documented modules that we may need
 PRIVATE_TO_NUMBA = {"_nrt", "entry_point", "fndesc", "magic_tuple", "target_context"}

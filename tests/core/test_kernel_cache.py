@@ -154,9 +154,9 @@ def keys():
     ("target", "value", "changed"),
     [
         ("games.astrocards.actions.CARDS_PLAYED", np.zeros(176, np.int64), [False, True]),
-        ("games.astrocards.dealing.MAIN_CARDS", 99, [False, True]),  # in a `compiled_as` body
+        ("games.astrocards.dealing.PLANES", 4, [False, True]),
         ("games.clash.actions.SPAWN", 95, [True, False]),  # read as `actions.SPAWN`
-        ("core.chance.GOLDEN", np.uint64(1), [True, True]),
+        ("core.chance.GOLDEN", np.uint64(1), [True, True]),  # in a `compiled_as` body
         ("core.compiled.intrinsics.BIT", None, [True, True]),
         ("games.clash.text.spaces.RINGS", (), [False, False]),
     ],

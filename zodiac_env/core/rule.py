@@ -1,9 +1,10 @@
-"""The small language that rules are written in, so that one source serves both back ends.
+"""The small language that rules are written in, so that one source serves every back end.
 
 A rule is a function of integers and of `g`, a game's state. Numba compiles it for one game: `g`
 is then a record and the integers are scalars. NumPy runs the same function over many games: `g`
 is then a `columns.Columns` and the integers are arrays. So a rule never branches on a game's data
-with `if`; it uses `where` and `when`. The bodies here are NumPy's, and `intrinsics` has Numba's.
+with `if`; it uses `where` and `when`. The bodies here are NumPy's, `compiled.intrinsics` has
+Numba's, and `traced.primitives` has those that run a rule on symbols, for JAX.
 """
 
 from collections.abc import Callable
@@ -140,6 +141,12 @@ def _clipped_one(value: Int, low: int, high: int) -> Int:
 @compiled_as(_clipped_one)
 def clipped(value: Int, low: int, high: int) -> Int:
     return np.minimum(np.maximum(value, low), high)
+
+
+@inlined_rule
+def scaled_byte(value: Int, scale: float, offset: float) -> Int:
+    """`value * scale + offset` in float64, cut to a byte. The scale is above 0."""
+    return clipped(np.int64(value * scale + offset), 0, 255)
 
 
 def count_bits(bits: Int) -> Int:

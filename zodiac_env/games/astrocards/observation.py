@@ -16,6 +16,7 @@ from zodiac_env.core.rule import (
     lookup,
     one_hot,
     rule,
+    scaled_byte,
     write_bits,
     write_bytes,
 )
@@ -95,8 +96,8 @@ def _write_others(g: State, setup: Setup, seat: Int, out: Output, base: int) -> 
         voids_3 = voids_3 | (voids >> 24) << weight
         lacks = lacks | g.lacks[other] << GROUP_COUNT * (place - 1)
         sizes = sizes | g.sizes[other] << 8 * place
-        lead = np.int64((own_score - g.scores[other]) * (LEAD_STEPS / setup.top_value) + 128.5)
-        leads = leads ^ (clipped(lead, 0, 255) ^ 128) << 8 * (place - 1)
+        lead = scaled_byte(own_score - g.scores[other], LEAD_STEPS / setup.top_value, 128.5)
+        leads = leads ^ (lead ^ 128) << 8 * (place - 1)
     write_bytes(out, base + AT.voids, voids_0, 8)
     write_bytes(out, base + AT.voids + 8, voids_1, 8)
     write_bytes(out, base + AT.voids + 16, voids_2, 8)

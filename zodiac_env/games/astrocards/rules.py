@@ -183,7 +183,8 @@ def _end_round(g: State, setup: Setup) -> None:
             _gain(g, setup, seat, -_hand_value(g, setup, seat))
     last = g.round + 1 == setup.rounds
     when(last, _finish, g, setup)
-    when(~last, _next_round, g, setup)
+    if setup.rounds > 1:
+        when(~last, _next_round, g, setup)
 
 
 @rule
