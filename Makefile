@@ -39,7 +39,7 @@ integrations:
 	$(PYTHON) scripts/integrations.py
 
 .venv/train.installed: EXTRAS = train
-.venv/dev.installed: EXTRAS = train,render,cluster,onnx,data,openspiel,web,dev
+.venv/dev.installed: EXTRAS = train,render,cluster,onnx,data,openspiel,web,jax,dev
 .venv/%.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"

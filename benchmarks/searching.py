@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from zodiac_env import load_agent, make_batch, timing
-from zodiac_env.search.tree import OPEN
+from zodiac_env.search.graph import OPEN
 from zodiac_env.training import TrainConfig, train
 
 HIDDEN, SIMULATIONS, GAMES = [256, 64], 32, 256

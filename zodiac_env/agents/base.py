@@ -29,6 +29,10 @@ class Agent(Player, ABC):
     def reseed(self, seed: int | None) -> None:
         self._key, self._calls = root_key(seed), 0
 
+    def fresh(self) -> "Agent":
+        """This agent, or a copy that keeps nothing from earlier searches."""
+        return self
+
     def act(self, env: Any) -> int:
         """The action for the seat on turn in one of this package's AEC or Gymnasium envs."""
         return int(self.act_batch(_one_game(env, "act"))[0])

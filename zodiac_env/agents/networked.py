@@ -19,7 +19,8 @@ class NetworkAgent(Agent):
         self.network, self.temperature = network, temperature
 
     def settings_in_use(self, game: Game) -> dict[str, Any]:
-        return {"temperature": self.temperature} if self.temperature else {}
+        own = {"temperature": self.temperature} if self.temperature else {}
+        return own | self.network.label(game)
 
     def travels(self) -> bool:
         return self.network.travels()

@@ -14,6 +14,8 @@ from zodiac_env.search.network import Network
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.identity import Identity, digest, merged
 
+CHAMPION = "champion:0"  # whose weights may change with a release
+
 
 class Policies(Network):
     """A lone policy plays any sign that it is given. Several play only their own signs."""
@@ -46,6 +48,13 @@ class Policies(Network):
         fallback = owners.index(None) if None in owners else 0
         return np.array([owners.index(s) if s in owners else fallback for s in (*SIGNS, None)])
 
+    def _distinct(self, game: Game) -> tuple[list[Policy], np.ndarray]:
+        """`of` and `by_sign`, but with one policy for a league's, which share all their weights."""
+        policies, by_sign = self.of(game), self.by_sign(game)
+        if len(policies) > 1 and len({policy.identity[0] for policy in policies}) == 1:
+            return [policies[by_sign[-1]]], 0 * by_sign
+        return policies, by_sign
+
     def __call__(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         game, policies = batch.game, self.of(batch.game)
         if compiled := self.compiled(game):
@@ -62,8 +71,9 @@ class Policies(Network):
         if any(type(policy) is not Policy for policy in policies):
             return None
         if type(game) not in self._compiled:
+            policies, by_sign = self._distinct(game)
             weights, squashed = [p.weights for p in policies], [p.squashed for p in policies]
-            self._compiled[type(game)] = Compiled(type(game), weights, squashed, self.by_sign(game))
+            self._compiled[type(game)] = Compiled(type(game), weights, squashed, by_sign)
         return self._compiled[type(game)]
 
     def travels(self) -> bool:
@@ -93,6 +103,9 @@ class Policies(Network):
         records = [policy.notes.get("met") for policy in self.of(game)]
         return None if None in records else [one for met in records for one in (met or {}).values()]
 
+    def label(self, game: Game) -> dict[str, str]:
+        return {"weights": self.of(game)[0].identity[0][:8]} if self.name == CHAMPION else {}
+
     def search_settings(self, game: Game) -> dict[str, Any]:
         compiled = self.compiled(game)
         root = {"root": "lookahead"} if compiled and compiled.oracle else {}
@@ -101,12 +114,13 @@ class Policies(Network):
     def onnx(self, game: Game, signs: tuple[str, ...]) -> tuple[Any, dict[str, Any]]:
         from zodiac_env.agents.onnx.graphs import by_own_sign, model_of
 
-        by_sign = self.by_sign(game).tolist()
+        distinct, places = self._distinct(game)
+        by_sign = places.tolist()
         if len(signs) == 1:
             by_sign = [by_sign[SIGNS.index(signs[0])]]
         used = sorted(set(by_sign))
-        policies = [self.of(game)[index] for index in used]
-        models = [model_of(policy, game) for policy in policies]
+        policies = [distinct[index] for index in used]
+        models = [model_of(policy, game, signs) for policy in policies]
         notes: dict[str, Any] = {"search": self.search_settings(game)}
         if len(used) == 1:
             return models[0], {k: v for k, v in policies[0].notes.items() if k != "signs"} | notes

@@ -11,8 +11,9 @@ from zodiac_env.core.batch import Batch
 from zodiac_env.core.signs import SIGNS
 from zodiac_env.migrations.agents import policy_notes
 from zodiac_env.registry import GAMES, game_class
-from zodiac_env.search.forward import Compiled, is_network_for
+from zodiac_env.search.forward import Compiled
 from zodiac_env.search.settings import checked_settings
+from zodiac_env.search.shapes import is_network_for
 from zodiac_env.support.archive import Arrays, load_archive, save_archive
 from zodiac_env.support.checks import shown
 from zodiac_env.support.errors import ParseError
@@ -20,7 +21,7 @@ from zodiac_env.support.files import PathLike
 from zodiac_env.support.identity import OPAQUE, Identity, digest
 from zodiac_env.support.pickling import Pickled
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)

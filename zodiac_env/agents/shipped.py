@@ -4,13 +4,13 @@ import functools
 from pathlib import Path
 
 from zodiac_env.agents.networked import NetworkAgent
-from zodiac_env.agents.policies import Policies
+from zodiac_env.agents.policies import CHAMPION, Policies
 from zodiac_env.agents.policy import load_policy
 from zodiac_env.agents.searching import SearchAgent
 from zodiac_env.search.settings import MAX_SIMULATIONS
 from zodiac_env.support.checks import count
 
-FILES = {"pretrained": "weights/*/[!.]*.npz", "champion:0": "champions/[!.]*.npz"}
+FILES = {"pretrained": "weights/*/[!.]*.npz", CHAMPION: "champions/[!.]*.npz"}
 SIMULATIONS, DEALS = 256, 128  # when the name gives no N
 
 
@@ -22,8 +22,8 @@ def shipped(name: str) -> Policies:
 def champion(level: str | None, seed: int | None) -> NetworkAgent:
     wanted = SIMULATIONS if level is None else level
     if not (simulations := count("the N of champion:N", wanted, 0, MAX_SIMULATIONS)):
-        return NetworkAgent(shipped("champion:0"), seed)
-    agent = SearchAgent(shipped("champion:0"), {"simulations": simulations}, seed)
+        return NetworkAgent(shipped(CHAMPION), seed)
+    agent = SearchAgent(shipped(CHAMPION), {"simulations": simulations}, seed)
     agent.name = "champion" if level is None else f"champion:{simulations}"
     agent.deals = DEALS if level is None else None
     return agent

@@ -12,11 +12,13 @@ from zodiac_env.cli.options import (
     AsJson,
     ExecutorKind,
     Settings,
+    Starts,
     Workers,
     comma_separated,
     read_assignments,
 )
 from zodiac_env.cli.output import print_json, stdout_kept_for_results
+from zodiac_env.core.signs import SIGNS
 from zodiac_env.registry import GAMES, typed_options
 from zodiac_env.support.errors import OptionError
 
@@ -38,6 +40,7 @@ def train(
     out: Annotated[Path | None, _text("--out", "FOLDER", "Default: a new one in runs/.")] = None,
     config: Annotated[Path | None, _text("--config", "FILE", "TOML; flags override it.")] = None,
     settings: Settings = None,
+    starts: Starts = None,
     opponents: Annotated[
         list[str] | None, _text("--opponents", "A,B", "For PPO to meet beside its pool.")
     ] = None,
@@ -53,10 +56,12 @@ def train(
 ) -> None:
     """Train policies by self-play, with search or with SB3's MaskablePPO."""
     from zodiac_env import training
+    from zodiac_env.cli.league import league_sheets
+    from zodiac_env.evaluation.report import print_sheets
     from zodiac_env.training.config_file import nested, read_settings
 
     flags = {"game": game, "sign": sign, "steps": steps, "minutes": minutes, "seed": seed}
-    flags |= {"method": method, "device": device, "workers": workers}
+    flags |= {"method": method, "device": device, "workers": workers, "starts": starts}
     given = read_assignments("--set", settings)
     given |= {key: value for key, value in flags.items() if value is not None}
     if opponents is not None:
@@ -81,9 +86,12 @@ def train(
         if (folder / "config.toml").exists():
             print(f'Saved. Go on with: zodiac train --resume --out "{folder}"', file=sys.stderr)
         raise typer.Exit(130) from None
+    history = training.load_history(folder) if len(trained.keys() & set(SIGNS)) > 1 else []
     if as_json:
-        print_json({"out": str(folder), "steps": trained})
+        league = {"league": {row["sign"]: row for row in history}} if history else {}
+        print_json({"out": str(folder), "steps": trained} | league)
     else:
+        print_sheets(league_sheets(history) if history else [])
         typer.echo(f"Trained for {sum(trained.values()):,} steps. The agent is the folder {folder}")
 
 

@@ -147,6 +147,7 @@ def _play(fixture: Fixture, game: Game, numbers: range) -> tuple[np.ndarray, lis
 
     keeper = fixture.keeper(batch) if fixture.keeper else None
     count_powers, previous = power_counter(type(game)), np.full(len(rows), -1)
+    agent, opponent = fixture.agent.fresh(), fixture.opponent.fresh()
     opener: Agent = ScriptedAgent("random", 0)
     opening_keys, keys = mix(mix(root, RANDOM_ACTIONS), starts), mix(mix(root, AGENTS), games)
     for step in itertools.count():
@@ -157,7 +158,7 @@ def _play(fixture: Fixture, game: Game, numbers: range) -> tuple[np.ndarray, lis
             movers, step_keys = [(opener, playing)], mix(opening_keys, step)
         else:
             mine, step_keys = agent_plays[rows, seat], mix(keys, step)
-            movers = [(fixture.agent, playing & mine), (fixture.opponent, playing & ~mine)]
+            movers = [(agent, playing & mine), (opponent, playing & ~mine)]
         for mover, on_turn in movers:
             if len(own := rows[on_turn]):
                 actions[own] = mover.choose(batch, own, step_keys[own])

@@ -2,8 +2,8 @@
 
 import functools
 import math
-from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+import threading
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,29 +20,41 @@ from zodiac_env.core.rule import (
     uncounted_inlined_rule,
     uncounted_rule,
 )
-from zodiac_env.search import lanes
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.search import embedding, lanes
+from zodiac_env.search.embedding import Embeddings
 from zodiac_env.search.lanes import LANES, aligned_zeros, padded
 from zodiac_env.search.layers import Layers, apply, named, output, pack, through
 from zodiac_env.search.oracle import pack_oracle
 from zodiac_env.search.playouts import has_players
+from zodiac_env.search.shapes import Weights, for_sign, hidden_widths, is_by_sign, is_gated
 
 Array = np.ndarray
-Weights = Mapping[str, Array]
 
 # A network's layers are its hidden ones from `first` to `stop`, then `actions` and `value`. One
 # that scores by action goes on with `summary`, `context` and `critic`.
 ACTIONS, VALUE, SUMMARY, CONTEXT, CRITIC = range(5)
-NETWORK = np.dtype([("first", np.int64), ("stop", np.int64), ("squashed", np.bool_)], align=True)
+NETWORK = np.dtype(
+    [
+        *((name, np.int64) for name in ("first", "stop", "policy")),
+        ("squashed", "?"),
+        ("gated", "?"),
+    ],
+    align=True,
+)
 INPUT, SHARED, FIRST_HIDDEN = 2, 3, 4  # rows of `Networks.units`, after the two of `through`
+SLOTS = len(SIGNS) + 1  # the last is for a seat without a sign
 
 
 class Networks(NamedTuple):
     """A network for each sign, with room to work in. One thread at a time may use it."""
 
     layers: Layers
-    by_sign: Array  # (signs + 1,) NETWORK; the last is for a seat without a sign
+    embeddings: Embeddings  # if there are any, they stand in for the first layers
+    by_sign: Array  # (SLOTS, SLOTS) NETWORK, by the seat's sign and by the one that it observes
     seen: Array  # (1, size) uint8: the observation
     numbers: Array  # (size,) int16: the same
+    places: Array  # (size,) uint32: room for `embedding.apply`
     units: Array  # (5, widest) float32
     rows: Array  # (actions, features) float32, if it scores by action
     listed: Array  # (actions,) int16: those rows' actions
@@ -50,7 +62,7 @@ class Networks(NamedTuple):
 
 
 class Compiled:
-    """Packs weights once. Each use gets room of its own, so threads may share it.
+    """Packs weights once. Each thread gets room of its own, so threads may share it.
 
     `by_sign` has indices into `weights`. A `squashed` network's value goes through tanh.
     """
@@ -58,64 +70,73 @@ class Compiled:
     def __init__(
         self, game: type[Game], weights: Sequence[Weights], squashed: Sequence[bool], by_sign: Array
     ) -> None:
-        networks = np.zeros(len(weights), NETWORK)
+        networks, self._firsts = np.zeros((len(weights), SLOTS), NETWORK), [*map(_first, weights)]
         layers: list[tuple[Array, Array, bool]] = []
-        for index, own in enumerate(weights):
-            depth = len(hidden_widths(own))
-            networks[index] = len(layers), len(layers) + depth, squashed[index]
-            layers += [named(own, f"layers.{layer}") for layer in range(depth)]
-            layers += [named(own, name, last=True) for name in ("actions", "value")]
-            if game.action_features:
-                layers += [named(own, name) for name in ("summary", "context", "critic")]
-        self._game, self._layers, self._by_sign = game, pack(layers), networks[by_sign]
-        self.size = len(self._layers.weights) // len(weights)
+        for index, whole in enumerate(weights):
+            depth = len(hidden_widths(whole))
+            for sign in range(SLOTS if is_by_sign(whole) else 1):
+                own, span = for_sign(whole, sign), (len(layers), len(layers) + depth)
+                networks[index, sign:] = *span, index, squashed[index], is_gated(own)
+                layers += [(*self._firsts[index], False)]
+                layers += [named(own, f"layers.{layer}") for layer in range(1, depth)]
+                layers += [named(own, name, last=True) for name in ("actions", "value")]
+                if game.action_features:
+                    layers += [named(own, name) for name in ("summary", "context", "critic")]
+        self._game, self._by_sign = game, networks[by_sign]
+        self._packed = functools.cache(functools.partial(pack, layers))
+        self._rooms = threading.local()
+        self.size = sum(array.size for array in for_sign(weights[0], 0).values())
         general = weights[by_sign[-1]]
         self.oracle = (general, pack_oracle(general)) if has_players(game, general) else None
 
-    def __call__(self, batch: Batch) -> tuple[Array, Array]:
+    def __call__(self, batch: Batch, quantised: bool = False) -> tuple[Array, Array]:
         logits = np.zeros((len(batch), self._game.actions), np.float32)
         values = np.empty(len(batch), np.float32)
         _batch_evaluator(self._game)(
-            self.with_room(), batch.game.setup, batch.copied(), logits, values
+            self.with_room(quantised), batch.game.setup, batch.copied(), logits, values
         )
         return logits, values
 
-    def with_room(self) -> Networks:
+    @functools.cached_property
+    def _embeddings(self) -> Embeddings:
+        return embedding.embed(self._game.observation, self._firsts)
+
+    def with_room(self, quantised: bool) -> Networks:
+        """A network that is `quantised` is quicker, and not quite the same."""
+        rooms = vars(self._rooms)
+        if quantised not in rooms:
+            rooms[quantised] = self._new_room(quantised)
+        return rooms[quantised]
+
+    def _new_room(self, quantised: bool) -> Networks:
         game, size = self._game, padded(self._game.observation.size)
         features = padded(game.action_features.features) if game.action_features else 0
+        layers = self._packed(quantised)
         return Networks(
-            self._layers.shared(),
+            layers.shared(),
+            self._embeddings if quantised and not game.action_features else embedding.NONE,
             self._by_sign,
             np.zeros((1, size + LANES), np.uint8),  # rules write whole words, past the end
             np.zeros(size, np.int16),
-            aligned_zeros(5, len(self._layers.live)),
+            np.zeros(size, np.uint32),
+            aligned_zeros(5, max(len(layers.live), *layers.table["outputs"]) + LANES),
             aligned_zeros(game.actions, features),
             np.zeros(game.actions, np.int16),
             np.zeros(game.actions, np.float32),
         )
 
 
-def hidden_widths(weights: Weights) -> list[int]:
-    depth = sum(name.startswith("layers.") for name in weights) // 2
-    return [np.size(weights.get(f"layers.{layer}.bias", ())) for layer in range(depth)]
-
-
-def is_network_for(game: type[Game], weights: Weights) -> bool:
-    """Whether they have the shapes that compiled code takes on trust."""
-    hidden, inputs = hidden_widths(weights), game.observation.size
-    last = [inputs, *hidden][-1]
-    sizes = {"actions": (last, game.actions), "value": (last, 1)}
-    if game.action_features:
-        _, context, inputs = game.action_features
-        summary, critic = (np.size(weights.get(f"{n}.bias", ())) for n in ("summary", "critic"))
-        sizes = {"actions": (last, 1), "summary": (context, summary), "value": (critic, 1)}
-        sizes |= {"critic": (context, critic), "context": (summary, hidden[0] if hidden else -1)}
-    sizes |= {f"layers.{at}": pair for at, pair in enumerate(pairwise([inputs, *hidden]))}
-    return all(
-        outputs > 0
-        and np.shape(weights.get(f"{name}.weight", ())) == (outputs, inputs)
-        and np.shape(weights.get(f"{name}.bias", ())) == (outputs,)
-        for name, (inputs, outputs) in sizes.items()
+def _first(weights: Weights) -> tuple[Array, Array]:
+    """The first layer. A gate's outputs follow its own, from the start of a block."""
+    matrix, bias, _ = named(weights, "layers.0")
+    if not is_gated(weights):
+        return matrix, bias
+    spare = padded(len(bias)) - len(bias)
+    return (
+        np.concatenate(
+            [np.pad(each, ((0, spare), (0, 0))) for each in (matrix, weights["gate.weight"])]
+        ),
+        np.concatenate([np.pad(each, (0, spare)) for each in (bias, weights["gate.bias"])]),
     )
 
 
@@ -147,18 +168,43 @@ def evaluator_for(game: type[Game]) -> Callable[..., float]:
     return _by_action(game) if game.action_features else _flat(game)
 
 
+def _observer(game: type[Game]) -> Callable[..., Int]:
+    """A rule `(networks, g, setup)`: observes for the seat on turn, and gives its sign's slot."""
+    observe, signs = game.rules.observe, game.observation.own_sign
+    start, count = signs.start, len(signs)
+    least = round(1 / float(game.observation.affine[1][start])) if signs else 0
+
+    @uncounted_inlined_rule
+    def look(networks: Networks, g: State, setup: Setup) -> Int:
+        observe(g, setup, np.int64(g.seat), row_of(networks.seen, 0))
+        shown = SLOTS - 1
+        for sign in range(count):
+            shown = sign if networks.seen[0, start + sign] >= least else shown
+        return shown
+
+    return look
+
+
 def _flat(game: type[Game]) -> Callable[..., float]:
-    observe, size = game.rules.observe, game.observation.size
+    look, size = _observer(game), game.observation.size
     zero, unit = game.observation.affine
 
-    @uncounted_rule
+    @uncounted_inlined_rule
     def evaluate(networks: Networks, g: State, setup: Setup) -> float:
-        layers, own, units = networks.layers, networks.by_sign[g.signs[g.seat]], networks.units
-        observe(g, setup, np.int64(g.seat), row_of(networks.seen, 0))
-        seen, inputs = networks.seen[0], units[INPUT]
-        for i in range(size):
-            inputs[i] = zero[i] + unit[i] * np.float32(seen[i])
-        hidden = units[through(layers, own.first, own.stop, units, INPUT)]
+        own = networks.by_sign[g.signs[g.seat], look(networks, g, setup)]
+        layers, units = networks.layers, networks.units
+        seen, inputs, first = networks.seen[0], units[INPUT], units[SHARED]
+        width = layers.table[own.first].outputs
+        if len(networks.embeddings.tables):
+            embedding.apply(
+                networks.embeddings, own.policy, seen, size, width, networks.places, first
+            )
+        else:
+            for i in range(size):
+                inputs[i] = zero[i] + unit[i] * np.float32(seen[i])
+            apply(layers, own.first, inputs, first, False)
+        _activate(first, units[FIRST_HIDDEN], width >> own.gated, own.gated)
+        hidden = units[through(layers, own.first + 1, own.stop, units, FIRST_HIDDEN)]
         for word in range(len(g.legal)):
             bits = g.legal[word]
             while bits:
@@ -170,15 +216,24 @@ def _flat(game: type[Game]) -> Callable[..., float]:
     return evaluate
 
 
+@uncounted_inlined_rule
+def _activate(units: Array, target: Array, size: Int, gated: bool) -> None:
+    for at in range(0, size, LANES):
+        block = lanes.relu(lanes.load(units, at))
+        if gated:
+            block = lanes.multiply_add(lanes.repeated(0), block, lanes.load(units, size + at))
+        lanes.store(target, at, block)
+
+
 def _by_action(game: type[Game]) -> Callable[..., float]:
     assert game.action_features is not None
-    observe, size = game.rules.observe, game.observation.size
+    look, size = _observer(game), game.observation.size
     describe = game.action_features.describe
 
     @uncounted_rule
     def evaluate(networks: Networks, g: State, setup: Setup) -> float:
-        layers, own, units = networks.layers, networks.by_sign[g.signs[g.seat]], networks.units
-        observe(g, setup, np.int64(g.seat), row_of(networks.seen, 0))
+        own = networks.by_sign[g.signs[g.seat], look(networks, g, setup)]
+        layers, units = networks.layers, networks.units
         seen, numbers = networks.seen[0], networks.numbers
         for i in range(size):
             numbers[i] = seen[i]

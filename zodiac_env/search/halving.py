@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from zodiac_env.core.chance import below
-from zodiac_env.core.rule import Int, State, uncounted_inlined_rule, uncounted_rule
-from zodiac_env.search.tree import LOST, ROOT, children_of
+from zodiac_env.core.rule import Int, State, uncounted_inlined_rule
+from zodiac_env.search.graph import LOST, Graph, edges_of
 
 Array = np.ndarray
 
@@ -26,10 +26,22 @@ def gumbel(key: Int, index: Int) -> float:
     return -math.log(-math.log((below(key, -index, 2**24) + 0.5) / 2**24))
 
 
-@uncounted_rule
-def draw_noise(nodes: Array, progress: State, key: Int, scale: float) -> None:
-    for index in children_of(nodes[ROOT]):
-        progress.draws[index - 1] = math.log(nodes[index].prior) + scale * gumbel(key, index)
+@uncounted_inlined_rule
+def draw_noise(graph: Graph, progress: State, key: Int, scale: float) -> None:
+    root = graph.nodes[progress.root]
+    for place in range(root.edges):
+        prior = graph.edges[root.first + place].prior
+        progress.draws[place] = math.log(prior) + scale * gumbel(key, place + 1)
+
+
+@uncounted_inlined_rule
+def start(graph: Graph, progress: State, key: Int, scale: float) -> None:
+    """Halving counts its own visits. Those that earlier searches made below then come free."""
+    root = graph.nodes[progress.root]
+    root.visits, root.value = 1, root.value if root.proof else root.raw_value
+    for index in edges_of(root):
+        graph.edges[index].visits = 0
+    draw_noise(graph, progress, key, scale)
 
 
 @uncounted_inlined_rule
@@ -46,69 +58,70 @@ def _visits_wanted(actions: Int, simulations: Int, spent: Int) -> Int:
 
 
 @uncounted_inlined_rule
-def _most_visits(nodes: Array) -> Int:
+def _most_visits(graph: Graph, root: State) -> Int:
     most = 0
-    for index in children_of(nodes[ROOT]):
-        most = max(most, nodes[index].visits)
+    for index in edges_of(root):
+        most = max(most, graph.edges[index].visits)
     return most
 
 
 @uncounted_inlined_rule
-def _value_scale(nodes: Array) -> float:
-    return VALUE_SCALE * (VISIT_OFFSET + _most_visits(nodes))
+def _value_scale(graph: Graph, root: State) -> float:
+    return VALUE_SCALE * (VISIT_OFFSET + _most_visits(graph, root))
 
 
-@uncounted_rule
-def _best_with(nodes: Array, progress: State, visits: Int) -> Int:
-    """The best child of the root with that many visits, or failing that with the nearest number."""
-    best, best_score, scale = nodes[ROOT].first + 0, -np.inf, _value_scale(nodes)
-    for index in children_of(nodes[ROOT]):
-        child = nodes[index]
-        score = progress.draws[index - 1] + scale * child.average
-        score -= OUT_OF_TURN * abs(child.visits - visits)
-        if score > best_score and child.proof != LOST:
+@uncounted_inlined_rule
+def _best_with(graph: Graph, progress: State, visits: Int) -> Int:
+    """The best edge of the root with that many visits, or failing that with the nearest number."""
+    root = graph.nodes[progress.root]
+    best, best_score, scale = np.uint64(root.first), -np.inf, _value_scale(graph, root)
+    for index in edges_of(root):
+        edge = graph.edges[index]
+        score = progress.draws[index - root.first] - OUT_OF_TURN * abs(edge.visits - visits)
+        score += scale * graph.q[index] if edge.visits else 0.0
+        if score > best_score and edge.proof != LOST:
             best, best_score = index, score
     return best
 
 
 @uncounted_inlined_rule
-def select_at_root(nodes: Array, progress: State, simulations: Int) -> Int:
-    wanted = _visits_wanted(np.int64(nodes[ROOT].children), simulations, nodes[ROOT].visits - 1)
-    return _best_with(nodes, progress, wanted)
+def select_at_root(graph: Graph, progress: State, simulations: Int) -> Int:
+    actions, spent = np.int64(graph.nodes[progress.root].edges), simulations - progress.left
+    return _best_with(graph, progress, _visits_wanted(actions, simulations, spent))
 
 
-@uncounted_rule
-def survivor(nodes: Array, progress: State) -> Int:
-    return _best_with(nodes, progress, _most_visits(nodes))
+@uncounted_inlined_rule
+def survivor(graph: Graph, progress: State) -> Int:
+    return _best_with(graph, progress, _most_visits(graph, graph.nodes[progress.root]))
 
 
-@uncounted_rule
-def complete_q(nodes: Array, raw_value: float) -> None:
-    """Give the root's untried actions the paper's mixed value."""
-    root, tried, expected, visits = nodes[ROOT], 1e-20, 0.0, 0
-    for index in children_of(root):
-        child = nodes[index]
-        if child.visits or child.proof:
-            tried, expected = tried + child.prior, expected + child.prior * child.average
-            visits += child.visits
-    for index in children_of(root):
-        if not (nodes[index].visits or nodes[index].proof):
-            nodes[index].average = (raw_value + visits * expected / tried) / (1 + visits)
+@uncounted_inlined_rule
+def complete_q(graph: Graph, root: State, q: Array) -> None:
+    """Write Q by action. The untried get the paper's mixed value."""
+    tried, expected, visits = 1e-20, 0.0, 0
+    for index in edges_of(root):
+        if not np.isnan(graph.q[index]):
+            edge = graph.edges[index]
+            tried, expected = tried + edge.prior, expected + edge.prior * graph.q[index]
+            visits += edge.visits
+    mixed = (root.raw_value + visits * expected / tried) / (1 + visits)
+    for index in edges_of(root):
+        q[graph.edges[index].action] = mixed if np.isnan(graph.q[index]) else graph.q[index]
 
 
-@uncounted_rule
-def improve_policy(nodes: Array, policy: Array) -> float:
+@uncounted_inlined_rule
+def improve_policy(graph: Graph, root: State, q: Array, policy: Array) -> float:
     """From completed Q, write the improved policy by action, and return the root's value by it."""
-    root, scale, top = nodes[ROOT], _value_scale(nodes), -np.inf
-    for index in children_of(root):
-        child = nodes[index]
-        policy[child.action] = PRIOR_KEPT * math.log(child.prior) + scale * child.average
-        top = max(top, policy[child.action])
+    scale, top = _value_scale(graph, root), -np.inf
+    for index in edges_of(root):
+        edge = graph.edges[index]
+        policy[edge.action] = PRIOR_KEPT * math.log(edge.prior) + scale * q[edge.action]
+        top = max(top, policy[edge.action])
     total = worth = 0.0
-    for index in children_of(root):
-        action = nodes[index].action
+    for index in edges_of(root):
+        action = graph.edges[index].action
         policy[action] = math.exp(policy[action] - top)
-        total, worth = total + policy[action], worth + policy[action] * nodes[index].average
-    for index in children_of(root):
-        policy[nodes[index].action] /= total
+        total, worth = total + policy[action], worth + policy[action] * q[action]
+    for index in edges_of(root):
+        policy[graph.edges[index].action] /= total
     return worth / total

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from zodiac_env.core.compiled.numba_private import processor
@@ -19,6 +20,8 @@ CACHE_LINE = 64  # bytes
 VECTOR, INDEX = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
 HALVES = ir.VectorType(ir.HalfType(), LANES)
 ZEROS, FUSED = VECTOR(None), ["contract"]
+_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
+PLACES_BY_BYTE = np.argsort(1 - _BITS, kind="stable").astype(np.uint8)  # its set bits' come first
 
 
 class BlockType(types.Type):
@@ -42,14 +45,30 @@ def aligned_zeros(*shape: int, dtype: type = np.float32) -> np.ndarray:
     return room[start : start + size].reshape(shape)
 
 
+def address(context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [at]), kind.as_pointer())
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any = VECTOR) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), kind.as_pointer())
+    return address(context, builder, signature.args[0], arguments[0], arguments[1], kind)
 
 
-def _lanes(builder: Any, vector: Any, indices: Any) -> Any:
+def chosen(builder: Any, vector: Any, indices: Any) -> Any:
     order = ir.VectorType(INDEX, len(indices))(list(indices))
     return builder.shuffle_vector(vector, vector, order)
+
+
+def spread(builder: Any, number: Any, width: int) -> Any:
+    zeros = ir.VectorType(number.type, width)(None)
+    return chosen(builder, builder.insert_element(zeros, number, INDEX(0)), [0] * width)
+
+
+def folded(builder: Any, vector: Any, combine: Any) -> Any:
+    """All lanes combined, by halves."""
+    while (half := vector.type.count // 2) > 0:
+        vector = combine(*(chosen(builder, vector, range(at, at + half)) for at in (0, half)))
+    return builder.extract_element(vector, INDEX(0))
 
 
 @intrinsic
@@ -62,7 +81,9 @@ def load(typing: Any, array: Any, at: Any) -> Any:
 
 @intrinsic
 def load_halves(typing: Any, array: Any, at: Any) -> Any:
-    """From float16, which Numba lacks, held as uint16."""
+    """From float16, which Numba lacks, held as uint16; or from uint32 that `paired` made."""
+    if array.dtype == types.uint32:
+        return BLOCK(array, types.int64), _load_pairs
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         halves = builder.load(_address(context, builder, signature, arguments, HALVES), align=2)
@@ -72,6 +93,22 @@ def load_halves(typing: Any, array: Any, at: Any) -> Any:
         return builder.fpext(halves, VECTOR)
 
     return BLOCK(array, types.int64), build
+
+
+def paired(blocks: np.ndarray) -> np.ndarray:
+    """Floats as bfloat16, two to a word. A shift widens those, in half the time of float16."""
+    words = np.ascontiguousarray(blocks, np.float32).view(np.uint32).reshape(-1, 2, LANES // 2)
+    rounded = (words + 0x8000) & 0xFFFF_0000
+    return (rounded[:, 0] >> 16 | rounded[:, 1]).ravel()
+
+
+def _load_pairs(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (array, at), words = arguments, ir.VectorType(INDEX, LANES // 2)
+    place = address(context, builder, signature.args[0], array, builder.lshr(at, at.type(1)), words)
+    both = builder.load(place, align=4)
+    halves = builder.shl(both, words(16)), builder.and_(both, words(-0x1_0000))
+    order = ir.VectorType(INDEX, LANES)(list(range(LANES)))
+    return builder.bitcast(builder.shuffle_vector(*halves, order), VECTOR)
 
 
 def _widened_by_shifts(builder: Any, halves: Any) -> Any:
@@ -94,7 +131,7 @@ def store(typing: Any, array: Any, at: Any, block: Any) -> Any:
 @intrinsic
 def repeated(typing: Any, number: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _lanes(builder, builder.insert_element(ZEROS, arguments[0], INDEX(0)), [0] * LANES)
+        return spread(builder, arguments[0], LANES)
 
     return BLOCK(types.float32), build
 
@@ -128,12 +165,33 @@ def nonzero(typing: Any, block: Any) -> Any:
 
 
 @intrinsic
+def list_bits(typing: Any, array: Any, count: Any, bits: Any, first: Any) -> Any:
+    """Append `first` + each set bit's index to `count` uint32, and give their new number.
+
+    It takes no branch, as none could be foreseen, and writes up to 8 numbers too many.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, count, bits, first = arguments
+        row, wide = ir.VectorType(ir.IntType(8), 8), ir.VectorType(INDEX, 8)
+        table = cgutils.make_bytearray(PLACES_BY_BYTE.tobytes())
+        table = context.insert_unique_const(builder.module, "places_by_byte", table)
+        table, firsts = builder.bitcast(table, row.as_pointer()), builder.trunc(first, INDEX)
+        for shift in range(0, LANES, 8):
+            byte = builder.and_(builder.lshr(bits, bits.type(shift)), bits.type(255))
+            places = builder.zext(builder.load(builder.gep(table, [byte]), align=1), wide)
+            places = builder.add(places, builder.add(spread(builder, firsts, 8), wide(shift)))
+            end = address(context, builder, signature.args[0], array, count, wide)
+            builder.store(places, end, align=4)
+            count = builder.add(count, builder.ctpop(byte))
+        return count
+
+    return types.int64(array, types.int64, types.int64, types.int64), build
+
+
+@intrinsic
 def summed(typing: Any, block: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = arguments[0]
-        while (half := vector.type.count // 2) > 0:
-            low, high = (_lanes(builder, vector, range(at, at + half)) for at in (0, half))
-            vector = builder.fadd(low, high)
-        return builder.extract_element(vector, INDEX(0))
+        return folded(builder, arguments[0], builder.fadd)
 
     return types.float32(BLOCK), build

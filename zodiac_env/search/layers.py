@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zodiac_env.core.rule import Int, lowest_bit, uncounted_inlined_rule, uncounted_rule
+from zodiac_env.core.rule import Int, uncounted_inlined_rule, uncounted_rule
 from zodiac_env.search import lanes
 from zodiac_env.search.lanes import LANES, aligned_zeros, padded
 
@@ -29,23 +29,32 @@ class Layers(NamedTuple):
         return self._replace(live=np.empty_like(self.live))
 
 
-def pack(layers: Sequence[tuple[Array, Array, bool]]) -> Layers:
-    """From each layer's (outputs, inputs) matrix, its bias, and whether it is an output layer."""
-    table = np.zeros(len(layers), LAYER)
+def pack(layers: Sequence[tuple[Array, Array, bool]], coarse: bool = False) -> Layers:
+    """From each layer's (outputs, inputs) matrix, its bias, and whether it is an output layer.
+
+    `coarse` weights have 8 bits of precision in place of 11, and are quicker.
+    """
+    table, places = np.zeros(len(layers), LAYER), dict[int, int]()
     parts: list[Array] = []
     biases: list[Array] = []
     for index, (matrix, bias, last) in enumerate(layers):
         outputs, inputs = padded(len(bias)), padded(matrix.shape[1])
-        table[index] = sum(map(len, parts)), sum(map(len, biases)), inputs, outputs
-        whole: Array = np.zeros((outputs, inputs), np.float16)
-        with np.errstate(all="ignore"):
-            whole[: len(bias), : matrix.shape[1]] = matrix
-        if not last:  # for each block of outputs, a row for each input
-            whole = whole.reshape(-1, LANES, inputs).transpose(0, 2, 1)
-        parts.append(whole.ravel().view(np.uint16))
-        biases.append(np.pad(bias, (0, outputs - len(bias))))
-    weights = np.concatenate(parts, out=aligned_zeros(sum(map(len, parts)), dtype=np.uint16))
-    live = np.zeros(max(table["inputs"]), np.uint32)
+        if id(matrix) not in places:  # networks that share a layer share it in the cache too
+            places[id(matrix)] = index
+            table[index] = sum(map(len, parts)), sum(map(len, biases)), inputs, outputs
+            whole: Array = np.zeros((outputs, inputs), np.float32 if coarse else np.float16)
+            with np.errstate(all="ignore"):
+                whole[: len(bias), : matrix.shape[1]] = matrix
+            if not last:  # for each block of outputs, a row for each input
+                whole = whole.reshape(-1, LANES, inputs).transpose(0, 2, 1)
+            parts.append(whole.ravel())
+            biases.append(np.concatenate([bias, np.zeros(outputs - len(bias), np.float32)]))
+        table[index] = table[places[id(matrix)]]
+    parts = [lanes.paired(part) if coarse else part.view(np.uint16) for part in parts]
+    weights = np.concatenate(
+        parts, out=aligned_zeros(sum(map(len, parts)), dtype=parts[0].dtype.type)
+    )
+    live = np.zeros(max(table["inputs"]) + LANES, np.uint32)
     return Layers(weights, np.concatenate(biases, dtype=np.float32), table, live)
 
 
@@ -56,13 +65,9 @@ def named(weights: Mapping[str, Array], name: str, last: bool = False) -> tuple[
 
 @uncounted_inlined_rule
 def _list_live(source: Array, size: Int, live: Array) -> Int:
-    count = np.uint64(0)
+    count = 0
     for at in range(0, size, LANES):
-        bits = lanes.nonzero(lanes.load(source, at))
-        while bits:
-            live[count] = at + lowest_bit(bits)
-            bits &= bits - 1
-            count += np.uint64(1)
+        count = lanes.list_bits(live, count, lanes.nonzero(lanes.load(source, at)), at)
     return count
 
 
@@ -75,15 +80,6 @@ def _add_row(total: Any, layers: Layers, first: Int, source: Array, index: Int) 
 @uncounted_rule
 def apply(layers: Layers, index: Int, source: Array, target: Array, rectified: bool) -> None:
     layer, live = layers.table[index], layers.live
-    if layer.outputs == LANES:  # one pass, so the inputs need no list
-        total = lanes.load(layers.biases, layer.biases_at)
-        for at in range(0, layer.inputs, LANES):
-            bits = lanes.nonzero(lanes.load(source, at))
-            while bits:
-                total = _add_row(total, layers, layer.at, source, at + lowest_bit(bits))
-                bits &= bits - 1
-        lanes.store(target, 0, lanes.relu(total) if rectified else total)
-        return
     count = _list_live(source, layer.inputs, live)
     for at in range(0, layer.outputs, LANES):
         total, first = lanes.load(layers.biases, layer.biases_at + at), layer.at + at * layer.inputs

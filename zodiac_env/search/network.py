@@ -37,6 +37,10 @@ class Network(Player, ABC):
         """Those that it carries, in place of the defaults."""
         return {}
 
+    def label(self, game: Game) -> dict[str, str]:
+        """For reports, where its name alone would not say which network played."""
+        return {}
+
     def compiled(self, game: Game) -> "Compiled | None":
         """The form that runs inside a compiled search, if it has one."""
         return None

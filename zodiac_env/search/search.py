@@ -4,25 +4,31 @@ import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.search.lookahead import look_ahead
-from zodiac_env.search.mcts import tree_search
+from zodiac_env.search.memory import Memory, gathered
 from zodiac_env.search.network import ILLEGAL, Network, sample
-from zodiac_env.search.settings import Settings
-from zodiac_env.search.simulation import Found, nothing_found
+from zodiac_env.search.simulation import Found
 
 
-def search(batch: Batch, network: Network, settings: Settings, keys: np.ndarray) -> Found:
-    """Random only through each game's key. A finished game's row is all zero."""
-    found, legal = nothing_found(len(batch), batch.game.actions), batch.action_mask()
+def search(
+    batch: Batch, rows: np.ndarray, network: Network, memory: Memory, keys: np.ndarray
+) -> Found:
+    """`batch` has the games of these rows of `memory`, which has the settings.
+
+    Random only through each game's key. A finished game's row is all zero.
+    """
+    legal, settings, parts = batch.action_mask(), memory.settings, []
     choices = np.count_nonzero(legal, axis=1)
+    if len(free := np.flatnonzero(choices > 1)):
+        games = batch if len(free) == len(batch) else batch.take(free)
+        if settings.root == "lookahead":
+            parts.append((free, look_ahead(games, network, settings, keys[free])))
+        else:
+            parts.append((free, memory.search(games, rows[free], network, keys[free])))
+    found = gathered(parts, len(batch), batch.game)
     if len(forced := np.flatnonzero(choices == 1)):
         actions, values = legal[forced].argmax(axis=1), network.evaluate(batch.take(forced))[1]
         found.actions[forced], found.values[forced] = actions, values
         found.policy[forced, actions], found.q[forced, actions] = 1, values
-    if len(free := np.flatnonzero(choices > 1)):
-        given = batch.take(free), network, settings, keys[free]
-        searched = look_ahead(*given) if settings.root == "lookahead" else tree_search(*given)[0]
-        for whole, part in zip(found, searched, strict=True):
-            whole[free] = part
     return found._replace(actions=drawn_actions(found, settings.temperature, keys))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from zodiac_env.support import checks
 
 MAX_SIMULATIONS, MAX_NUMBER = 100_000, 1000
+MIN_DISCOUNT = 0.8
 ROOTS = ("puct", "gumbel", "lookahead")
 ALWAYS_SHOWN = ("simulations", "c_puct", "root_noise", "temperature", "root")
 
@@ -19,6 +20,8 @@ class Settings:
     temperature: float = 0
     root: str = "puct"
     prior_temperature: float = 1
+    discount: float = 0.995  # an action, so that a sooner win is better
+    graph: bool = True  # merge transpositions, and keep the search for the next action
     prove_leaves: bool = False  # look for a win in this turn and the next at every leaf
     logit_range: float = 30  # how far below the best a logit may lie
     foreign_logit_range: float = 30  # the same, for a sign that the network never played
@@ -31,7 +34,9 @@ POLICY_GRADIENT |= {"logit_range": 5, "foreign_logit_range": 1.5}
 
 def described(agent: str, settings: Mapping[str, Any]) -> str:
     """A sentence for a report. It leaves out the rarer settings that have their defaults."""
-    told = {k: v for k, v in settings.items() if k in ALWAYS_SHOWN or v != getattr(Settings, k)}
+    told = {
+        k: v for k, v in settings.items() if k in ALWAYS_SHOWN or v != getattr(Settings, k, None)
+    }
     return f"{agent} plays with {', '.join(spelt(*each) for each in told.items())}."
 
 
@@ -50,8 +55,10 @@ def _checked(key: str, value: Any) -> Any:
         return checks.count("the N of +mcts:N", value, 1, MAX_SIMULATIONS)
     if key == "root":
         return checks.one_of(key, value, ROOTS)
-    if key == "prove_leaves":
+    if key in ("prove_leaves", "graph"):
         return checks.one_of(key, str(value), ("true", "false")) == "true"
+    if key == "discount":
+        return checks.number(key, value, MIN_DISCOUNT, 1)
     low = 1 / MAX_NUMBER if key == "prior_temperature" else 0
     high = Settings.logit_range if key.endswith("range") else MAX_NUMBER
     return checks.number(key, value, low, high)

@@ -19,7 +19,10 @@ ARRAY_FIELDS = ("weights", "optimiser", "actor", "games", "replay")
 
 @dataclass
 class Learner:
-    """One policy in training. A round makes a new one, so that Ctrl-C finds none half changed."""
+    """One policy in training. A round makes a new one, so that Ctrl-C finds none half changed.
+
+    A *member* of a league that trains together has no weights: the one for any sign has them.
+    """
 
     sign: str
     steps: int = 0  # of self-play as this sign
@@ -58,7 +61,7 @@ class Checkpoint:
 
     @property
     def all_steps(self) -> int:
-        return sum(learner.all_steps for learner in self.learners.values())
+        return sum(learner.all_steps for learner in self.learners.values() if learner.weights)
 
     @property
     def has_trained(self) -> bool:

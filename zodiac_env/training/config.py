@@ -1,5 +1,6 @@
 """Everything that decides a training run. docs/training.md explains each setting."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
@@ -10,7 +11,9 @@ from pydantic import BaseModel, ValidationError
 from zodiac_env.core.chance import MAX_SEED
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
+from zodiac_env.core.starts import read_starts
 from zodiac_env.registry import game_class, make_game
+from zodiac_env.search.settings import MIN_DISCOUNT
 from zodiac_env.support import checks
 from zodiac_env.support.errors import OptionError, import_extra
 from zodiac_env.support.files import PathLike
@@ -18,7 +21,7 @@ from zodiac_env.support.pickling import Pickled
 from zodiac_env.training import config_file, fields
 from zodiac_env.training.fields import Agents, Flag, Name, NameOrCode, Number, between, counting
 from zodiac_env.training.references import CODE_SETTINGS, written
-from zodiac_env.training.starting import hidden_of
+from zodiac_env.training.starting import hidden_of, starts_apart
 
 ANY, ALL = "any", "all"
 DEFAULTS = tomllib.loads((files(__package__) / "defaults.toml").read_text("utf-8"))
@@ -36,6 +39,7 @@ class TrainConfig(Pickled, BaseModel):
     steps: Annotated[int, counting(1, 10**12)]  # for each learner
     minutes: Annotated[Number, between(0, 1e6)] = 0.0  # ends the schedule by then; 0 for no limit
     seed: Annotated[int, counting(0, MAX_SEED)] = 0
+    starts: fields.Positions = []  # that games begin from, in place of drawn ones
     start_from: Name = ""  # a trained agent
     shared_steps: Annotated[int, counting(0, 10**12)] = 0  # of a policy that signs inherit
     round_steps: Annotated[int, counting(1, 10**9)]
@@ -78,6 +82,8 @@ class TrainConfig(Pickled, BaseModel):
         except ValidationError as errors:
             raise fields.refusal(type(self), errors) from None
         self._settle(set(given))
+        if isinstance(given.get("starts"), str | os.PathLike):  # here, to name the file's line
+            read_starts(self.make_game(), given["starts"])
         self.model_fields_set.intersection_update(given)
 
     def _settle(self, given: set[str]) -> None:
@@ -102,6 +108,10 @@ class TrainConfig(Pickled, BaseModel):
         typed = {key: getattr(self, key) for key in self.model_fields_set}
         usual = TrainConfig(**typed)
         return typed | {key: value for key, value in self if value != getattr(usual, key)}
+
+    @property
+    def trains_together(self) -> bool:
+        return self.sign == ALL and getattr(self, "together", False)
 
     def make_game(self) -> Game:
         return make_game(self.game, dict(self.options))
@@ -134,7 +144,10 @@ class SearchConfig(TrainConfig):
     simulations: Annotated[int, counting(2, 10_000)] = 32  # or actions to play out
     playout_steps: Annotated[int, counting(0, 1000)] = 0  # where there is an oracle
     random_actions: Annotated[Number, between(0, 1)] = 0.05  # their share
+    cheap_moves: Annotated[Number, between(0, 0.95)] = 0.0  # the share that is not learned from
+    together: Flag = True  # whether a league's signs train in one network
 
+    discount: Annotated[Number, between(MIN_DISCOUNT, 1)] = 0.99  # an action
     td_lambda: Annotated[Number, between(0, 1)] = 0.8
     window: Annotated[int, counting(1, 10**8)] = 262_144  # the replay buffer's size
     reuse: Annotated[Number, between(0.01, 100)] = 2.0  # how often a position is learned from
@@ -146,10 +159,24 @@ class SearchConfig(TrainConfig):
         self.optimiser = checks.one_of("optimiser", self.optimiser, ("adamw", "soap"))
         if self.minutes and "steps" not in given:
             self.steps = fields.ENDLESS
+        obstacle = self._obstacle_to_league()
+        if "together" not in given:
+            self.together = not (obstacle or "shared_steps" in given)
+        elif self.sign == ALL and self.together and obstacle:
+            raise OptionError(f"signs cannot train together {obstacle}: set together = false")
         if self.sign == ALL and "shared_steps" not in given and not self.start_from:
             self.steps //= 1 if "steps" in given else len(SIGNS)
-            self.shared_steps = min(len(SIGNS) * self.steps, 10**12)
+            self.shared_steps = 0 if self.together else min(len(SIGNS) * self.steps, 10**12)
         self.variants = list(map(_as_data, self.variants, self.variant_games()))
+
+    def _obstacle_to_league(self) -> str | None:
+        if self.network:
+            return "in a network of your own"
+        if not self.make_game().observation.own_sign:
+            return "in a game whose seats do not observe them"
+        if self.start_from and starts_apart(self.start_from, self.game):
+            return f"from {self.start_from}, which has a network for each"
+        return "after shared_steps" if self.shared_steps else None
 
     def variant_games(self) -> list[Game]:
         return [make_game(self.game, self.options | variant) for variant in self.variants or [{}]]

@@ -7,6 +7,7 @@ from annotated_types import Interval
 from pydantic import BaseModel, BeforeValidator, StrictStr, ValidationError, ValidationInfo
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.core.starts import start_positions
 from zodiac_env.support import checks
 from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import split_at_commas
@@ -44,11 +45,17 @@ def _name_or_code(value: Any, at: ValidationInfo) -> Any:
     return value
 
 
+def _positions(value: Any) -> list[str]:
+    """A config holds them itself, so that a resumed run and other machines need no file."""
+    return [] if isinstance(value, list) and not value else [*start_positions(value).values()]
+
+
 Number = Annotated[float, BeforeValidator(lambda value: None if isinstance(value, bool) else value)]
 Flag = Annotated[bool, BeforeValidator(lambda value, at: checks.flag(str(at.field_name), value))]
 Name = Annotated[StrictStr, BeforeValidator(_text)]
 NameOrCode = Annotated[Any, BeforeValidator(_name_or_code)]
 Agents = Annotated[list[NameOrCode], BeforeValidator(_listed)]
+Positions = Annotated[list[str], BeforeValidator(_positions)]
 Widths = Annotated[list[int], BeforeValidator(_widths)]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from zodiac_env.agents.stored import POLICIES_FOLDER
+from zodiac_env.core.starts import read_starts
 from zodiac_env.envs.seats import Seats
 from zodiac_env.executors import checked_choice, open_executor
 from zodiac_env.support.checks import shown
@@ -95,11 +96,14 @@ def make_trainer(config: TrainConfig, folder: Path, state: Checkpoint | None = N
     from zodiac_env.training.loop import Trainer
     from zodiac_env.training.model import Model
     from zodiac_env.training.run import Run
+    from zodiac_env.training.schedule import learning_signs
 
     if not isinstance(config, TrainConfig):
         raise OptionError(f"config must be a TrainConfig, not {shown(config)}")
     # Checked anew, since its fields may have been set.
     config = TrainConfig(**{k: anchored(v) if k in NAMING_SETTINGS else v for k, v in config})
+    for sign in learning_signs(config) if config.starts and not config.trains_together else ():
+        read_starts(config.make_game(), config.starts, None if sign == ANY else sign)
     if config.sign not in (ANY, ALL):
         Seats(config.make_game(), 1, config.sign, "random", backend="numpy")
     return Trainer(Run(folder, Model(config), state or Checkpoint()))
@@ -151,4 +155,5 @@ def _run(
             write_text(run.folder / CONFIG, run.config.to_toml())
             with reporter(run, trainer.schedule.share_done(), quiet) as shown_to:
                 trainer.train(executor, shown_to, callback)
-    return {sign: learner.steps for sign, learner in run.state.learners.items()}
+    steps = {sign: learner.steps for sign, learner in run.state.learners.items()}
+    return {sign: n for sign, n in steps.items() if sign != ANY or not run.config.trains_together}

@@ -37,13 +37,15 @@ class Trainer:
             self.methods[False] = PPO(run, config)
             if config.teacher:
                 self.methods[True] = imitation(run, config)
-        run.check_learners({sign for stage in self.schedule.stages for sign in stage.signs})
+        run.check_learners(
+            {sign for stage in self.schedule.stages for sign in stage.signs + stage.members}
+        )
         self._next_rounds()
 
     def prepare(self, executor: Executor) -> None:
         for imitating, method in self.methods.items():
             stage = [stage for stage in self.schedule.stages if stage.imitating == imitating][-1]
-            weights = next(iter(self.state.learners.values())).weights
+            weights = next(one.weights for one in self.state.learners.values() if one.weights)
             learner = Learner(stage.signs[0], weights=weights)
             with contextlib.suppress(DivergedError):  # which the first real round will report
                 method.prepare(executor, Round(learner, replace(stage, round_steps=1), 0, 0))
@@ -100,6 +102,9 @@ class Trainer:
             for sign in (sign for sign in stage.signs if sign not in learners):
                 shared = learners.get(ANY)
                 learners[sign] = shared.heir(sign) if shared else self.run.first_learner(sign)
+            for sign in stage.members:
+                steps = learners[ANY].steps // len(stage.members)
+                learners[sign] = replace(learners.get(sign, Learner(sign)), steps=steps)
             if rounds := self.schedule.rounds(stage):
                 return rounds
             for sign in stage.signs if stage is not self.schedule.stages[-1] else ():

@@ -7,6 +7,7 @@ from torch import nn
 
 from zodiac_env.agents.policy import Policy
 from zodiac_env.executors import usable_cores
+from zodiac_env.search.shapes import is_by_sign, is_gated
 from zodiac_env.support.archive import Arrays
 from zodiac_env.training import networks
 from zodiac_env.training.checkpoint import Learner
@@ -23,12 +24,19 @@ class Model:
         self.own_network = OwnNetwork(config.network, self.game) if config.network else None
 
     def network(self, weights: Arrays | None = None) -> nn.Module:
-        """A new one. Checkpoints and `start_from` must have its names and shapes."""
-        game, own = self.game, self.own_network
-        network = own() if own else networks.make_network(game, self.config.hidden)
+        """A new one, with these weights."""
+        network = self.shaped_for(weights)
+        return networks.load_weights(network, weights) if weights else network
+
+    def shaped_for(self, weights: Arrays | None) -> nn.Module:
+        """A gate, and weights by sign, stay with a network that has them, whatever trains it on."""
+        game, own, config = self.game, self.own_network, self.config
+        gated = is_gated(weights) if weights else config.method == "search"
+        by_sign = config.trains_together or is_by_sign(weights or {})
+        network = own() if own else networks.make_network(game, config.hidden, gated, by_sign)
         if self.config.method == "search":
             networks.add_playout_networks(network, game)
-        return networks.load_weights(network, weights) if weights else network
+        return network
 
     def policy(self, sign: str, weights: Arrays, notes: dict[str, Any] | None = None) -> Policy:
         owner, notes = None if sign == ANY else sign, {"method": self.config.method} | (notes or {})

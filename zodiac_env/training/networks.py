@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 from zodiac_env.core.compiled.features import describe_actions
 from zodiac_env.core.game import Game
-from zodiac_env.search import rollout_policy
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.search import rollout_policy, shapes
 from zodiac_env.search.oracle import HIDDEN as ORACLE_HIDDEN
 from zodiac_env.support.archive import Arrays
 from zodiac_env.support.errors import OptionError, ZodiacError
@@ -21,18 +22,56 @@ class DivergedError(ZodiacError):
     """Training has ruined the network."""
 
 
-class FlatNetwork(nn.Module):
-    def __init__(self, inputs: int, hidden: list[int], actions: int) -> None:
-        super().__init__()
-        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([inputs, *hidden]))
-        self.actions = nn.Linear(hidden[-1], actions)
-        self.value = nn.Linear(hidden[-1], 1)
+class BySign(nn.Module):
+    """For each sign, what is added to a layer where the seat has it. At first that is nothing."""
 
-    def forward(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        hidden = sparse_linear(self.layers[0], hidden).relu_()
-        for layer in self.layers[1:]:
-            hidden = layer(hidden).relu_()
-        return self.actions(hidden), self.value(hidden)
+    def __init__(self, game: type[Game], layer: nn.Module) -> None:
+        super().__init__()
+        self.places = game.observation.own_sign
+        for part in shapes.PARTS:
+            shape = len(SIGNS), *layer.get_parameter(part).shape
+            self.register_parameter(part, nn.Parameter(torch.zeros(shape)))
+
+    def signs(self, observations: Tensor) -> Tensor:
+        """12 where a seat observes none."""
+        shown, signs = observations[:, self.places.start : self.places.stop].max(1)
+        return signs.where(shown >= 1, len(SIGNS))
+
+    def forward(self, layer: nn.Module, inputs: Tensor, signs: Tensor) -> Tensor:
+        """Quicker if the signs are in order."""
+        if (signs.diff() < 0).any():
+            order = signs.argsort(stable=True)
+            outputs = self(layer, inputs.index_select(0, order), signs[order])
+            return outputs.index_select(0, order.argsort())
+        weights, biases = (
+            [*(layer.get_parameter(part) + self.get_parameter(part)), layer.get_parameter(part)]
+            for part in shapes.PARTS
+        )
+        groups = inputs.split(signs.bincount(minlength=len(weights)).tolist())
+        return torch.cat(list(map(nn.functional.linear, groups, weights, biases)))
+
+
+class FlatNetwork(nn.Module):
+    def __init__(self, game: type[Game], hidden: list[int], gated: bool) -> None:
+        super().__init__()
+        inputs = game.observation.size
+        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([inputs, *hidden]))
+        self.actions = nn.Linear(hidden[-1], game.actions)
+        self.value = nn.Linear(hidden[-1], 1)
+        self.gate = nn.Linear(inputs, hidden[0]) if gated else None
+        self.by_sign: BySign | None = None
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        hidden, *gates = sparse_linear(observations, *filter(None, (self.layers[0], self.gate)))
+        hidden, (second, *others) = hidden.relu_(), [*self.layers[1:], self.actions]
+        hidden = hidden * gates[0] if gates else hidden
+        if self.by_sign:
+            outputs = self.by_sign(second, hidden, self.by_sign.signs(observations))
+        else:
+            outputs = second(hidden)
+        for layer in others:
+            outputs = layer(hidden := outputs.relu_())
+        return outputs, self.value(hidden)
 
 
 class PerActionNetwork(nn.Module):
@@ -46,6 +85,7 @@ class PerActionNetwork(nn.Module):
         self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([features, *hidden]))
         self.actions = nn.Linear(hidden[-1], 1)
         self.critic, self.value = nn.Linear(context, 2 * width), nn.Linear(2 * width, 1)
+        self.by_sign: BySign | None = None
 
     def start_gently(self) -> None:
         """Smaller first weights, since noisy play-outs are slow to undo what those say."""
@@ -59,17 +99,21 @@ class PerActionNetwork(nn.Module):
         spare = -len(rows) % PADDING
         owners = nn.functional.pad(places // self.game.actions, (0, spare))
         rows = nn.functional.pad(rows, (0, 0, 0, spare))
-        scores = self._scores(rows, self._summaries(contexts).index_select(0, owners))
+        signs = self.by_sign and self.by_sign.signs(observations)
+        scores = self._scores(rows, self._summaries(contexts, signs).index_select(0, owners))
         logits = observations.new_zeros(len(contexts) * self.game.actions)
         logits[places] = scores[: len(places)].float()
         return logits.view(len(contexts), -1), self._values(contexts)
 
-    def of_rows(self, contexts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def of_rows(
+        self, contexts: Tensor, rows: Tensor, signs: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         """For the same number of actions in each position, which are described already."""
-        return self._scores(rows, self._summaries(contexts)[:, None]), self._values(contexts)
+        return self._scores(rows, self._summaries(contexts, signs)[:, None]), self._values(contexts)
 
-    def _summaries(self, contexts: Tensor) -> Tensor:
-        return self.context(self.summary(contexts).relu_())
+    def _summaries(self, contexts: Tensor, signs: Tensor | None) -> Tensor:
+        hidden = self.summary(contexts).relu_()
+        return self.by_sign(self.context, hidden, signs) if self.by_sign else self.context(hidden)
 
     def _scores(self, rows: Tensor, summaries: Tensor) -> Tensor:
         hidden = (self.layers[0](rows) + summaries).relu_()
@@ -109,17 +153,24 @@ class RolloutNetwork(nn.Module):
         return (own.view(terms.shape) * terms).sum(-1) + biases.view(classes.shape)
 
 
-def make_network(game: Game, hidden: list[int]) -> nn.Module:
+def make_network(
+    game: Game, hidden: list[int], gated: bool = False, by_sign: bool = False
+) -> nn.Module:
     network: FlatNetwork | PerActionNetwork
     if game.action_features is not None:
         network = PerActionNetwork(type(game), hidden)
     else:
-        network = FlatNetwork(game.observation.size, hidden, game.actions)
+        network = FlatNetwork(type(game), hidden, gated)
     for layer in network.modules():
         if isinstance(layer, nn.Linear):
             gain = 0.01 if layer is network.actions else 0.3 if layer is network.value else 2**0.5
             nn.init.orthogonal_(layer.weight, gain)
             nn.init.zeros_(layer.bias)
+    if isinstance(network, FlatNetwork) and network.gate:
+        nn.init.ones_(network.gate.bias)  # open, so that it begins much as a plain layer
+    if by_sign:
+        own = shapes.signs_layer(bool(game.action_features), len(hidden))
+        network.by_sign = BySign(type(game), network.get_submodule(own))
     return network
 
 

@@ -14,7 +14,9 @@ from torch import Tensor
 
 REFRESH = 20  # updates between finding the axes anew
 WIDEST = 1024  # finding a wider matrix's axes would take too long, so it gets plain AdamW
-TINY = 1e-9
+# A matrix of this size is turned only on its inputs' side, and followed so many times less often.
+LARGE, SELDOM = 100_000, 4
+TINY, APART = 1e-9, 1e-9
 
 
 class Soap(torch.optim.Optimizer):
@@ -38,32 +40,46 @@ class Soap(torch.optim.Optimizer):
                     }
                     state["step"] = torch.zeros(())
                 if gradient.ndim == 2 and max(gradient.shape) <= WIDEST:
-                    _follow(gradient, state["exp_avg_sq"], state, "left", group["betas"][1])
-                    _follow(gradient.T, state["exp_avg_sq"].T, state, "right", group["betas"][1])
+                    squares, keep = state["exp_avg_sq"], group["betas"][1]
+                    if gradient.numel() < LARGE:
+                        _follow(gradient, squares, state, "left", keep, 1)
+                        _follow(gradient.T, squares.T, state, "right", keep, 1)
+                    else:
+                        _follow(gradient.T, squares.T, state, "right", keep, SELDOM)
 
 
 def _direction(gradient: Tensor, state: dict[str, Tensor], first: float, second: float) -> Tensor:
     step, mean = int(state["step"].add_(1)), state["exp_avg"].lerp_(gradient, 1 - first)
-    if turned := "left_axes" in state:
-        left, right = state["left_axes"], state["right_axes"]
-        gradient, mean = left.T @ gradient @ right, left.T @ mean @ right
+    left, right = state.get("left_axes"), state.get("right_axes")
+    if left is not None:
+        gradient, mean = left.T @ gradient, left.T @ mean
+    if right is not None:
+        gradient, mean = gradient @ right, mean @ right
     spread = state["exp_avg_sq"].lerp_(gradient.square(), 1 - second).sqrt().add_(TINY)
     change = (mean / spread).mul_(math.sqrt(1 - second**step) / (1 - first**step))
-    return left @ change @ right.T if turned else change
+    change = change if left is None else left @ change
+    return change if right is None else change @ right.T
 
 
 def _follow(
-    gradient: Tensor, squares: Tensor, state: dict[str, Tensor], side: str, keep: float
+    gradient: Tensor, squares: Tensor, state: dict[str, Tensor], side: str, keep: float, every: int
 ) -> None:
     """Add to one side's scatter. When its axes turn, the second moments turn with them."""
+    if int(state["step"]) % every:
+        return
     if side not in state:
         state[side] = gradient.new_zeros(len(gradient), len(gradient))
-    scatter = state[side].addmm_(gradient, gradient.T, beta=keep)
-    if int(state["step"]) % REFRESH == 0:
-        axes = torch.linalg.eigh(scatter.cpu().double().nan_to_num_(0, 0, 0)).eigenvectors
-        axes = axes.to(gradient).contiguous()
+    scatter = state[side].addmm_(gradient, gradient.T, beta=keep**every)
+    if int(state["step"]) % (every * REFRESH) == 0:
+        axes = _axes(scatter.cpu().double().nan_to_num_(0, 0, 0)).to(gradient).contiguous()
         squares.copy_((axes.T @ state.get(f"{side}_axes", axes)).square() @ squares)
         state[f"{side}_axes"] = axes
+
+
+def _axes(scatter: Tensor) -> Tensor:
+    """Inputs that were never seen give many equal eigenvalues, on which `eigh` can fail."""
+    apart = torch.linspace(APART, 2 * APART, len(scatter), dtype=scatter.dtype).diag()
+    return torch.linalg.eigh(scatter / scatter.trace().clamp(min=TINY**3) + apart).eigenvectors
 
 
 OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {

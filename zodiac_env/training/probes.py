@@ -11,6 +11,7 @@ from zodiac_env.agents.networked import NetworkAgent
 from zodiac_env.agents.policies import Policies
 from zodiac_env.agents.policy import Policy
 from zodiac_env.core.game import Game
+from zodiac_env.core.signs import SIGNS
 from zodiac_env.envs.seats import Seats
 from zodiac_env.evaluation import evaluate
 from zodiac_env.evaluation.seating import side_count
@@ -24,6 +25,7 @@ from zodiac_env.training.run import Run
 from zodiac_env.training.schedule import Round, learning_signs
 
 SNAPSHOTS = 2  # the earlier milestones that a new one plays
+LEAGUE_GAMES = 6  # times `probe_games`, for each member against all the signs
 WIDENING = 0.2  # the least gap between milestones, of the steps so far, so that they stay few
 
 
@@ -32,6 +34,7 @@ class _Task(NamedTuple):
     policy: Policy
     probes: dict[str, Agent]
     snapshots: dict[int, Policy] | None  # by their steps; None unless this policy is a milestone
+    league: Policy | None  # which a member meets when training ends
     games: int
     seed: int
 
@@ -46,7 +49,7 @@ class Probes:
     def take_due(self, rounds: list[Round], executor: Executor) -> list[Learner]:
         """Add a row to the history of each learner that is due one, and return those."""
         state = self.run.state
-        learning = rounds[0].stage.signs if rounds else []
+        learning = rounds[0].stage.signs + rounds[0].stage.members if rounds else []
         due = [one for one in state.learners.values() if self._is_due(one, one.sign in learning)]
         tasks = [self._task(learner, learner.sign in learning) for learner in due]
         for index, found in (executor if len(tasks) > 1 else InProcess()).map(_measure, tasks):
@@ -80,12 +83,13 @@ class Probes:
             due = kept[-1] + (max(config.milestone_steps, WIDENING * kept[-1]) if goes_on else 1)
         else:  # a trained start is kept too, so that a worse policy never counts as the best
             due = 0 if learner.met or config.start_from else 1
-        if config.milestone_steps and learner.all_steps >= due:
+        if config.milestone_steps and learner.all_steps >= due and learner.weights:
             rivals = [n for n in kept if n in (*kept[-SNAPSHOTS:], best_of(learner))]
             snapshots = {n: run.stored_policy(MILESTONES, f"{learner.sign}@{n}") for n in rivals}
         seed = int(np.random.default_rng([config.seed, learner.all_steps]).integers(2**31))
+        league = None if goes_on or learner.weights else run.policy(run.state.learners[ANY])
         return _Task(
-            self.game, run.policy(learner), self.agents, snapshots, config.probe_games, seed
+            self.game, run.policy(learner), self.agents, snapshots, league, config.probe_games, seed
         )
 
 
@@ -101,10 +105,10 @@ def seated_agents(listed: list[Any], config: TrainConfig) -> dict[str, Agent]:
 def _measure(task: _Task) -> dict[str, Any]:
     game, sides = task.game, side_count(task.game)
 
-    def play(policy: Policy, opponent: Agent) -> Any:
+    def play(policy: Policy, opponent: Agent, games: int = task.games) -> Any:
         agent = _agent("learner", policy)
         return evaluate(
-            game.name, agent, opponent, task.games, task.seed, reference=False, workers=1,
+            game.name, agent, opponent, games, task.seed, reference=False, workers=1,
             **game.options,
         )  # fmt: skip
 
@@ -115,6 +119,9 @@ def _measure(task: _Task) -> dict[str, Any]:
             row = {"score": result.score, "rating": _rating(result.score, result.games, sides)}
         row[f"score/{name}"], row[f"wins/{name}"] = result.score, result.win_rate
         row[f"truncated/{name}"] = result.truncations / result.games
+    if task.league:
+        match = play(task.policy, _agent("league", task.league), LEAGUE_GAMES * task.games)
+        row |= _by_rival(game, match.matches[0].played)
     row = {key: round(value, 4) for key, value in row.items()}
 
     if task.snapshots is not None:
@@ -124,6 +131,15 @@ def _measure(task: _Task) -> dict[str, Any]:
             scores = play(newer, _agent("snapshot", older)).matches[0].played["score"]
             row["milestone"][str(steps)] = scores.reshape(-1, sides).mean(axis=1).round(3).tolist()
     return row
+
+
+def _by_rival(game: Game, played: np.ndarray) -> dict[str, float]:
+    """The score in the games where each sign was on another side."""
+    is_rival = np.not_equal.outer(played["seat"], game.sides)
+    met = {sign: ((played["signs"] == at) & is_rival).any(axis=1) for at, sign in enumerate(SIGNS)}
+    return {
+        f"against/{s}": float(played["score"][its].mean()) for s, its in met.items() if its.any()
+    }
 
 
 def _agent(name: str, policy: Policy) -> Agent:

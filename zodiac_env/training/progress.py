@@ -22,10 +22,10 @@ class Progress:
         self.steps, self.seconds = run.state.all_steps, run.state.seconds
         self.losses = {
             name: loss
-            for name, loss in _means((figures for _, figures in updated), "train/").items()
+            for name, loss in means((figures for _, figures in updated), "train/").items()
             if name.endswith("loss")
         }
-        self.probes = _means((row for _, latest in rows for row in latest), "score/")
+        self.probes = means((row for _, latest in rows for row in latest), "score/")
         self.probed = any(steps_at(row) == one.all_steps for one, latest in rows for row in latest)
 
     def __repr__(self) -> str:
@@ -45,7 +45,7 @@ def stops(answer: Any) -> bool:
     return answer is not None and not answer
 
 
-def _means(rows: Iterable[Mapping[str, Any]], prefix: str) -> dict[str, float]:
+def means(rows: Iterable[Mapping[str, Any]], prefix: str) -> dict[str, float]:
     rows = list(rows)
     keys = dict.fromkeys(key for row in rows for key in row if key.startswith(prefix))
     return {key.removeprefix(prefix): fmean(r[key] for r in rows if key in r) for key in keys}

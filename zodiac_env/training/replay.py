@@ -34,7 +34,13 @@ class ReplayBuffer:
         return ReplayBuffer(rings, min(needed, keep, most), self.added + count)
 
     def sample(self, count: int, rng: np.random.Generator) -> Arrays:
-        return self._rows(rng.integers(self.size, size=count))
+        """In the order of their signs, which suits a network with weights for each."""
+        ages = rng.integers(self.size, size=count)
+        if "signs" in self.rings:
+            ages = ages[
+                self.rings["signs"][self._places(ages)].view(np.uint8).argsort(kind="stable")
+            ]
+        return self._rows(ages)
 
     def packed(self) -> Arrays:
         """Each ring's bytes deflated, oldest first, and an empty array of its type."""
@@ -60,8 +66,11 @@ class ReplayBuffer:
             self.size > 0
         )
 
+    def _places(self, ages: np.ndarray) -> np.ndarray:
+        return (self.added - 1 - ages) % len(self.rings["values"])
+
     def _rows(self, ages: np.ndarray) -> Arrays:
-        places = (self.added - 1 - ages) % len(self.rings["values"])
+        places = self._places(ages)
         return {key: ring.take(places, axis=0) for key, ring in self.rings.items()}
 
 

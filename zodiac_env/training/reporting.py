@@ -13,6 +13,7 @@ from zodiac_env.training.checkpoint import Learner
 from zodiac_env.training.curves import draw_curves
 from zodiac_env.training.history import history_rows
 from zodiac_env.training.method import Figures
+from zodiac_env.training.progress import means
 from zodiac_env.training.run import Run
 from zodiac_env.training.schedule import Round
 
@@ -37,11 +38,12 @@ class Reporter:
         self._show(share_done)
 
     def probed(self, learners: list[Learner]) -> None:
-        for learner in learners:
-            row = learner.history[-1]
+        rows = [learner.history[-1] for learner in learners]
+        for learner, row in zip(learners, rows, strict=True):
             self._log(learner, {key: value for key, value in row.items() if key != "milestone"})
-            scores = [f"{row[k]:.0%} v {k[6:][-20:]}" for k in row if k.startswith("score/")]
-            self._scores = f", {learner.sign} scores {', '.join(scores)}" if scores else ""
+        if scores := [f"{x:.0%} v {name[-20:]}" for name, x in means(rows, "score/").items()]:
+            who = f"{learners[0].sign} scores" if len(learners) == 1 else "its signs average"
+            self._scores = f", {who} {', '.join(scores)}"
             self._show()
 
     def draw_curves(self) -> None:

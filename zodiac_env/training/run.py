@@ -1,22 +1,21 @@
 """A run in progress: its learners, where they come from, and the files that are made of them."""
 
-import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 
 from zodiac_env.agents.policy import Policy
 from zodiac_env.agents.stored import POLICIES_FOLDER, read_policies
-from zodiac_env.search.forward import hidden_widths
 from zodiac_env.search.playouts import PREFIXES
 from zodiac_env.search.settings import POLICY_GRADIENT
+from zodiac_env.search.shapes import hidden_widths
 from zodiac_env.support.errors import OptionError, ParseError
 from zodiac_env.support.files import user_path
 from zodiac_env.support.identity import SELF_PLAY, Identity
 from zodiac_env.support.interrupts import uninterrupted
 from zodiac_env.training.checkpoint import Checkpoint, Learner
-from zodiac_env.training.config import ANY, TrainConfig
+from zodiac_env.training.config import ANY, SearchConfig, TrainConfig
 from zodiac_env.training.folder import BEST, CHECKPOINT, CONFIG, MILESTONES, POOL, read_run
 from zodiac_env.training.history import best_of
 from zodiac_env.training.model import Model
@@ -43,9 +42,8 @@ class Run:
         """With `start_from`, the run also inherits that policy's record."""
         config, start_from = self.config, self.config.start_from
         torch.manual_seed(config.seed)
-        fresh = weights_of(network := self.model.network())
         if not start_from:
-            return Learner(sign, weights=fresh)
+            return Learner(sign, weights=weights_of(self.model.network()))
         policy = starting_policy(start_from, config.game, sign)
         weights = policy.weights
         if config.network:  # an ONNX file plays a user's network, but cannot train it
@@ -55,7 +53,11 @@ class Run:
                 )
             weights = read_run(user_path(start_from))[1].learners[policy.sign or ANY].weights
         # Only search has an oracle and a rollout policy, so they are dropped or made afresh.
-        aids = {k: weights.get(k, v) for k, v in fresh.items() if k.startswith(PREFIXES)}
+        # A league adds weights by sign.
+        fresh = weights_of(network := self.model.shaped_for(weights))
+        aids = {
+            k: weights.get(k, v) for k, v in fresh.items() if k.startswith((*PREFIXES, "by_sign."))
+        }
         weights = {k: v for k, v in weights.items() if not k.startswith(PREFIXES)} | aids
         if fault := misfit(network, weights):
             if not config.network and (widths := hidden_widths(weights)) not in ([], config.hidden):
@@ -66,11 +68,13 @@ class Run:
 
     def check_learners(self, signs: set[str]) -> None:
         """Those of a checkpoint must suit the config, which may have been edited."""
-        file, network = self.folder / CHECKPOINT, functools.cache(self.model.network)
+        file = self.folder / CHECKPOINT
         for learner in self.state.learners.values():
             if learner.sign not in signs:
                 raise ParseError(f"{file} trains {learner.sign}, unlike its {CONFIG}")
-            if fault := misfit(network(), learner.weights):
+            if self.config.trains_together and learner.sign != ANY and not learner.weights:
+                continue
+            if fault := misfit(self.model.shaped_for(learner.weights), learner.weights):
                 setting = "network" if self.config.network else f"hidden = {self.config.hidden}"
                 raise OptionError(
                     f"{file} does not fit the {setting} of its {CONFIG}: {fault}. "
@@ -79,13 +83,15 @@ class Run:
 
     def policy(self, learner: Learner) -> Policy:
         config, shared = self.config, self.state.learners.get(ANY, learner)
+        holder = learner if learner.weights else shared
+        searched = {"discount": config.discount} if isinstance(config, SearchConfig) else {}
         notes = {
             "steps": learner.steps,
             "shared_steps": 0 if learner.sign == shared.sign else shared.steps,
             "seed": config.seed,
-            "met": learner.met,
+            "met": holder.met,
             "lineage": self.state.lineage,
-            "search": POLICY_GRADIENT if config.method == "ppo" else {},
+            "search": POLICY_GRADIENT if config.method == "ppo" else searched,
             "evaluation": {
                 key.removeprefix("score/"): {"games": config.probe_games, "score": score}
                 for row in learner.history[-1:]
@@ -94,7 +100,7 @@ class Run:
             },
             "config": config.plain(),
         }
-        return self.model.policy(learner.sign, learner.weights, notes)
+        return self.model.policy(learner.sign, holder.weights, notes)
 
     def file(self, subfolder: str, name: str) -> Path:
         return self.folder / subfolder / f"{name}.{'onnx' if self.config.network else 'npz'}"
@@ -114,6 +120,8 @@ class Run:
         for learner in learners if self.state.has_trained else ():
             best = policy = self.policy(learner)
             policy.save(self.file(POLICIES_FOLDER, learner.sign))
-            if (steps := best_of(learner)) not in (None, learner.all_steps):
-                best = self.stored_policy(MILESTONES, f"{learner.sign}@{steps}")
+            holder = learner if learner.weights else self.state.learners[ANY]
+            if (steps := best_of(holder)) not in (None, holder.all_steps):
+                best = self.stored_policy(MILESTONES, f"{holder.sign}@{steps}")
+                best = replace(best, sign=policy.sign)
             best.save(self.file(BEST, learner.sign))

@@ -1,6 +1,6 @@
 """A run's stages and rounds: who learns in each, for how long and at what rate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ class Stage:
     first_rate: float
     final_share: float
     imitating: bool = False
+    members: list[str] = field(default_factory=list)  # the signs that its one learner trains
 
     def taken(self, learner: Learner) -> int:
         return learner.imitated if self.imitating else learner.steps
@@ -82,6 +83,9 @@ class Schedule:
         rate, final = config.learning_rate, FINAL_RATES[config.method]
         own = Stage(learning_signs(config), config.steps, config.round_steps, rate, final)
         self.stages = [own]
+        if config.trains_together:
+            steps = len(own.signs) * own.steps
+            self.stages = [replace(own, signs=[ANY], steps=steps, members=own.signs)]
         if config.shared_steps and config.sign != ANY:
             shared = replace(own, signs=[ANY], steps=config.shared_steps)
             self.stages = [shared, replace(own, first_rate=rate * FINE_TUNING_RATE)]
@@ -95,7 +99,7 @@ class Schedule:
         """Those that are due. Any learner left behind catches up first, and everyone has one."""
         learners = self._state.learners
         # A run that is given more time does not go back to what later stages have built on.
-        if (stage.signs == [ANY] and set(learners) != {ANY}) or (
+        if (stage.signs == [ANY] and set(learners) - {ANY, *stage.members}) or (
             stage.imitating and any(learner.steps for learner in learners.values())
         ):
             return []

@@ -6,7 +6,7 @@ from zodiac_env.agents.loading import load_agent, names_code
 from zodiac_env.agents.policies import Policies
 from zodiac_env.agents.policy import Policy
 from zodiac_env.registry import make_game
-from zodiac_env.search.forward import hidden_widths
+from zodiac_env.search.shapes import hidden_widths
 from zodiac_env.support.errors import OptionError, ZodiacError
 
 
@@ -40,3 +40,10 @@ def hidden_of(start_from: str, game: str) -> list[int]:
     with contextlib.suppress(ZodiacError):
         return hidden_widths(starting_policy(start_from, game, "any").weights)
     return []
+
+
+def starts_apart(start_from: str, game: str) -> bool:
+    """Whether it has different networks for different signs."""
+    with contextlib.suppress(ZodiacError):
+        return len({one.identity[0] for one in starting_policies(start_from, game).values()}) > 1
+    return False

@@ -10,7 +10,14 @@ from zodiac_env.agents.onnx.session import BY_ACTION, INPUT, LOGITS, OPSET, VALU
 from zodiac_env.agents.policy import Policy
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.search.forward import hidden_widths
+from zodiac_env.search.shapes import (
+    Weights,
+    for_sign,
+    hidden_widths,
+    is_by_sign,
+    is_gated,
+    signs_layer,
+)
 from zodiac_env.support.errors import OptionError
 
 IR_VERSION = 10  # the newest that `onnx` writes may be too new for a runtime
@@ -61,14 +68,21 @@ class _Graph:
         )
 
 
-def model_of(policy: Policy, game: Game) -> Any:
+def model_of(policy: Policy, game: Game, signs: tuple[str, ...]) -> Any:
     if isinstance(policy, OnnxPolicy):
         return policy.model()
     graph, weights, depth = _Graph(), policy.weights, len(hidden_widths(policy.weights))
 
+    if game.action_features and is_by_sign(weights):
+        if len(signs) > 1:
+            raise _one_at_a_time(game)
+        weights = dict(for_sign(weights, SIGNS.index(signs[0])))
+
     def layer(name: str, inputs: str, rectified: bool = False) -> str:
         product = graph.add("MatMul", inputs, weights[f"{name}.weight"].T)
         total = graph.add("Add", product, weights[f"{name}.bias"])
+        if is_by_sign(weights) and name == signs_layer(by_action, depth):
+            total = graph.add("Add", total, _for_own_sign(graph, weights, inputs, game))
         return graph.add("Relu", total) if rectified else total
 
     hidden, first = INPUT, 0
@@ -78,6 +92,8 @@ def model_of(policy: Policy, game: Game) -> Any:
             "Unsqueeze", layer("context", layer("summary", context, True)), np.array([1])
         )
         hidden, first = graph.add("Relu", graph.add("Add", layer("layers.0", features), summary)), 1
+    elif is_gated(weights):
+        hidden, first = graph.add("Mul", layer("layers.0", INPUT, True), layer("gate", INPUT)), 1
     for index in range(first, depth):
         hidden = layer(f"layers.{index}", hidden, True)
     logits = layer("actions", hidden)
@@ -92,15 +108,30 @@ def model_of(policy: Policy, game: Game) -> Any:
     return graph.model(logits, values, game, by_action)
 
 
+def _one_at_a_time(game: Game) -> OptionError:
+    return OptionError(f"one graph cannot tell {game.title}'s signs apart: export one at a time")
+
+
+def _for_own_sign(graph: _Graph, weights: Weights, inputs: str, game: Game) -> str:
+    """What `by_sign` adds, for the sign that each row observes as its own."""
+    shown = graph.add("Gather", INPUT, np.array(game.observation.own_sign), axis=1)
+    matrices = weights["by_sign.weight"]
+    every = graph.add("MatMul", inputs, matrices.reshape(-1, matrices.shape[2]).T)
+    every = graph.add("Reshape", every, np.array([0, *matrices.shape[:2]]))
+    every = graph.add("Add", every, weights["by_sign.bias"])
+    own = graph.add("MatMul", graph.add("Unsqueeze", shown, np.array([1])), every)
+    return graph.add("Squeeze", own, np.array([1]))
+
+
 def by_own_sign(models: Sequence[Any], by_sign: Sequence[int], game: Game) -> Any:
     """Runs all the models, and keeps for each row the one for the sign that it observes as its own.
 
     `by_sign` has an index for each sign, and a last one for a seat without a sign.
     """
     layout, graph = game.observation, _Graph()
-    if game.action_features or "signs" not in layout.slices:
-        raise OptionError(f"one graph cannot tell {game.title}'s signs apart: export one at a time")
-    own_sign = layout.slices["signs"].start + np.arange(len(SIGNS))
+    if game.action_features or not layout.own_sign:
+        raise _one_at_a_time(game)
+    own_sign = np.array(layout.own_sign)
     results = [graph.include(model, f"policy_{index}/") for index, model in enumerate(models)]
     logits, values = results[by_sign[-1]]
     for index, (own_logits, own_values) in enumerate(results):

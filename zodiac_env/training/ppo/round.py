@@ -49,7 +49,7 @@ def run_round(task: Task) -> Outcome:
     config, learner, started = task.config, task.learner, time.perf_counter()
     torch.set_num_threads(task.threads)
     sign = None if learner.sign == ANY else learner.sign
-    seats = Seats(task.model.game, config.envs, sign, "random")
+    seats = Seats(task.model.game, config.envs, sign, "random", starts=config.starts or None)
     seats.set_opponent(task.draw.agents, task.draw.weights)
     seats.partner = task.draw.partner
     env = SparringEnv(seats, config, learner.games, task.facing)

@@ -1,5 +1,6 @@
 """Actors play the next round while this process learns from a replay buffer of the last ones."""
 
+import functools
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +10,8 @@ import numpy as np
 import torch
 
 from zodiac_env.agents.base import Agent
+from zodiac_env.agents.policies import Policies
+from zodiac_env.core.starts import read_starts
 from zodiac_env.executors.base import Executor
 from zodiac_env.search.playouts import PREFIXES
 from zodiac_env.support.archive import Arrays
@@ -17,13 +20,16 @@ from zodiac_env.training.config import SearchConfig
 from zodiac_env.training.method import Figures, Method
 from zodiac_env.training.run import Run
 from zodiac_env.training.schedule import Round, learning_signs
-from zodiac_env.training.search import oracle_play, tree_play
+from zodiac_env.training.search import matchups, oracle_play, tree_play
 from zodiac_env.training.search.actors import Played, Task
 from zodiac_env.training.search.updates import Updater
 from zodiac_env.training.stored_games import restore_games, stored_games
 
 ACTORS = 8  # at least; they are the tasks, so a run does not depend on the number of workers
 WORKERS_A_THREAD = 3  # about how many keep one of the learner's threads busy
+TASK_SETTINGS = (
+    "simulations", "playout_steps", "random_actions", "td_lambda", "cheap_moves", "discount",
+)  # fmt: skip
 RECENT_SHARE = 0.25  # of all positions so far: early play improves too fast to keep for long
 
 
@@ -31,6 +37,11 @@ class Collected(NamedTuple):
     examples: Arrays
     games: Arrays  # those in progress
     figures: Figures
+    failures: dict[str, float]
+
+
+def _each(play: Callable[[Task], Played], tasks: list[Task]) -> list[Played]:
+    return list(map(play, tasks))
 
 
 class SelfPlay(Method):
@@ -47,6 +58,11 @@ class SelfPlay(Method):
         self.variants = [variants[index % len(variants)] for index in range(actors)]
         self.games = -(-config.parallel_games // actors)  # for each actor
         self.workers = min(run.model.cores, actors * len(learning_signs(config)))
+        self.starts = functools.cache(
+            lambda game, sign: read_starts(game, config.starts or None, sign)
+        )
+        for game in variants:  # so that one which they do not fit is refused now
+            self.starts(game, None)
         self.updaters: dict[str, Updater] = {}
         self.ahead: dict[str, Any] = {}  # by sign, the next round's tasks, which are under way
 
@@ -64,7 +80,7 @@ class SelfPlay(Method):
         self.updaters = {sign: kept for sign, kept in self.updaters.items() if sign in signs}
         for one in rounds:
             if one.learner.sign not in self.ahead:
-                self.ahead[one.learner.sign] = self.executor.map(self.play, self._tasks(one))
+                self.ahead[one.learner.sign] = self._started(one)
         return [self._collected(one) for one in rounds]
 
     def update(self, one: Round, collected: Collected) -> tuple[Learner, Figures]:
@@ -92,34 +108,50 @@ class SelfPlay(Method):
 
     def _collected(self, one: Round) -> Collected:
         """Also starts the next round, whose actors play with the weights from before this one."""
-        played: list[Played] = [found for _, found in sorted(self.ahead.pop(one.learner.sign))]
+        played = [each for _, part in sorted(self.ahead.pop(one.learner.sign)) for each in part]
         examples = {k: np.concatenate([p.examples[k] for p in played]) for k in played[0].examples}
         figures = {}
         if finished := sum(each.finished for each in played):
             figures["undecided"] = sum(each.truncated for each in played) / finished
             figures["steps_a_game"] = len(examples["values"]) / finished
         games = stored_games(self.variants, [each.states for each in played])
-        collected = Collected(examples, games, figures)
+        failures = one.learner.failures
+        if one.stage.members:
+            failures = matchups.updated(failures, sum(each.tally for each in played))
+        collected = Collected(examples, games, figures, failures)
         if (following := replace(one, learner=self._after(one, collected))).left > 0:
-            self.ahead[one.learner.sign] = self.executor.map(self.play, self._tasks(following))
+            self.ahead[one.learner.sign] = self._started(following)
         return collected
 
     def _after(self, one: Round, collected: Collected) -> Learner:
         met, steps = self.run.itself, len(collected.examples["values"])
         if self.teacher:
             met[self.teacher.name] = self.teacher.identity(self.run.model.game)
-        return one.after(steps, met, games=collected.games, actor=one.learner.weights)
+        changes = {"games": collected.games, "failures": collected.failures}
+        return one.after(steps, met, actor=one.learner.weights, **changes)
+
+    def _started(self, one: Round) -> Any:
+        """A worker gets its actors together, so that their weights are sent and packed once."""
+        tasks = self._tasks(one)
+        size = -(-len(tasks) * len(one.stage.signs) // self.executor.workers)
+        parts = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+        return self.executor.map(functools.partial(_each, self.play), parts)
 
     def _tasks(self, one: Round) -> list[Task]:
         learner, weights = one.learner, one.learner.actor or one.learner.weights
-        policy = self.run.model.policy(learner.sign, weights)
+        network = Policies("learner", [self.run.model.policy(learner.sign, weights)])
+        rivals = matchups.rival_weights(learner.failures) if one.stage.members else None
         aids = {name: array for name, array in weights.items() if name.startswith(PREFIXES)}
         restored = restore_games(learner.games, self.variants, self.games)
         states: list[Any] = [None] * len(self.variants) if restored is None else restored
         seeds = np.random.default_rng([one.seed, 1]).integers(2**62, size=len(states)).tolist()
         steps, config = -(-one.steps // (self.games * len(states))), self.config
-        settings = config.simulations, config.playout_steps, config.random_actions, config.td_lambda
+        sign = network.policies[0].sign
+        shared = {key: getattr(config, key) for key in TASK_SETTINGS}
         return [
-            Task(game, policy, aids, self.teacher, own, self.games, steps, *settings, seed)
+            Task(
+                game, network, rivals, aids, self.teacher, own, self.starts(game, sign),
+                self.games, steps, seed=seed, **shared,
+            )
             for game, own, seed in zip(self.variants, states, seeds, strict=True)
-        ]
+        ]  # fmt: skip

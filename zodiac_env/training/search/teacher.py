@@ -28,8 +28,9 @@ def imitation(run: Run, config: PPOConfig) -> SelfPlay:
             f"play-outs need a scripted teacher: set playouts=0 to copy {teacher.name}"
         )
     settings: Any = TrainConfig(
-        config.game, config.sign, options=config.options, simulations=max(2, config.playouts),
-        parallel_games=config.envs, batch_size=max(2, config.envs), random_actions=0,
+        config.game, config.sign, options=config.options, starts=config.starts,
+        simulations=max(2, config.playouts),
+        parallel_games=config.envs, batch_size=max(2, config.envs), random_actions=0, cheap_moves=0,
         optimiser="adamw", weight_decay=0, reuse=2, device=config.device, bfloat16=config.bfloat16,
     )  # fmt: skip
     return SelfPlay(run, settings, playing_out if config.playouts else copying, teacher)
@@ -39,7 +40,7 @@ def copying(task: Task) -> Played:
     return tree_play.play(task, _taught)
 
 
-def _taught(actor: Actor) -> Found:
+def _taught(actor: Actor, is_cheap: bool) -> Found:
     """Half the games follow the learner's own actions, so that it sees its mistakes put right."""
     assert actor.task.teacher
     batch, games = actor.batch, np.arange(len(actor.batch))

@@ -1,53 +1,86 @@
 """Self-play by Gumbel search, which makes a better policy and value for each position."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from zodiac_env.search.mcts import rivals_share, tree_search
+from zodiac_env.core.signs import NO_SIGN
+from zodiac_env.search.graph import OPEN
+from zodiac_env.search.mcts import graphs_within, new_graphs, rivals_share, search_in
+from zodiac_env.search.memory import KEPT_BYTES, gathered
 from zodiac_env.search.settings import Settings
 from zodiac_env.search.simulation import Found
-from zodiac_env.search.tree import DISCOUNT, OPEN
 from zodiac_env.training.search.actors import Actor, Played, Task
 
+Improve = Callable[[Actor, bool], Found]  # the flag says that the move will not be learned from
+
 C_PUCT = 1.25  # more than in play, as these searches are to learn from
+CHEAPER = 4  # times fewer simulations, for a move that is not learned from
+SEARCHES = 8  # that a game's graph has room for; a full one is begun afresh
 # A byte holds a probability's square root from 1 up, and 0 for an action that is not legal.
 ROOT_STEPS = 254
 
 
-def _searched(actor: Actor) -> Found:
-    settings = Settings(actor.task.simulations, C_PUCT, root_noise=1, root="gumbel")
-    return tree_search(actor.batch, actor.network, settings, actor.keys())[0]
+def _searcher(task: Task) -> Improve:
+    """Each game's graph is kept from action to action, whoever plays it."""
+    full = Settings(task.simulations, C_PUCT, root_noise=1, root="gumbel", discount=task.discount)
+    cheap = replace(full, simulations=max(2, task.simulations // CHEAPER))
+    size = min(task.games, graphs_within(KEPT_BYTES, task.game, full, SEARCHES))
+    graphs = new_graphs(task.game, full, SEARCHES, size)
+    parts = np.split(np.arange(task.games), range(size, task.games, size))  # which take turns
+
+    def searched(actor: Actor, is_cheap: bool) -> Found:
+        given, keys = (actor.network, cheap if is_cheap else full), actor.keys()
+        found = [
+            (
+                rows,
+                search_in(
+                    graphs, rows % size, task.game, actor.batch.raw[rows], *given, keys[rows]
+                ),
+            )
+            for rows in parts
+        ]
+        return gathered(found, task.games, task.game)
+
+    return searched
 
 
-def play(task: Task, improve: Callable[[Actor], Found] = _searched) -> Played:
-    game, actor = task.game, Actor(task)
+def play(task: Task, improve: Improve | None = None) -> Played:
+    game, actor, improve = task.game, Actor(task), improve or _searcher(task)
     batch, sides, games = actor.batch, np.array(game.sides), np.arange(task.games)
-    shape = task.steps, task.games
-    observations = np.empty((*shape, game.observation.size), np.uint8)
-    policies = np.empty((*shape, game.actions), np.uint8)
-    values, results, onward = np.zeros((3, *shape), np.float32)
-    trust = np.empty(shape, np.float32)  # in what follows a position, beside its own search
+    # The steps that are learned from, each after some that are not.
+    learned = actor.rng.geometric(1 - task.cheap_moves, task.steps).cumsum() - 1
+    observations = np.empty((task.steps, task.games, game.observation.size), np.uint8)
+    policies = np.empty((task.steps, task.games, game.actions), np.uint8)
+    # `trust` is in what follows a position, beside its own search.
+    values, results, onward, trust = np.zeros((4, learned[-1] + 1, task.games), np.float32)
 
-    for step in range(task.steps):
-        found = improve(actor)
-        batch.observe(out=observations[step])
-        policies[step] = (np.sqrt(found.policy) * ROOT_STEPS + 1.5) * batch.action_mask()
+    for step in range(len(values)):
+        found = improve(actor, is_cheap := step not in learned)
+        if not is_cheap:
+            batch.observe(out=observations[row := learned.searchsorted(step)])
+            policies[row] = (np.sqrt(found.policy) * ROOT_STEPS + 1.5) * batch.action_mask()
         values[step], seats = found.values, batch.seat
-        strayed = actor.step(found.actions)
-        trust[step] = task.td_lambda * (~strayed & (found.proofs == OPEN))
+        actor.step(found.actions)
+        trust[step] = task.td_lambda * (found.proofs == OPEN)
         if (done := batch.done).any():
             results[step] = batch.outcomes[games, seats]
         same_side = sides[batch.seat] == sides[seats]
-        onward[step] = DISCOUNT * np.where(same_side, 1, rivals_share(game)) * ~done
+        onward[step] = task.discount * np.where(same_side, 1, rivals_share(game)) * ~done
         actor.replace_finished()
 
-    for step in reversed(range(task.steps - 1)):  # TD(lambda); the last search stands for the rest
+    for step in reversed(range(len(values) - 1)):  # TD(lambda); the last search stands for the rest
         later = results[step] + onward[step] * values[step + 1]
         values[step] += trust[step] * (later - values[step])
     examples: dict[str, np.ndarray] = {
         "observations": observations,
         "policies": policies,
-        "values": values,
+        "values": values[learned],
     }
+    if own := game.observation.own_sign:
+        shown = observations[..., own.start : own.stop]
+        examples["signs"] = np.where(shown.any(axis=2), shown.argmax(axis=2), NO_SIGN).astype(
+            np.int8
+        )
     return actor.played({key: rows.reshape(-1, *rows.shape[2:]) for key, rows in examples.items()})

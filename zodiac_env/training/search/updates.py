@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from zodiac_env.core.signs import SIGNS
 from zodiac_env.support.archive import Arrays
 from zodiac_env.training import networks
 from zodiac_env.training.checkpoint import Learner
@@ -66,7 +67,9 @@ class Updater:
         """Logits, only of the tried actions where some were tried, and values."""
         if "rows" in examples:
             assert isinstance(self.network, networks.PerActionNetwork)
-            return self.network.of_rows(examples["contexts"].float(), examples["rows"].float())
+            signs = self.network.by_sign and examples["signs"].long() % (len(SIGNS) + 1)
+            contexts, rows = examples["contexts"].float(), examples["rows"].float()
+            return self.network.of_rows(contexts, rows, signs)
         observations = examples["observations"].float().mul_(self._unit).add_(self._zero)
         logits, values = self.network(observations)
         if "actions" in examples:

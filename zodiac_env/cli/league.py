@@ -1,0 +1,28 @@
+"""How a league ended, as a table of its signs."""
+
+from typing import Any
+
+from zodiac_env.core.signs import SIGNS
+from zodiac_env.evaluation.report import Sheet
+
+PROBES, RIVALS = "score/", "against/"
+
+
+def league_sheets(history: list[dict[str, Any]]) -> list[Sheet]:
+    """Each sign's last scores against the probes, and against each sign."""
+    last = {row["sign"]: row for row in history if row["sign"] in SIGNS}
+
+    def sheet(title: str, prefix: str, names: dict[str, str]) -> Sheet:
+        scores = {sign: [row.get(prefix + name) for name in names] for sign, row in last.items()}
+        rows = [
+            [s.title(), *("" if x is None else f"{100 * x:.0f}" for x in scores[s])] for s in last
+        ]
+        return Sheet(title, ["sign", *names.values()], rows)
+
+    probes = [key.removeprefix(PROBES) for key in history[0] if key.startswith(PROBES)]
+    rivals = {sign: sign[:3].title() for sign in SIGNS if RIVALS + sign in history[0]}
+    return [
+        *[sheet("Score % against the probes", PROBES, {name: name for name in probes})]
+        * bool(probes),
+        *[sheet("Score % against each sign's policy", RIVALS, rivals)] * bool(rivals),
+    ]
