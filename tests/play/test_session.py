@@ -84,3 +84,10 @@ def test_actions_keep_their_movers_when_seats_change_hands():
 def test_a_wrong_resignation_or_seat_is_refused(old, new, said):
     with pytest.raises(ParseError, match=said):
         parse_record(SAMPLE.read_text().replace(old, new))
+
+
+def test_a_drawing_names_the_last_actions_own_player():
+    session = seated("astrocards", "hands=Tau3,Tau4,ecliptic/Leo1,ecliptic", players=2)
+    play(session, "add Tau3")
+    text = rendering.text(session.history.taken_over(("Cy", "Di")).scene(1, None))
+    assert "Ada: add Tau3" in text and "Di to add" in text

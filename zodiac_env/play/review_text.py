@@ -97,6 +97,7 @@ def for_page(review: Review, history: History, steps: list[dict[str, Any]]) -> d
         "steps": steps,
         "curves": list(map(curve, [0] if is_duel(game) else range(game.players))),
         "duel": is_duel(game),
+        "hands": game.hides_information,
         "mistakes": [it.number for it in review.mistakes if it.number in numbers][:COSTLIEST],
         "lost": [
             {"number": loss.number, "text": _lost(review, loss)}

@@ -81,8 +81,9 @@ class History:
             (self.states[number - 1], self.actions[number - 1]) if number else (None, None)
         )
         resigned = self.resigned if number == len(self.actions) else None
-        names = self.names_at(number)
-        return Scene(self.game, self.states[number], seat, before, action, names, resigned)
+        names, earlier = self.names_at(number), self.names_at(number - 1)
+        g = self.states[number]
+        return Scene(self.game, g, seat, before, action, names, resigned, earlier)
 
     def told(self, index: int) -> Told:
         game, action = self.game, self.actions[index]

@@ -31,6 +31,7 @@ class Scene(Pickled):
     action: int | None = None
     names: tuple[str, ...] = ()  # of the players by seat, if they have any
     resigned: int | None = None  # the seat that gave up here
+    names_before: tuple[str, ...] = ()  # when `action` was played, if they are known
 
     @property
     def done(self) -> bool:

@@ -26,7 +26,13 @@ export class Board {
   #stage = new Stage();
   #marks = shape("g", { class: "marks" });
   #clickable = shape("g");
-  #svg = shape("svg", { role: "group", "aria-label": "The board" }, this.#stage.element, this.#marks, this.#clickable);
+  #svg = shape(
+    "svg",
+    { role: "group", "aria-label": "The board" },
+    this.#stage.element,
+    this.#marks,
+    this.#clickable,
+  );
   #pane = el("div", { class: "pane" }, this.#svg);
   element = el("div", { class: "board", tabindex: -1 }, this.#pane);
   #shown = null;
@@ -53,7 +59,8 @@ export class Board {
   mark(offer, kind, notes) {
     const place = (word) => this.#targets.get(word);
     const acting = offer?.arrows.length ? offer.targets.slice(0, 1) : (offer?.targets ?? []);
-    const outlines = (words, name) => words.filter(place).map((word) => outline(place(word), { class: name }));
+    const outlines = (words, name) =>
+      words.filter(place).map((word) => outline(place(word), { class: name }));
     this.#marks.setAttribute("class", `marks ${kind}`);
     refill(
       this.#marks,

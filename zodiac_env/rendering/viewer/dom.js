@@ -45,7 +45,17 @@ export function shape(tag, attributes = {}, ...children) {
 
 /** Without `onclick` it is disabled, yet can keep the focus. */
 export function button(label, onclick, attributes = {}) {
-  return el("button", { type: "button", onclick, "aria-disabled": !onclick && "true", "data-focus": String(label), ...attributes }, label);
+  return el(
+    "button",
+    {
+      type: "button",
+      onclick,
+      "aria-disabled": !onclick && "true",
+      "data-focus": String(label),
+      ...attributes,
+    },
+    label,
+  );
 }
 
 export const signed = (number, digits) =>

@@ -11,7 +11,11 @@ export function roundSummary({ number, names, gains, totals }) {
   return el(
     "table",
     { class: "round" },
-    el("tr", {}, [`Round ${number} ends`, "gained", "total"].map((text) => cell("th", text))),
+    el(
+      "tr",
+      {},
+      [`Round ${number} ends`, "gained", "total"].map((text) => cell("th", text)),
+    ),
     names.map(row),
   );
 }

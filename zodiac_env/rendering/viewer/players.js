@@ -8,7 +8,11 @@ export function playerRows({ players, seat, done }, art) {
   return players.map((player, index) => {
     const emblem = el("span", { class: "emblem" });
     emblem.innerHTML = art[player.emblem];
-    const kinds = [index === seat && !done && "on-turn", player.won && "won", player.name.length > SHORT_NAME && "long"];
+    const kinds = [
+      index === seat && !done && "on-turn",
+      player.won && "won",
+      player.name.length > SHORT_NAME && "long",
+    ];
     return el(
       "li",
       { class: kinds.filter(Boolean).join(" "), style: `--colour: ${player.colour}` },

@@ -37,20 +37,21 @@ export function graph(analysis, players, [first, last], current, go) {
   );
 }
 
-/** A mistake leads on to the better action, which is shown in the position before it. */
-export function verdict(step, showsBetter, go) {
+/** It leads on to the position before the action, with the better one or else the player's hand. */
+export function verdict(step, isBefore, hasHands, go) {
   const worth = (value) => (value === null ? "" : ` (${signed(value, 2)})`);
-  const marked = { "data-focus": "better", "data-step": step.number };
-  if (showsBetter) {
-    return note(
-      "verdict advice",
-      button("Back", () => go(step.number), marked),
-      el("p", {}, el("b", {}, `Better was ${step.best}${worth(step.best_value)}.`), sentences(step.better.notes)),
-    );
+  const marked = { "data-focus": "verdict", "data-step": step.number };
+  const onward = step.better ? "Show better" : hasHands && "Show hand";
+  const turn = isBefore
+    ? button("Back", () => go(step.number), marked)
+    : onward && button(onward, () => go(step.number - 1, true), marked);
+  if (isBefore && step.better) {
+    const heading = el("b", {}, `Better was ${step.best}${worth(step.best_value)}.`);
+    return note("verdict advice", turn, el("p", {}, heading, sentences(step.better.notes)));
   }
   return note(
     "verdict",
-    step.better && button("Show better", () => go(step.number - 1, true), marked),
+    turn,
     el(
       "p",
       {},
@@ -63,6 +64,12 @@ export function verdict(step, showsBetter, go) {
   );
 }
 
+/** For `Board.mark`. `isTheirs` is whether the board shows what the step's player saw. */
+export function verdictMarks(step, isBefore, isTheirs) {
+  if (!isBefore) return [null, "", step && isTheirs ? step.notes : []];
+  return step.better ? [step.better.offer, "hint", step.better.notes] : [step.offer, "", step.notes];
+}
+
 export function findings(analysis, go) {
   const steps = new Map(analysis.steps.map((step) => [step.number, step]));
   const mistake = (number) => {
@@ -72,7 +79,11 @@ export function findings(analysis, go) {
   return el(
     "div",
     { class: "findings" },
-    el("span", { class: "soft" }, analysis.mistakes.length ? `Costliest, says ${analysis.agent}:` : `${analysis.agent} finds no mistake.`),
+    el(
+      "span",
+      { class: "soft" },
+      analysis.mistakes.length ? `Costliest, says ${analysis.agent}:` : `${analysis.agent} finds no mistake.`,
+    ),
     analysis.mistakes.map(mistake),
     analysis.lost.map(({ number, text }) => button(text, () => go(number))),
   );

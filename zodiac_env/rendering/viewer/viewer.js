@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { button, el, fill, refill } from "./dom.js";
 import { moveRow } from "./moves.js";
 import { playerRows } from "./players.js";
-import { findings, graph, verdict } from "./verdicts.js";
+import { findings, graph, verdict, verdictMarks } from "./verdicts.js";
 
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -21,7 +21,7 @@ export class Viewer {
   #step;
   #go;
 
-  /** `go(number, showsBetter)` asks for the position after so many actions, and `step(by)` for one near it. */
+  /** `go(number, isBefore)` asks for the position after so many actions, and `step(by)` for one near it. */
   constructor(go, step) {
     this.#step = step;
     this.#go = (...place) => {
@@ -37,11 +37,22 @@ export class Viewer {
       stepping("Forward (→)", "›", 1),
       stepping("End (End)", "»", Infinity),
     );
-    const controls = el("div", { class: "controls" }, el("div", { class: "bar" }, this.#buttons, stepper), this.#notes);
+    const controls = el(
+      "div",
+      { class: "controls" },
+      el("div", { class: "bar" }, this.#buttons, stepper),
+      this.#notes,
+    );
     this.element = el(
       "div",
       { class: "viewer", tabindex: -1 },
-      el("div", { class: "front" }, el("header", {}, this.#status, this.#players), this.board.element, controls),
+      el(
+        "div",
+        { class: "front" },
+        el("header", {}, this.#status, this.#players),
+        this.board.element,
+        controls,
+      ),
       el("aside", {}, this.#more, this.#review, this.#moves),
     );
   }
@@ -55,27 +66,27 @@ export class Viewer {
 
   /**
    * `moves` are those after the `first` position. The verdict is that of the action which led to
-   * `position`, or with `showsBetter` that of the next. `own` is what a live game adds: its `notes`,
+   * `position`, or with `isBefore` that of the next. `own` is what a live game adds: its `notes`,
    * `buttons` and `more`; its `marks` in place of the verdict's; and a `preview` in place of the board.
    */
-  show({ position, moves, first = 0, analysis = null, showsBetter = false }, own = {}) {
+  show({ position, moves, first = 0, analysis = null, isBefore = false }, own = {}) {
     const { number, headline, detail, notes, players, art } = position;
-    const current = number + showsBetter;
+    const current = number + isBefore;
     const steps = new Map(analysis?.steps.map((one) => [one.number, one]));
     const step = steps.get(current);
 
     const shown = own.preview ?? position;
     const moved = shown.number - this.#drawn.number;
     this.board.show(shown.board, shown.art, Math.abs(moved) === 1 ? moved : 0);
-    const reviewed = showsBetter ? [step.better.offer, "hint", step.better.notes] : [null, "", step?.notes ?? []];
-    this.board.mark(...(own.marks ?? reviewed));
+    const isTheirs = !analysis?.hands || position.seat === step?.seat;
+    this.board.mark(...(own.marks ?? verdictMarks(step, isBefore, isTheirs)));
 
     refill(this.#status, el("h2", {}, headline), el("p", { class: "soft" }, [detail, ...notes].join(" · ")));
     refill(this.#players, playerRows(position, art));
     refill(this.#buttons, own.buttons);
     refill(this.#more, own.more);
     const said = this.#notes.firstChild;
-    refill(this.#notes, own.notes, step && verdict(step, showsBetter, this.#go));
+    refill(this.#notes, own.notes, step && verdict(step, isBefore, analysis.hands, this.#go));
     if (said !== this.#notes.firstChild) this.#notes.scrollTop = 0;
     refill(
       this.#review,

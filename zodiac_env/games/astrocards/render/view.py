@@ -1,6 +1,7 @@
 """What one viewer may know of an Astrocards scene. Text and pictures read nothing else."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import cast
 
 from zodiac_env.core.signs import NO_SIGN, SIGNS
@@ -99,8 +100,9 @@ class View:
     def last_action(self) -> str:
         if (before := self.scene.before) is None or not self.words:
             return ""
-        parts = [f"{self.name(int(before['seat']))}: {self.words}"]
-        parts += [f"{self.name(it.seat)} {it.text}" for it in consequences(self.scene)]
+        name = replace(self.scene, names=self.scene.names_before or self.scene.names).name
+        parts = [f"{name(int(before['seat']))}: {self.words}"]
+        parts += [f"{name(it.seat)} {it.text}" for it in consequences(self.scene)]
         if self.scene.g["done"] or self.round != before["round"]:
             parts.append("the round ends")
         return "; ".join(parts)

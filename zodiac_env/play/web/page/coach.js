@@ -10,7 +10,9 @@ export function notes(screen) {
   const latest = screen.isLatest && (view.playing || !screen.state.analysis) ? sinceOwnAction(view) : [];
   const events = latest.flatMap((move) => move.events);
   const ended = latest.findLast((move) => move.round_end);
-  const actions = latest.map((move) => `${move.name}: ${actionText(move)}${move.gain ? ` (${signed(move.gain)})` : ""}`);
+  const actions = latest.map(
+    (move) => `${move.name}: ${actionText(move)}${move.gain ? ` (${signed(move.gain)})` : ""}`,
+  );
   return [
     holdUp(screen),
     warnings(screen).map(({ text }) => note("warning", text)),
@@ -38,7 +40,8 @@ const warnings = (screen) => (screen.canChoose && screen.state.warns ? screen.st
 
 /** With that action itself, whose consequences may be news to its player. */
 function sinceOwnAction({ moves, agents, position, playing }) {
-  const isOwn = ({ seat }) => (agents[position.seat] === null ? seat === position.seat : agents[seat] === null);
+  const isOwn = ({ seat }) =>
+    agents[position.seat] === null ? seat === position.seat : agents[seat] === null;
   const since = playing && agents.includes(null) ? Math.max(0, moves.findLastIndex(isOwn)) : -1;
   return moves.slice(since);
 }
@@ -47,10 +50,23 @@ function sinceOwnAction({ moves, agents, position, playing }) {
 function holdUp(screen) {
   const { view, busy, failure, paused } = screen.state;
   if (view.playing && view.absent.length) {
-    return note("ask", standIn(screen, "Go on", (agent) => screen.change("reseat", { agent })));
+    return note(
+      "ask",
+      standIn(screen, "Go on", (agent) => screen.change("reseat", { agent })),
+    );
   }
-  if (failure) return note("warning", button("Try again", () => screen.pause(false)), failure);
-  if (busy?.isSlow) return note("busy", el("span", {}, waitingFor(screen.state)), button("Cancel", () => screen.cancel()));
+  if (failure)
+    return note(
+      "warning",
+      button("Try again", () => screen.pause(false)),
+      failure,
+    );
+  if (busy?.isSlow)
+    return note(
+      "busy",
+      el("span", {}, waitingFor(screen.state)),
+      button("Cancel", () => screen.cancel()),
+    );
   const isHeld = paused && !busy && view.agents.includes(null) && screen.agentIsOnTurn;
   return isHeld && button("Let the agent play", () => screen.pause(false));
 }
@@ -70,7 +86,11 @@ function waitingFor({ busy, analysis, view }) {
 export function standIn(screen, label, onChoose) {
   const { view, rival } = screen.state;
   return [
-    el("p", {}, `The server was started without ${view.absent.join(" and ")}. Name it in --agents, or choose who should play instead.`),
+    el(
+      "p",
+      {},
+      `The server was started without ${view.absent.join(" and ")}. Name it in --agents, or choose who should play instead.`,
+    ),
     row(
       select("Who plays instead", screen.offered.agents, rival, (agent) => screen.update({ rival: agent })),
       button(label, () => onChoose(screen.state.rival)),
@@ -80,7 +100,11 @@ export function standIn(screen, label, onChoose) {
 
 function lesson(screen) {
   const { key, text } = screen.lesson;
-  return note("lesson", button("Got it", () => screen.learn(key)), text);
+  return note(
+    "lesson",
+    button("Got it", () => screen.learn(key)),
+    text,
+  );
 }
 
 function advice({ agent, offer, notes, figures, candidates }) {
@@ -94,7 +118,12 @@ function advice({ agent, offer, notes, figures, candidates }) {
       { class: "soft" },
       el("summary", {}, `According to ${agent}`),
       el("p", {}, figures),
-      el("table", { class: "round" }, el("tr", {}, el("th", {}, "action"), el("th", {}, "value")), candidates.map(line)),
+      el(
+        "table",
+        { class: "round" },
+        el("tr", {}, el("th", {}, "action"), el("th", {}, "value")),
+        candidates.map(line),
+      ),
     ),
   );
 }

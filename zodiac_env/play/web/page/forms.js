@@ -6,14 +6,20 @@ import { button, el } from "./viewer/dom.js";
 export function select(label, choices, current, onPick) {
   const options = choices.map(([value, text]) => el("option", { selected: value === current }, text));
   const onchange = (event) => onPick(choices[event.target.selectedIndex][0]);
-  return el("select", { "aria-label": label, "data-focus": label, onchange }, options);
+  const values = String(choices.map(([value]) => value)); // for `refill`, since labels may be alike
+  return el("select", { "aria-label": label, "data-focus": label, "data-values": values, onchange }, options);
 }
 
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
 export function checkbox(label, checked, onSet) {
   const onchange = (event) => onSet(event.target.checked);
-  return el("label", { class: "field" }, el("input", { type: "checkbox", checked, "data-focus": label, onchange }), label);
+  return el(
+    "label",
+    { class: "field" },
+    el("input", { type: "checkbox", checked, "data-focus": label, onchange }),
+    label,
+  );
 }
 
 export const row = (...children) => el("div", { class: "row" }, children);

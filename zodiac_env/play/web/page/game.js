@@ -21,7 +21,7 @@ export class GameScreen {
     view: null, // the game, as the server last sent it
     wanted: 0, // the number of the position to show,
     position: null, // and the one on show, which may lag behind
-    showsBetter: false, // whether that is for the verdict on the next action
+    isBefore: false, // whether that is for the verdict on the next action
     seat: null, // of the person who has asked for their hand, for as long as their turn lasts
     ...NO_MENU, // the thing whose menu is open, the offer pointed at, and the board after it
     hint: null,
@@ -35,7 +35,7 @@ export class GameScreen {
     learnt: recall("learnt"),
   };
   #viewer = new Viewer(
-    (number, showsBetter) => this.go(number, showsBetter),
+    (number, isBefore) => this.go(number, isBefore),
     (by) => this.go(this.state.wanted + by),
   );
   #offers = new Offers(this.#viewer.board, this);
@@ -50,7 +50,8 @@ export class GameScreen {
     this.path = `games/${id}`;
     this.#viewer.board.element.prepend(this.#cover);
     this.element.addEventListener("click", ({ target }) => {
-      if (this.state.picked && target.isConnected && !target.closest(".offers, .target")) this.update(NO_MENU);
+      if (this.state.picked && target.isConnected && !target.closest(".offers, .target"))
+        this.update(NO_MENU);
     });
   }
 
@@ -78,7 +79,9 @@ export class GameScreen {
 
   get lesson() {
     const { tips, learnt, view } = this.state;
-    return (tips && this.canChoose && !this.hint && view.lessons.find(({ key }) => !learnt.includes(key))) || null;
+    return (
+      (tips && this.canChoose && !this.hint && view.lessons.find(({ key }) => !learnt.includes(key))) || null
+    );
   }
 
   update(changes) {
@@ -87,11 +90,11 @@ export class GameScreen {
   }
 
   draw() {
-    const { view, position, analysis, showsBetter, preview, picked } = this.state;
+    const { view, position, analysis, isBefore, preview, picked } = this.state;
     const isAlone = this.canChoose && view.agents.filter((agent) => agent === null).length === 1;
     const headline = isAlone ? `Your turn${position.task && `: ${position.task}`}` : position.headline;
     const own = { notes: notes(this), buttons: buttons(this), more: more(this), marks: marks(this), preview };
-    this.#viewer.show({ position: { ...position, headline }, moves: view.moves, analysis, showsBetter }, own);
+    this.#viewer.show({ position: { ...position, headline }, moves: view.moves, analysis, isBefore }, own);
     const live = new Set(view.offers.flatMap(({ targets }) => targets));
     this.#viewer.board.offer(live, picked, this.canChoose && ((word) => this.pick(word)));
     refill(this.#cover, cover(this));
@@ -118,12 +121,13 @@ export class GameScreen {
     if (this.state.busy?.isSlow) post(`${this.path}/cancel`);
   }
 
-  async go(number, showsBetter = false) {
+  async go(number, isBefore = false) {
     const { view } = this.state;
     const wanted = Math.max(0, Math.min(number, view.moves.length));
     this.update({ wanted, ...NO_MENU });
-    const position = wanted === view.moves.length ? view.position : await this.#get("position", { at: wanted });
-    if (this.state.wanted === wanted && this.state.view === view) this.update({ position, showsBetter });
+    const position =
+      wanted === view.moves.length ? view.position : await this.#get("position", { at: wanted });
+    if (this.state.wanted === wanted && this.state.view === view) this.update({ position, isBefore });
   }
 
   pick(word) {
@@ -146,7 +150,8 @@ export class GameScreen {
     this.update({ pointed: action, preview: null });
     if (preview?.action === action) return;
     const after = await this.#get("preview", { action, version: view.version });
-    if (this.state.pointed === action) this.update({ preview: { ...after, action, number: view.moves.length + 1 } });
+    if (this.state.pointed === action)
+      this.update({ preview: { ...after, action, number: view.moves.length + 1 } });
   }
 
   /** An action is for the position in which it was chosen, and for no later one. */
@@ -281,12 +286,12 @@ export class GameScreen {
 
   /** Someone who is looking at an earlier position stays there, unless they made the change. */
   #take(view, changes = {}, isOwnChange = false) {
-    const { view: known, wanted, showsBetter, seat } = this.state;
+    const { view: known, wanted, isBefore, seat } = this.state;
     if (this.#left || view.version < known?.version) return;
     const follows = isOwnChange || !known || wanted === known.moves.length;
-    const place = follows && { position: view.position, wanted: view.moves.length, showsBetter: false };
+    const place = follows && { position: view.position, wanted: view.moves.length, isBefore: false };
     this.update({ ...changes, ...place, ...NO_MENU, view, seat: view.offers.length ? seat : null });
-    if (!follows) this.go(wanted, showsBetter);
+    if (!follows) this.go(wanted, isBefore);
     this.#callAgent(PACE);
   }
 

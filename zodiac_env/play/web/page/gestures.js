@@ -8,7 +8,8 @@ const shield = el("div", { class: "shield" });
 let lifting;
 
 function shieldSpot(event) {
-  const isPress = event.target.closest("button, a, .target, .shield") && !event.target.closest("[data-repeats]");
+  const isPress =
+    event.target.closest("button, a, .target, .shield") && !event.target.closest("[data-repeats]");
   if (!isPress || event.detail === 0) return; // which is a click by keyboard
   Object.assign(shield.style, { left: `${event.clientX}px`, top: `${event.clientY}px` });
   (document.querySelector("dialog[open]") ?? document.body).append(shield);

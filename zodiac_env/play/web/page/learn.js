@@ -17,14 +17,26 @@ export function signCard({ name, glyph, dates }, power, tag = "div", attributes 
 export function rules(game) {
   return [
     el("p", { class: "goal" }, game.goal),
-    el("ul", { class: "rules" }, game.rules.map((rule) => el("li", {}, rule))),
+    el(
+      "ul",
+      { class: "rules" },
+      game.rules.map((rule) => el("li", {}, rule)),
+    ),
   ];
 }
 
 export function learnScreen({ games, signs }) {
   function primer(game) {
-    const cards = signs.filter(({ name }) => game.powers[name]).map((sign) => signCard(sign, game.powers[sign.name]));
-    return el("section", {}, el("h1", {}, game.title), rules(game), cards.length > 0 && el("div", { class: "signs" }, cards));
+    const cards = signs
+      .filter(({ name }) => game.powers[name])
+      .map((sign) => signCard(sign, game.powers[sign.name]));
+    return el(
+      "section",
+      {},
+      el("h1", {}, game.title),
+      rules(game),
+      cards.length > 0 && el("div", { class: "signs" }, cards),
+    );
   }
   function guideAgain() {
     remember("tips", true);

@@ -5,10 +5,19 @@ import { field, refusal, row, select } from "./forms.js";
 import { recall, remember } from "./memory.js";
 import { button, capital, el } from "./viewer/dom.js";
 
-const screen = (...sections) => el("div", { class: "screen" }, sections.map((parts) => el("section", {}, parts)));
+const screen = (...sections) =>
+  el(
+    "div",
+    { class: "screen" },
+    sections.map((parts) => el("section", {}, parts)),
+  );
 
 export const missingScreen = (reason) =>
-  screen([el("h1", {}, "This game cannot be opened"), el("p", {}, `${reason}.`), el("a", { href: "#games" }, "Your games")]);
+  screen([
+    el("h1", {}, "This game cannot be opened"),
+    el("p", {}, `${reason}.`),
+    el("a", { href: "#games" }, "Your games"),
+  ]);
 
 function result({ players, playing, status, winners, resigned }) {
   if (playing) return "In play";
@@ -21,11 +30,17 @@ function result({ players, playing, status, winners, resigned }) {
 function describe(game) {
   const when = new Date(1000 * game.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   if (game.fault) return [el("b", {}, game.fault), el("span", { class: "soft" }, when)];
-  const players = game.players.map((name, seat) => (game.signs[seat] ? `${name} (${capital(game.signs[seat])})` : name));
+  const players = game.players.map((name, seat) =>
+    game.signs[seat] ? `${name} (${capital(game.signs[seat])})` : name,
+  );
   return [
     el("b", {}, players.join(players.length === 2 ? " v " : ", ")),
     el("span", { class: game.playing ? "in-play" : "result" }, result(game)),
-    el("span", { class: "soft" }, `${game.title} · ${game.actions} action${game.actions === 1 ? "" : "s"} · ${when}`),
+    el(
+      "span",
+      { class: "soft" },
+      `${game.title} · ${game.actions} action${game.actions === 1 ? "" : "s"} · ${when}`,
+    ),
   ];
 }
 
@@ -36,7 +51,12 @@ export function gamesScreen({ kept }) {
       await remove(`games/${game.id}`);
       item.remove();
     }
-    const item = el("li", {}, el("a", { href: `#game/${game.id}` }, describe(game)), button("Delete", forget));
+    const item = el(
+      "li",
+      {},
+      el("a", { href: `#game/${game.id}` }, describe(game)),
+      button("Delete", forget),
+    );
     return item;
   }
   const list = kept.length ? el("ul", { class: "kept" }, kept.map(entry)) : el("p", {}, "None yet.");
@@ -53,7 +73,9 @@ export function reviewScreen({ games }) {
     if (!file) return;
     const content = await file.arrayBuffer();
     target.value = ""; // or choosing the same file again, once mended, would be no change
-    await open("records", content).catch((error) => (ofRecord.textContent = `${file.name}: ${error.message}`));
+    await open("records", content).catch(
+      (error) => (ofRecord.textContent = `${file.name}: ${error.message}`),
+    );
   }
   const analyse = () => open("positions", form).catch((error) => (ofPosition.textContent = error.message));
   const example = "signs=leo,pisces rings=3,0,5 movers=leo/pisces";
@@ -70,7 +92,12 @@ export function reviewScreen({ games }) {
       el("p", { class: "soft" }, "A record's position line, or what env.unwrapped.position() writes."),
       el("textarea", { "aria-label": "Position", rows: 4, placeholder: example, oninput }, form.position),
       row(
-        select("Game", games.map(({ name, title }) => [name, title]), form.game, (game) => set({ game })),
+        select(
+          "Game",
+          games.map(({ name, title }) => [name, title]),
+          form.game,
+          (game) => set({ game }),
+        ),
         button("Analyse", analyse, { class: "primary" }),
       ),
       ofPosition,

@@ -47,7 +47,9 @@ export class Offers {
 
   /** Beside the thing, on the side that hides less of the board's middle. A phone ignores it. */
   #place(anchor) {
-    const [room, thing, menu] = [this.board.element, anchor, this.#menu].map((one) => one.getBoundingClientRect());
+    const [room, thing, menu] = [this.board.element, anchor, this.#menu].map((one) =>
+      one.getBoundingClientRect(),
+    );
     const sides = [thing.right + 6, thing.left - 6 - menu.width];
     if (thing.left < room.left + room.width / 2) sides.reverse();
     const left = sides.find((x) => x >= 0 && x + menu.width <= innerWidth) ?? 0;

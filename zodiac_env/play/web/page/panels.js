@@ -19,7 +19,7 @@ export function buttons(screen) {
     ];
   }
   if (view.agents.includes(null)) {
-    const undo = button("Undo", view.can_undo && (() => screen.undo()));
+    const undo = button("Undo", view.can_undo && (() => screen.undo()), { "data-repeats": true });
     return [hint(screen.canChoose), undo, showRules, button("Resign", () => resign(screen))];
   }
   return [
@@ -31,7 +31,11 @@ export function buttons(screen) {
 
 export function more(screen) {
   const { view, position, rival, tips, warns } = screen.state;
-  const download = el("a", { class: "button", href: `api/${screen.path}/record`, download: true }, "Download");
+  const download = el(
+    "a",
+    { class: "button", href: `api/${screen.path}/record`, download: true },
+    "Download",
+  );
   if (view.playing) {
     const hasPeople = view.agents.includes(null);
     return [
@@ -57,25 +61,41 @@ export function cover(screen) {
 
 function resign(screen) {
   const { agents, position } = screen.state.view;
-  const people = position.players.map(({ name }, seat) => ({ name, seat })).filter(({ seat }) => agents[seat] === null);
+  const people = position.players
+    .map(({ name }, seat) => ({ name, seat }))
+    .filter(({ seat }) => agents[seat] === null);
   const giveUp = ({ seat }) => screen.change("resign", { seat });
   if (people.length === 1) return confirm("Resign this game?") && giveUp(people[0]);
-  showDialog("Who resigns?", row(people.map((person) => button(`${person.name} resigns`, () => giveUp(person)))));
+  showDialog(
+    "Who resigns?",
+    row(people.map((person) => button(`${person.name} resigns`, () => giveUp(person)))),
+  );
 }
 
 function rematch(screen) {
   const start = (agent) => open(`${screen.path}/rematch`, { agent });
-  return screen.state.view.absent.length ? showDialog("Who plays?", standIn(screen, "Start", start)) : start(null);
+  return screen.state.view.absent.length
+    ? showDialog("Who plays?", standIn(screen, "Start", start))
+    : start(null);
 }
 
 function playOn(screen) {
   const { view, position, rival } = screen.state;
-  const seat = ({ name }, at) => (at === position.seat ? { name: view.agents[at] ? "" : name } : { agent: rival });
+  const seat = ({ name }, at) =>
+    at === position.seat ? { name: view.agents[at] ? "" : name } : { agent: rival };
   return open("games", { source: view.id, at: position.number, seats: position.players.map(seat) });
 }
 
 function rulesDialog(screen) {
   const { view, menu } = screen.state;
-  const card = ([sign, power]) => signCard(menu.signs.find(({ name }) => name === sign), power);
-  showDialog(view.game.title, rules(view.game), el("div", { class: "signs" }, Object.entries(view.game.powers).map(card)));
+  const card = ([sign, power]) =>
+    signCard(
+      menu.signs.find(({ name }) => name === sign),
+      power,
+    );
+  showDialog(
+    view.game.title,
+    rules(view.game),
+    el("div", { class: "signs" }, Object.entries(view.game.powers).map(card)),
+  );
 }

@@ -17,19 +17,33 @@ class StartForm {
   #reading; // of the birthday
   #parts = Object.fromEntries(PARTS.map((name) => [name, el("div", { class: name })]));
   // Not drawn again, since that would move the caret.
-  #birthday = el("input", { placeholder: "5 August", maxlength: 60, oninput: ({ target }) => this.#setBirthday(target.value) });
+  #birthday = el("input", {
+    placeholder: "5 August",
+    maxlength: 60,
+    oninput: ({ target }) => this.#setBirthday(target.value),
+  });
 
   constructor({ games, signs }) {
     Object.assign(this, { games, signs });
     const { name, forms } = recall("start");
-    this.#state = { name, forms: Object.fromEntries(games.map((game) => [game.name, fitted(game, forms?.[game.name])])) };
+    this.#state = {
+      name,
+      forms: Object.fromEntries(games.map((game) => [game.name, fitted(game, forms?.[game.name])])),
+    };
     const parts = this.#parts;
     this.element = el(
       "div",
       { class: "screen", tabindex: -1 },
       parts.games,
       el("section", {}, parts.setup, parts.seats),
-      el("section", {}, parts.heading, row(field("By birthday", this.#birthday), parts.matchups), parts.dated, parts.signs),
+      el(
+        "section",
+        {},
+        parts.heading,
+        row(field("By birthday", this.#birthday), parts.matchups),
+        parts.dated,
+        parts.signs,
+      ),
       parts.start,
     );
     this.#change();
@@ -44,13 +58,19 @@ class StartForm {
   }
 
   get ownSeat() {
-    return Math.max(0, this.form.seats.findIndex(({ agent }) => !agent));
+    return Math.max(
+      0,
+      this.form.seats.findIndex(({ agent }) => !agent),
+    );
   }
 
   /** A birthday stands for the sign only while it is a date, so a half-typed one leaves no trace. */
   get setup() {
     const { settings, even, birthday } = this.form;
-    const seats = this.form.seats.map((seat, at) => ({ ...seat, sign: (at === this.ownSeat && birthday.sign) || seat.sign }));
+    const seats = this.form.seats.map((seat, at) => ({
+      ...seat,
+      sign: (at === this.ownSeat && birthday.sign) || seat.sign,
+    }));
     return { game: this.game.name, settings, seats, even };
   }
 
@@ -74,14 +94,20 @@ class StartForm {
     const answer = text.trim() ? get("birthday", { word: text }) : Promise.resolve({});
     this.#reading = answer
       .catch((error) => ({ fault: error.message }))
-      .then((read) => form.birthday.text === text && this.#change(() => (form.birthday = { ...NO_BIRTHDAY, text, ...read })));
+      .then(
+        (read) =>
+          form.birthday.text === text &&
+          this.#change(() => (form.birthday = { ...NO_BIRTHDAY, text, ...read })),
+      );
   }
 
   async #askHandicap() {
     const [answers, { setup }] = [this.#answers, this];
     try {
       const { text } = await post("handicap", setup);
-      answers.handicap = setup.seats.every(({ sign }) => sign) ? text : "The handicap follows from the signs, once they are drawn.";
+      answers.handicap = setup.seats.every(({ sign }) => sign)
+        ? text
+        : "The handicap follows from the signs, once they are drawn.";
     } catch (error) {
       answers.refusal = error.message;
     }
@@ -105,22 +131,40 @@ class StartForm {
     refill(parts.games, this.games.map(gameCard));
     refill(
       parts.setup,
-      field("Players", select("Players", counts, seats.length, (count) => this.#change(() => this.#resize(count)))),
+      field(
+        "Players",
+        select("Players", counts, seats.length, (count) => this.#change(() => this.#resize(count))),
+      ),
       Object.entries(game.settings).map((entry) => this.#setting(...entry)),
-      game.has_handicaps && checkbox("Even: a handicap offsets the signs", form.even, (on) => this.#change(() => (this.form.even = on))),
+      game.has_handicaps &&
+        checkbox("Even: a handicap offsets the signs", form.even, (on) =>
+          this.#change(() => (this.form.even = on)),
+        ),
     );
-    refill(parts.seats, seats.map((seat, at) => this.#seat(seat, at)));
+    refill(
+      parts.seats,
+      seats.map((seat, at) => this.#seat(seat, at)),
+    );
     refill(
       parts.start,
       el("p", { class: "soft handicap" }, this.#answers.handicap),
       refusal(this.#answers.refusal),
-      button(seats.every(({ agent }) => agent) ? "Watch" : "Start", () => this.#start(), { class: "primary" }),
+      button(seats.every(({ agent }) => agent) ? "Watch" : "Start", () => this.#start(), {
+        class: "primary",
+      }),
     );
-    refill(parts.heading, el("h2", {}, "Your sign"), !game.needs_signs && "Optional: the cards of its constellation count double for you.");
+    refill(
+      parts.heading,
+      el("h2", {}, "Your sign"),
+      !game.needs_signs && "Optional: the cards of its constellation count double for you.",
+    );
     if (this.#birthday.value !== form.birthday.text) this.#birthday.value = form.birthday.text;
     refill(parts.matchups, this.#matchups(seats));
     refill(parts.dated, refusal(form.birthday.fault));
-    refill(parts.signs, this.signs.map((sign) => this.#signCard(sign, seats[this.ownSeat].sign === sign.name)));
+    refill(
+      parts.signs,
+      this.signs.map((sign) => this.#signCard(sign, seats[this.ownSeat].sign === sign.name)),
+    );
   }
 
   #resize(count) {
@@ -131,14 +175,29 @@ class StartForm {
     const set = (value) => this.#change(() => (this.form.settings[key] = value));
     const current = this.form.settings[key] ?? values[0];
     if (typeof current === "boolean") return checkbox(label, current, set);
-    return field(label, select(label, values.map((value) => [value, String(value)]), current, set));
+    return field(
+      label,
+      select(
+        label,
+        values.map((value) => [value, String(value)]),
+        current,
+        set,
+      ),
+    );
   }
 
   #seat({ agent, name, sign }, at) {
-    const drawn = this.game.needs_signs || this.setup.seats.some((seat) => seat.sign) ? "Any sign" : "No sign";
+    const drawn =
+      this.game.needs_signs || this.setup.seats.some((seat) => seat.sign) ? "Any sign" : "No sign";
     const signs = [[null, drawn], ...this.signs.map((one) => [one.name, capital(one.name)])];
     const setAgent = (chosen) => this.#change(() => (this.form.seats[at].agent = chosen));
-    const naming = { "aria-label": `Name in seat ${at}`, placeholder: "Name", maxlength: 40, value: name, "data-focus": `name ${at}` };
+    const naming = {
+      "aria-label": `Name in seat ${at}`,
+      placeholder: "Name",
+      maxlength: 40,
+      value: name,
+      "data-focus": `name ${at}`,
+    };
     const setName = ({ target }) => {
       target.defaultValue = target.value; // so that it looks as it will be drawn, and stays
       this.#change(() => (this.form.seats[at].name = target.value));
@@ -164,7 +223,10 @@ class StartForm {
         if (table) this.#resize(table.length);
         this.form.seats.forEach((_, at) => this.#setSign(at, table?.[at] ?? null));
       });
-    return choices.length > 0 && field("Suggested", select("Matchup", [[null, "None"], ...choices], taken?.[0], take));
+    return (
+      choices.length > 0 &&
+      field("Suggested", select("Matchup", [[null, "None"], ...choices], taken?.[0], take))
+    );
   }
 
   #signCard(sign, isOwn) {
@@ -184,10 +246,19 @@ function resized(game, seats, count) {
 
 /** A remembered form, less what this server does not offer; or else a new one. */
 function fitted(game, form) {
-  const blank = { settings: {}, even: false, birthday: NO_BIRTHDAY, seats: [{ agent: null, name: "", sign: null }] };
+  const blank = {
+    settings: {},
+    even: false,
+    birthday: NO_BIRTHDAY,
+    seats: [{ agent: null, name: "", sign: null }],
+  };
   if (!form) return { ...blank, seats: resized(game, blank.seats, game.players) };
   const isOffered = (agent) => agent === null || game.agents.some(([spec]) => spec === agent);
-  const settings = Object.entries(form.settings).filter(([key, value]) => game.settings[key]?.values.includes(value));
-  const seats = form.seats.map((seat) => (isOffered(seat.agent) ? seat : { ...seat, agent: game.usual_opponent }));
+  const settings = Object.entries(form.settings).filter(([key, value]) =>
+    game.settings[key]?.values.includes(value),
+  );
+  const seats = form.seats.map((seat) =>
+    isOffered(seat.agent) ? seat : { ...seat, agent: game.usual_opponent },
+  );
   return { ...form, seats, settings: Object.fromEntries(settings) };
 }
