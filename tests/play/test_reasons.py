@@ -66,6 +66,7 @@ def test_exactly_the_actions_that_allow_a_win_are_warned_of():
     ("table", "line", "words"),
     [
         (win_in_two_actions, ["remove sun0"], "It leaves a win in this turn, with place sun0."),
+        (threat_to_stop, ["place chiron"], "Unless the rest of the turn stops it, Bo wins with"),
         (threat_to_stop, ["spin inner"], "It stops Bo from winning with place sun0."),
         (threat_to_stop, ["remove jupiter"], "Virgo (seat 1)'s three stars on the line from aries"),
         (threat_to_stop, ["place chiron", "move gemini"], "move gemini, it lets Bo win with"),

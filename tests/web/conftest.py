@@ -18,7 +18,7 @@ LAUNCHES = {
     "chromium": {"args": QUIET},
     "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}},
 }
-# So that every test runs in both browsers, and at both sizes.
+# So that a test runs in both browsers, and at both sizes.
 SIZES = {"chromium": {"width": 1280, "height": 800}, "firefox": {"width": 320, "height": 568}}
 # As on a Windows whose registry has its own idea of scripts.
 MAIN = (

@@ -1,4 +1,4 @@
-"""Whole games in a real browser."""
+"""Whole games in real browsers, on screens of every size."""
 
 import re
 import signal
@@ -13,6 +13,24 @@ from zodiac_env.records.reading import parse_record
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
+SCREENS = [(320, 568), (568, 320), (768, 1024), (1280, 720)]
+LONG_NAME = "Augusta Ada King, Countess of Lovelace"
+LAYOUT_FAULTS = """() => {
+    const faults = [], all = (query) => [...document.querySelectorAll(query)];
+    const within = (box, room) =>
+        box.top >= room.top - 1 && box.bottom <= room.bottom + 1 && box.left >= room.left - 1 && box.right <= room.right + 1;
+    const screen = new DOMRect(0, 0, innerWidth, innerHeight), box = (it) => it.getBoundingClientRect();
+    for (const it of all(".status, .players li, .board, .notes, .bar button, .advice b, .marks .ring"))
+        if (!within(box(it), screen)) faults.push(`out of sight: ${it.outerHTML.slice(0, 60)}`);
+    if (!within(box(all(".marks .ring")[0]), box(all(".board")[0]))) faults.push("the hint is hidden");
+    for (const it of all("html, .players li, .who"))
+        if (it.scrollWidth > it.clientWidth + 1) faults.push(`too wide: ${it.outerHTML.slice(0, 60)}`);
+    for (const it of all(".pane text"))
+        if (it.getAttribute("font-size") * it.getScreenCTM().a < 8 || it.textContent.endsWith("…"))
+            faults.push(`unreadable: ${it.textContent}`);
+    return faults;
+}"""  # noqa: E501
+in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 def play_to_the_end(page):
@@ -121,6 +139,7 @@ def test_thinking_shows_and_is_cancelled(server, page):
     expect(page.get_by_role("button", name="Go on")).to_be_visible()
 
 
+@in_one_browser
 def test_play_with_window_opens_that_very_game(started, page, tmp_path):
     flags = ["--against", "random", "--hints", "greedy", "--name", "Ada", "--option", "max_turns=9"]
     server = started("play", "--window", "--position", NEARLY_WON, "--save", "game.txt", *flags)
@@ -138,6 +157,7 @@ def test_play_with_window_opens_that_very_game(started, page, tmp_path):
     assert "zodiac replay game.txt" in server.stop(signal.SIGINT)
 
 
+@in_one_browser
 def test_replay_with_window_shows_the_actions_asked_for(started, page):
     page.goto(started("replay", RECORD, "--window", "--from", -3).opened)
     expect(moves(page)).to_have_count(3)
@@ -159,3 +179,31 @@ def test_a_replay_needs_no_server(zodiac, page, tmp_path, in_notebook):
     shown.get_by_role("button", name="End (End)").click()
     expect(shown.locator(".status")).to_contain_text("wins")
     assert shown.locator(".graph").count() == (not in_notebook)
+
+
+@pytest.mark.parametrize(("game", "others"), [("clash", 1), ("astrocards", 3)])
+def test_the_board_the_turn_the_score_and_the_advice_are_seen_together(server, page, game, others):
+    seats = {"name": LONG_NAME, "sign": "leo"}, *["random"] * others
+    table = server.start_game(game, *seats)
+    while not (view := server.ask(table)[1])["offers"]:
+        server.ask(f"{table}/think", {"version": view["version"]})
+    visit(page, server, table)
+    page.keyboard.press("h")
+    page.locator(".advice").wait_for()
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        for _ in range(50):  # while the board for this screen is fetched
+            page.wait_for_timeout(200)
+            if not (faults := page.evaluate(LAYOUT_FAULTS)):
+                break
+        assert faults == [], (width, height)
+
+
+def test_the_rules_open_at_their_top(server, page):
+    page.set_viewport_size({"width": 320, "height": 568})
+    visit(page, server, server.start_game("clash", None, None))
+    press(page, "Rules")
+    assert page.locator("dialog").evaluate("it => [it.scrollTop, it.scrollHeight > 568]") == [
+        0,
+        True,
+    ]

@@ -183,17 +183,18 @@ def test_a_damaged_record_is_explained_until_it_is_mended_and_then_reviewed(serv
 
 def test_every_key_counts_and_the_focus_stays(server, page):
     game = server.start_game("clash", ADA, BO)
-    for version in range(8):
+    for version in range(28):
         server.ask(f"{game}/act", {"version": version, "action": "spin sun"})
     visit(page, server, game)
+    page.wait_for_function("() => document.querySelector('.moves').scrollTop > 0")  # to the last
     page.get_by_label("Tips").focus()
     burst = """keys => keys.forEach((key) => document.activeElement.dispatchEvent(
         new KeyboardEvent("keydown", { key, bubbles: true })))"""
     page.evaluate(burst, ["ArrowLeft"] * 6 + ["ArrowRight"])
-    expect(page.locator(".moves [aria-current]")).to_have_attribute("data-number", "3")
+    expect(page.locator(".moves [aria-current]")).to_have_attribute("data-number", "23")
     page.evaluate(burst, ["u", "U", "H"])
     page.locator(".advice").wait_for()
-    assert moves(page).count() == 6
+    assert moves(page).count() == 26
     expect(page.get_by_label("Tips")).to_be_focused()
 
 

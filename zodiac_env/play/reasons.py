@@ -54,7 +54,8 @@ def _tactics(scene: Scene, after: Scene, expected: Sequence[str]) -> Iterator[No
     if is_over and (line := _win(after)):
         yield win_note(f"{lead} lets {scene.name(after.g['seat'])} win", line, warns=True)
     elif (standing := threat(after)) and not is_over:
-        yield win_note(f"{lead} leaves {scene.name(standing[0])} a win", standing[1], warns=True)
+        winner = scene.name(standing[0])
+        yield win_note(f"Unless the rest of the turn stops it, {winner} wins", standing[1], True)
     else:
         if stopped := threat(scene):
             yield win_note(f"{lead} stops {scene.name(stopped[0])} from winning", stopped[1])

@@ -37,7 +37,13 @@ export class Board {
   element = el("div", { class: "board", tabindex: -1 }, this.#pane);
   #shown = null;
   #marked = "";
+  #offeredOn = null;
   #targets = new Map();
+
+  constructor() {
+    const sizes = new ResizeObserver(() => this.#bringIntoView());
+    for (const part of [this.#pane, this.#svg]) sizes.observe(part);
+  }
 
   show(board, art, direction) {
     if (board === this.#shown) return;
@@ -46,7 +52,6 @@ export class Board {
     this.element.classList.toggle("scrolls", scrolls);
     this.element.style.setProperty("--width", `${size[0]}px`);
     this.#stage.show(layers, art, direction);
-    this.#pane.scrollTop = 0;
     this.#targets = new Map(
       targets.map(([word, left, top, right, bottom, round, label]) => [
         word,
@@ -69,7 +74,7 @@ export class Board {
       offer?.arrows.map(([from, to]) => arrow(place(from), place(to))),
     );
     const marked = String([acting, notes.map(({ targets }) => targets)]);
-    if (marked !== this.#marked) this.#bringIntoView(this.#marks.querySelector(".ring"));
+    if (marked !== this.#marked) this.#bringIntoView();
     this.#marked = marked;
   }
 
@@ -88,14 +93,19 @@ export class Board {
       return outline(place, { ...attributes, ...roles, ...listeners }, shape("title", {}, place.label));
     };
     refill(this.#clickable, onPick && [...this.#targets].map(target));
+    if (!onPick || this.#offeredOn === this.#shown) return;
+    this.#offeredOn = this.#shown;
+    this.#pane.scrollTop = 0; // where a new choice's things are
+    this.#bringIntoView();
   }
 
   target(word) {
     return [...this.#clickable.children].find(({ dataset }) => dataset.word === word);
   }
 
-  /** Without scrolling the page, as `scrollIntoView` would. */
-  #bringIntoView(mark) {
+  /** The marked action, without scrolling the page as `scrollIntoView` would. */
+  #bringIntoView() {
+    const mark = this.#marks.querySelector(".ring");
     if (!mark) return;
     const [pane, box] = [this.#pane.getBoundingClientRect(), mark.getBoundingClientRect()];
     this.#pane.scrollTop += Math.max(0, box.bottom - pane.bottom) + Math.min(0, box.top - pane.top);

@@ -24,6 +24,7 @@ export class Viewer {
   /** `go(number, isBefore)` asks for the position after so many actions, and `step(by)` for one near it. */
   constructor(go, step) {
     this.#step = step;
+    new ResizeObserver(() => this.#point(this.#drawn.current)).observe(this.#moves);
     this.#go = (...place) => {
       scrollTo({ top: 0, behavior: "smooth" }); // since on a phone the list lies below the board
       go(...place);

@@ -18,7 +18,7 @@ HANDLES = {ring: Box(LEFT + 97 * k, 432, LEFT + 97 * k + 90, 472) for k, ring in
 
 def draw_panel(canvas: Canvas, view: View, caption: str) -> None:
     canvas.text((LEFT, 30), view.game.title.upper(), Style(22, WHITE, bold=True))
-    canvas.text((LEFT, 56), view.variant(), Style(13, FAINT), width=RIGHT - LEFT)
+    canvas.text((LEFT, 56), view.variant(), Style(13, FAINT), width=RIGHT - LEFT, smallest=9)
     _status(canvas, view)
     for side in (0, 1):
         top = SIDES_TOP + side * (SIDE_HEIGHT + 8)

@@ -22,7 +22,6 @@ async function route() {
   document.title = own.game?.state.view?.game.title ?? "Zodiac";
   fill(document.querySelector("main"), screen);
   scrollTo(0, 0);
-  own.game?.draw();
 }
 
 async function screenOf(own, name, id) {

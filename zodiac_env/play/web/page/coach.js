@@ -18,10 +18,10 @@ export function notes(screen) {
     warnings(screen).map(({ text }) => note("warning", text)),
     screen.hint && advice(screen.hint),
     view.playing && !screen.isLatest && button("Back to the game", () => screen.go(Infinity)),
+    screen.lesson && lesson(screen),
     ended && note("news", roundSummary(ended.round_end)),
     events.length > 0 && note("news", el("b", {}, `${events.join(". ")}.`)),
     view.handicap && view.moves.length < 3 ? note("news", view.handicap) : null,
-    screen.lesson && lesson(screen),
     actions.length > 0 && note("soft", actions.join(" · ")),
   ];
 }
