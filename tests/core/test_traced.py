@@ -99,7 +99,7 @@ def test_division_rounds_down():
     def compute(g):
         pairs = [*itertools.product((g.c, g.e), (6, 8, -7, g.e | 1)), (g.a, 1000), (g.a, g.b | 1)]
         for k, (a, b) in enumerate(pairs):
-            g.out[2 * k], g.out[2 * k + 1] = a // b, a % b
+            g.out[2 * k], g.out[2 * k + 1] = divmod(a, b)
 
     assert_as_in_numpy(compute)
 
@@ -112,7 +112,7 @@ def test_the_primitives():
         g.out[5] = language.clipped(g.a, -3, 2**35)
         g.out[6] = language.within(g.c | g.d, SETS, g.e & 7)
         g.out[7], g.out[8] = chance.mix(g.a, g.b), chance.below(g.a, 3, g.e & 63)
-        g.out[9] = np.minimum(g.a, g.c) + np.maximum(g.e, 3) + abs(g.d)
+        g.out[9] = np.minimum(g.a, g.c) + np.maximum(g.e, 3) + abs(g.d) ** 3
         for k, table in enumerate(TABLES):
             g.out[10 + 2 * k] = lookup(table, g.d & 63)
             g.out[11 + 2 * k] = lookup(table, 8 * (g.e & 3) + 5)

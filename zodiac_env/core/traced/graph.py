@@ -92,6 +92,7 @@ def compare(name: str, a: Lane, b: Lane) -> Lane:
 
 
 def select(bit: Lane, yes: Lane, no: Lane) -> Lane:
+    """`yes` unless `bit` is 0."""
     if isinstance(bit, int) or yes == no:
         return yes if bit else no
     return node("select", _flag(bit), yes, no)

@@ -10,7 +10,7 @@ import numpy as np
 
 from zodiac_env.core import chance, rule
 from zodiac_env.core.traced import shuffling
-from zodiac_env.core.traced.graph import ALL, SIGN, Lane, apply, int32, node, select
+from zodiac_env.core.traced.graph import ALL, SIGN, Lane, apply, compare, int32, node, select
 from zodiac_env.core.traced.words import LEAST, MOST, Real, Word, choose, real, symbol, word
 
 FEW_LANES = 6  # a table that fits so many is quicker to hold in the code than to read from memory
@@ -49,20 +49,20 @@ def _lane_at(values: np.ndarray, place: Lane) -> Lane:
     bits = (int(values.max()) - least).bit_length()
     if not bits:
         return least
-    by_bit = values[1 << np.arange((len(values) - 1).bit_length())]
-    has_bit = np.arange(len(values))[:, None] >> np.arange(len(by_bit)) & 1
-    if np.array_equal(values, np.bitwise_or.reduce(has_bit * by_bit, axis=1)):
-        parts = (select(apply("and", place, 1 << k), int(x), 0) for k, x in enumerate(by_bit))
+    by_bit = values[1 << np.arange((len(values) - 1).bit_length())].tolist()
+    unions = functools.reduce(lambda so_far, x: np.r_[so_far, so_far | x], by_bit, values[:1] * 0)
+    if np.array_equal(values, unions[: len(values)]):  # each bit of the index brings its own bits
+        parts = (select(apply("and", place, 1 << k), x, 0) for k, x in enumerate(by_bit))
         return functools.reduce(functools.partial(apply, "or"), parts)
     power = (bits - 1).bit_length()  # an item takes 2**power bits
     per_lane = 32 >> power
     if len(values) > FEW_LANES * per_lane:
         return node(functools.partial(jnp.take, values, mode="clip"), place)
-    which, packed = Word(apply("right", place, 5 - power), 0, SIGN, ~SIGN), 0
-    for first in range(0, len(values), per_lane):
+    which, packed = apply("right", place, 5 - power), 0
+    for k, first in enumerate(range(0, len(values), per_lane)):
         items = enumerate(values[first : first + per_lane].tolist())
-        lane = int32(sum(value - least << (k << power) for k, value in items))
-        packed = select((which == first // per_lane).lo, lane, packed) if first else lane
+        lane = int32(sum(value - least << (at << power) for at, value in items))
+        packed = select(compare("equal", which, k), lane, packed) if k else lane
     shift = apply("left", apply("and", place, per_lane - 1), power)
     return apply("add", apply("and", apply("right", packed, shift), int32(2**bits - 1)), least)
 

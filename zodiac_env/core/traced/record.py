@@ -25,17 +25,17 @@ Slots = dict[tuple[str, int], Any]  # by field and index
 class Record:
     """`g`: a record's bytes come as lanes, and each item of each field is then a symbol."""
 
-    slots: Slots
-    dtype: np.dtype
+    _slots: Slots  # private, since a field may have any other name
+    _dtype: np.dtype
 
     def __init__(self, dtype: np.dtype, lanes: Sequence[Lane]) -> None:
         slots = {key: _read(lanes, at, item) for key, at, item in _items(dtype)}
-        vars(self).update(dtype=dtype, slots=slots, _lanes=lanes, _read=dict(slots))
+        vars(self).update(_dtype=dtype, _slots=slots, _lanes=lanes, _read=dict(slots))
 
     def __getattr__(self, name: str) -> Any:
-        if name not in (self.dtype.names or ()):
+        if name not in (self._dtype.names or ()):
             raise AttributeError(f"the state has no field {name!r}")
-        return Field(self, name) if self.dtype[name].shape else self.slots[name, 0]
+        return Field(self, name) if self._dtype[name].shape else self._slots[name, 0]
 
     def __setattr__(self, name: str, value: Any) -> None:
         Field(self, name)[0] = value
@@ -43,8 +43,8 @@ class Record:
     def lanes(self) -> list[Lane]:
         """The record's bytes as they are now."""
         words = [Word(lane, 0, 0, ALL) for lane in self._lanes]
-        for key, at, item in _items(self.dtype):
-            value, first, shift = self.slots[key], at // 4, at % 4 * 8
+        for key, at, item in _items(self._dtype):
+            value, first, shift = self._slots[key], at // 4, at % 4 * 8
             if value is self._read[key]:
                 continue
             if item.kind == "f":
@@ -90,8 +90,8 @@ class Field:
     """A field of several items. An index that is not known selects among those that it may be."""
 
     def __init__(self, g: Record, name: str) -> None:
-        self._slots, self._name, self._item = g.slots, name, g.dtype[name].base
-        self._count = g.dtype[name].itemsize // self._item.itemsize
+        self._slots, self._name, self._item = g._slots, name, g._dtype[name].base
+        self._count = g._dtype[name].itemsize // self._item.itemsize
 
     def __len__(self) -> int:
         return self._count

@@ -64,11 +64,12 @@ def _pieces(sources: list[Source]) -> Iterator[Node]:
     """In each, a byte selects among a few lanes, which is quicker than a gather."""
     lanes: dict[Node, int] = {}
     table: list[tuple[int, ...]] = []  # a byte's lane or else its constant, its shift and its mask
-    for k, (value, at, size) in enumerate(sources, 1):
-        lane = value.lo if at < 32 else value.hi
+    read = [value.lo if at < 32 else value.hi for value, at, _ in sources]
+    for k, (lane, (_, at, size)) in enumerate(zip(read, sources, strict=True), 1):
         which = (lanes.setdefault(lane, len(lanes)), 0) if isinstance(lane, Node) else (-1, lane)
         table.append((*which, at % 32, 2**size - 1))
-        if k == len(sources) or (k % 32 == 0 and len(lanes) > 1):
+        more = (isinstance(later, Node) and later not in lanes for later in read[k : k + 32])
+        if k == len(sources) or (k % 32 == 0 and any(more)):
             yield node(functools.partial(_piece, np.array(table, np.int32).T), *lanes)
             lanes, table = {}, []
 

@@ -21,7 +21,7 @@ class Tracer:
     """Follows rules over one game's state."""
 
     def __init__(self, g: Record) -> None:
-        self._g, self._tests = g, 0
+        self._slots, self._tests = g._slots, 0
         self._reached = truth(1)  # whether the conditions of the enclosing `when`s all hold
         self._versions: dict[Any, Any] = PRIMITIVES | {
             rule.when: self.when,
@@ -62,7 +62,7 @@ class Tracer:
 
     def when(self, condition: Any, effect: Callable[..., Any], *arguments: Any) -> Any:
         """Every game runs the effect, and keeps its state as it was unless the condition holds."""
-        condition, slots = boolean(condition), self._g.slots
+        condition, slots = boolean(condition), self._slots
         if condition.most == 0:
             return 0
         before, reached = dict(slots), self._reached
@@ -87,7 +87,7 @@ class Tracer:
     def _while(
         self, test: Any, body: Any, names: list[str], variables: dict[str, Any]
     ) -> list[Any]:
-        slots, reached = self._g.slots, self._reached
+        slots, reached = self._slots, self._reached
         given = {name: variables[name] for name in names if variables.get(name) is not None}
 
         def once(going: Word, values: loops.Values) -> tuple[Word, loops.Values]:

@@ -191,6 +191,14 @@ class Symbol:
     def __neg__(self) -> Any:
         return 0 - self
 
+    def __pow__(self, times: int) -> Any:
+        if times < 0:
+            return 1 / self**-times
+        return math.prod([self] * times)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
     def __abs__(self) -> Any:
         return choose(self < 0, -self, self)
 
@@ -198,7 +206,7 @@ class Symbol:
         raise ZodiacError("a rule cannot branch on a game's data: use `where` or `when`")
 
     def __index__(self) -> NoReturn:
-        raise ZodiacError("a game's data can index only a field or an array, and give no range")
+        raise ZodiacError("a game's data is no plain number: it can index only a field or an array")
 
 
 class Word(Symbol):
