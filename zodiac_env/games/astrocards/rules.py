@@ -189,13 +189,12 @@ def _end_round(g: State, setup: Setup) -> None:
 
 @rule
 def _hand_value(g: State, setup: Setup, seat: int) -> Int:
-    total = g.round * 0
-    for card in range(SET_SIZE):
-        sets = g.hands[SET_SIZE * seat + card] + total * 0
-        while anywhere(sets != 0):
-            held_set = where(sets != 0, lowest_bit(sets), 0)
-            total = total + points(g, setup, seat, held_set, (1 << card) * (sets != 0))
-            sets = without_lowest(sets)
+    total, sets = g.round * 0, held_sets(g, seat)
+    while anywhere(sets != 0):
+        held_set = where(sets != 0, lowest_bit(sets), 0)
+        cards = state.held_cards(g, seat, held_set) * (sets != 0)
+        total = total + points(g, setup, seat, held_set, cards)
+        sets = without_lowest(sets)
     return total
 
 
