@@ -89,6 +89,7 @@ TRAINING_SETTINGS = {
     "parallel_games": (8, SEARCH),
     "simulations": (8, SEARCH),
     "playout_steps": (0, SEARCH | {"game": "astrocards"}),
+    "deals": (3, SEARCH | {"game": "astrocards"}),
     "random_actions": (0.5, SEARCH),
     "td_lambda": (0, SEARCH),
     "window": (1, SEARCH | {"steps": 2048}),

@@ -102,7 +102,7 @@ class SearchAgent(NetworkAgent):
         appraisals = blank_appraisals(game.actions)
         appraisals["probability"] = self.predict(batch)[0][0]
         if settings.root == "lookahead":
-            found = look_ahead(batch, self.network, settings, keys, int(batch.action_mask().sum()))
+            found = look_ahead(batch, self.network, settings, keys, valued=True)
         else:
             memory = self._suited(copy.copy(self)._memory, batch)
             found = memory.search(batch, ONLY_ROW, self.network, keys)

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from zodiac_env.migrations.agents import UNNAMED_RUN, identities
 
 Data = dict[str, Any]
@@ -56,6 +58,13 @@ def checkpoint_metadata(metadata: Data, arrays: Collection[str], path: Path) -> 
     listed = [name for name in listed if not name.startswith("before:")]
     own = {"lineage": lineage, "learners": learners, "arrays": listed, "rescheduled": False}
     return {"finished": False} | metadata | own
+
+
+def learner_weights(weights: Data) -> Data:
+    """566e0da's Astrocards had no belief, and so took all deals that fit as equally likely."""
+    if "understudy.weight" not in weights:
+        return weights
+    return {**weights, "belief.weight": weights.get("belief.weight", np.zeros(2592, np.float32))}
 
 
 def _implied(records: list[Data], arrays: Collection[str]) -> list[str]:

@@ -6,21 +6,30 @@ It cuts play-outs short. It is only ever shown training games and sampled deals.
 import functools
 import math
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zodiac_env.core.game import Game
-from zodiac_env.core.rule import Int, Setup, State, uncounted_rule
-from zodiac_env.search.lanes import aligned_zeros, padded
-from zodiac_env.search.layers import Layers, named, output, pack, through
+from zodiac_env.core.rule import (
+    Int,
+    Setup,
+    State,
+    lowest_bit,
+    uncounted_inlined_rule,
+    uncounted_rule,
+    without_lowest,
+)
+from zodiac_env.search import lanes
+from zodiac_env.search.lanes import LANES, aligned_zeros, padded
 
 Array = np.ndarray
 
 NAMES = "oracle.layers.0", "oracle.layers.1", "oracle.value"  # of its layers, among a policy's
-HIDDEN = (64, 64)
+HIDDEN = (LANES, LANES)
 SCALE = 8.0  # points for an output of 1
-INPUT = 2  # the first row of `Oracle.units` that holds a seat's features
+# Rows of its packed weights. Each layer has its bias, and then a row for each input.
+VALUE, SECOND, FIRST = 0, 2, 3 + LANES
 # The square of how far a total is still in doubt, in the units of `OracleFeatures.points`.
 DOUBT_AT_END, DOUBT_IN_PLAY, DOUBT_A_POINT, DOUBT_A_ROUND = 0.1, 0.5, 0.1, 5.0
 LEAD_WEIGHT = 0.025  # the odds of winning that one such unit of lead counts as
@@ -29,18 +38,47 @@ LEAD_WEIGHT = 0.025  # the odds of winning that one such unit of lead counts as
 class Oracle(NamedTuple):
     """With room to work in. One thread at a time may use it."""
 
-    layers: Layers
-    units: Array  # (INPUT + seats, widest) float32
+    weights: Array  # float32, which is twice as quick as `layers` for a network that stays in cache
+    inputs: Array  # (seats, padded features) float32
+    hidden: Array  # (LANES,) float32
     totals: Array  # (seats,) float32: the points that it expects at the round's end
+    tables: Array  # the game's own
 
 
-def pack_oracle(weights: Mapping[str, Array]) -> Layers:
-    return pack([named(weights, name, last=name == NAMES[-1]) for name in NAMES])
+def pack_oracle(weights: Mapping[str, Array]) -> Array:
+    first, second, value = ((weights[f"{n}.bias"], weights[f"{n}.weight"]) for n in NAMES)
+    rows = np.vstack(
+        [value[0].repeat(LANES), value[1], second[0], second[1].T, first[0], first[1].T]
+    )
+    packed = aligned_zeros(rows.size)
+    packed[:] = rows.ravel()
+    return packed
 
 
-def oracle_with_room(game: Game, packed: Layers) -> Oracle:
-    units = aligned_zeros(INPUT + game.players, padded(len(packed.live)))
-    return Oracle(packed.shared(), units, np.zeros(game.players, np.float32))
+def oracle_with_room(game: Game, packed: Array) -> Oracle:
+    own = game.oracle_features
+    assert own is not None
+    room = aligned_zeros(game.players, padded(own.features)), aligned_zeros(LANES)
+    return Oracle(packed, *room, np.zeros(game.players, np.float32), own.tabulate(game.setup[0]))
+
+
+@uncounted_inlined_rule
+def _layer(weights: Array, row: Int, inputs: Array) -> Any:
+    total = lanes.load(weights, LANES * row)
+    for first in range(0, len(inputs), LANES):
+        live = lanes.nonzero(lanes.load(inputs, first))
+        while live:
+            index, live = first + lowest_bit(live), without_lowest(live)
+            own = lanes.load(weights, LANES * (row + 1 + index))
+            total = lanes.multiply_add(total, lanes.repeated(inputs[np.uint64(index)]), own)
+    return lanes.relu(total)
+
+
+@uncounted_inlined_rule
+def _points_to_come(weights: Array, inputs: Array, hidden: Array) -> float:
+    lanes.store(hidden, 0, _layer(weights, FIRST, inputs))
+    last = _layer(weights, SECOND, hidden), lanes.load(weights, LANES * (VALUE + 1))
+    return SCALE * (weights[VALUE] + lanes.summed(lanes.multiply_add(lanes.repeated(0), *last)))
 
 
 @functools.cache
@@ -51,19 +89,18 @@ def outlook_for(game: type[Game]) -> Callable[..., tuple[float, float]]:
     more point would add to those odds, and `LEAD_WEIGHT`.
     """
     assert game.oracle_features is not None
-    describe, _, points, later_rounds = game.oracle_features
+    describe, _, points, later_rounds, *_ = game.oracle_features
 
     @uncounted_rule
     def outlook(oracle: Oracle, g: State, setup: Setup, root: State) -> tuple[float, float]:
-        (layers, units, totals), last = oracle, len(oracle.layers.table) - 1
+        weights, inputs, hidden, totals, tables = oracle
         doubt = DOUBT_AT_END + DOUBT_A_ROUND * later_rounds(root, setup)
         if g.done or g.round != root.round:
             totals[:] = 0
         else:
-            describe(g, setup, units[INPUT:])
+            describe(g, setup, tables, inputs)
             for seat in range(len(totals)):
-                hidden = units[through(layers, 0, last, units, INPUT + seat)]
-                totals[seat] = SCALE * output(layers, last, hidden, 0)
+                totals[seat] = _points_to_come(weights, inputs[seat], hidden)
             doubt += DOUBT_IN_PLAY + DOUBT_A_POINT * abs(totals.sum()) / len(totals)
         for seat in range(len(totals)):
             totals[seat] += points(g, setup, seat)
@@ -84,3 +121,7 @@ def softmax_at(totals: Array, seat: Int, spread: float) -> float:
 def value_of_odds(odds: Array, players: int) -> Array:
     """A winner gets 1, and the others share -1."""
     return odds - (1 - odds) / (players - 1)
+
+
+def odds_of_value(values: Array, players: int) -> Array:
+    return (values * (players - 1) + 1) / players

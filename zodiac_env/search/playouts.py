@@ -12,29 +12,40 @@ import numpy as np
 from zodiac_env.core.chance import mix
 from zodiac_env.core.compiled.jit import kernel
 from zodiac_env.core.episode import forced_action
-from zodiac_env.core.game import Game, leads
-from zodiac_env.core.rule import Int, Setup, State, rule
-from zodiac_env.search import oracle, rollout_policy
-from zodiac_env.search.layers import Layers
+from zodiac_env.core.game import Game
+from zodiac_env.core.rule import Int, Setup, State, rule, uncounted_inlined_rule
+from zodiac_env.search import belief, oracle, rollout_policy
 from zodiac_env.search.oracle import LEAD_WEIGHT, softmax_at
 
 Array = np.ndarray
+Stops = Mapping[int, float]  # after so many choices the oracle has this share in the result
 
-PREFIXES = "oracle.", "understudy."  # of the weights that only play-outs use
+PREFIXES = "oracle.", "understudy.", "belief."  # of the weights that only play-outs use
 NO_ACTION = -1
 TRUE_DEAL = range(-1, 0)  # for training only
-STOPS = 4  # in a play-out, each after twice as many choices as the one before
+TD_STOPS = 4  # each after twice as many choices as the one before
 STEPS_A_CALL = 200_000  # Python sees Ctrl-C only between compiled calls
 SPREAD = 1.2  # points; it smooths a script's win, as a bare one is noisier
-ODDS, STAKE, TOTALS = range(3)  # columns of what the kernel adds up
+ODDS, MERIT, STAKE, TOTALS = range(4)  # columns of what the kernel adds up
+
+
+class Method(NamedTuple):
+    """The rules of a play-out. Each takes its part of `Players` first."""
+
+    name: str
+    redeal: Callable[..., None]  # (belief, g, setup, key)
+    choose: Callable[..., int]  # (rollout, g, setup, key, choices so far)
+    outlook: Callable[..., tuple[float, float]]  # (oracle, g, setup, root)
+    allocates: bool = False
 
 
 class Players(NamedTuple):
-    rollout: Any  # a `RolloutPolicy`, or a `Script`
-    oracle: Any  # an `Oracle`, or a `Script`
+    method: Any  # a `Method`, which the kernel is made for and is not given
+    belief: Any
+    rollout: Any
+    oracle: Any
     stops: Array  # the choices after which the oracle foretells; forced actions come free
     shares: Array  # of each stop in the result
-    script: Callable[..., int] | None = None  # a baseline's `choose`
 
 
 class Script(NamedTuple):
@@ -47,42 +58,54 @@ class Script(NamedTuple):
 
 
 class Prospects(NamedTuple):
-    """(games, k), for the seat on turn."""
+    """Means over the deals. (games, k), for the seat on turn."""
 
     odds: Array  # of winning
     merits: Array  # with a little for the lead, so that a decided game is still played well
     stakes: Array  # what one more point would add to the merit
     totals: Array  # and by seat, in the units of `OracleFeatures.points`
+    products: Array  # and by another action: of their two merits
 
 
 def has_players(game: type[Game], weights: Mapping[str, Array]) -> bool:
-    """Whether a policy has both networks, in the shapes that compiled code takes on trust."""
+    """Whether a policy has what play-outs need, in the shapes that compiled code takes on trust."""
     if not (game.oracle_features and game.rollout_features):
         return False
     widths = game.oracle_features.features, *oracle.HIDDEN, 1
     shapes = {name: (widths[at + 1], widths[at]) for at, name in enumerate(oracle.NAMES)}
     shapes[rollout_policy.NAME] = game.rollout_features[1:]
-    return all(
+    return belief.table_of(game, weights).shape == (game.oracle_features.belief.classes,) and all(
         np.shape(weights.get(f"{name}.weight", ())) == shape
         and np.shape(weights.get(f"{name}.bias", ())) == shape[:1]
         for name, shape in shapes.items()
     )
 
 
-def make_players(
-    game: Game, weights: Mapping[str, Array], packed: Layers, choices: int, td_lambda: float
-) -> Players:
+def td_stops(choices: int, td_lambda: float) -> Stops:
     """Early stops are less noisy and late ones less biased, so they are mixed as in TD(lambda)."""
-    stops = np.unique(choices >> np.arange(STOPS))
-    shares = -np.diff([1, *td_lambda ** stops[:-1], 0]).astype(float)
-    rollout = rollout_policy.with_room(game, weights)
-    return Players(rollout, oracle.oracle_with_room(game, packed), stops, shares)
+    stops = np.unique(choices >> np.arange(TD_STOPS))
+    shares = -np.diff([1, *td_lambda ** stops[:-1], 0])
+    return dict(zip(stops.tolist(), shares.tolist(), strict=True))
+
+
+def make_players(game: Game, weights: Mapping[str, Array], packed: Array, stops: Stops) -> Players:
+    kind, seer = type(game), oracle.oracle_with_room(game, packed)
+    rules = belief.dealer_for(kind), rollout_policy.chooser_for(kind), oracle.outlook_for(kind)
+    return Players(
+        Method(game.name, *rules),
+        belief.belief_of(kind, weights, seer.tables),
+        rollout_policy.rollout_policy_of(weights, seer.tables),
+        seer,
+        np.array([*stops]),
+        np.array([*stops.values()], float),
+    )
 
 
 def scripted_players(game: Game, choose: Callable[..., int], level: int, scratch: int) -> Players:
     states = np.zeros(1, game.dtype), np.zeros(scratch, game.dtype)
     script = Script(level, *states, np.zeros(game.players, np.float32))
-    return Players(script, script, np.array([-1]), np.ones(1), choose)
+    method = _scripted(type(game), choose)
+    return Players(method, script, script, script, np.array([-1]), np.ones(1))
 
 
 def play_out(
@@ -90,47 +113,55 @@ def play_out(
 ) -> Prospects:
     """Each action's mean result, over these deals of what the seat on turn cannot see.
 
-    `actions` is (games, k), filled up with `NO_ACTION`.
+    `actions` is (games, k), with `NO_ACTION` where there is none to try.
     """
     sums, spare = np.zeros((*actions.shape, TOTALS + game.players)), np.zeros(2, game.dtype)
-    choices = STEPS_A_CALL // 1000 if players.script else STOPS + int(players.stops[-1])
+    products, merits = np.zeros((*actions.shape, actions.shape[1])), np.zeros(actions.shape[1])
+    last = int(players.stops[-1])
+    choices = STEPS_A_CALL // 1000 if last < 0 else len(players.stops) + last
     play_outs = max(1, STEPS_A_CALL // (actions.shape[1] * choices))
-    run, players = _play_outs(type(game), players.script), players._replace(script=None)
+    run, players = _play_outs(type(game), players.method), players._replace(method=None)
     games = max(1, play_outs // len(deals))
     for part in (slice(first, first + games) for first in range(0, len(roots), games)):
         for first in deals[::play_outs]:
             some = first, min(first + play_outs, deals.stop)
             given = roots[part], actions[part], keys[part]
-            run(players, game.setup, *given, some, spare, sums[part])
+            run(players, game.setup, *given, some, spare, merits, sums[part], products[part])
     means = sums / len(deals)
-    odds, totals = means[..., ODDS], means[..., TOTALS:]
-    ahead = leads(totals.reshape(-1, game.players), roots["seat"].repeat(actions.shape[1]))
-    merits = odds + LEAD_WEIGHT * ahead.reshape(odds.shape)
-    return Prospects(odds, merits, means[..., STAKE], totals)
+    odds, merits, stakes = (means[..., column] for column in (ODDS, MERIT, STAKE))
+    return Prospects(odds, merits, stakes, means[..., TOTALS:], products / len(deals))
+
+
+@uncounted_inlined_rule
+def _add_stop(row: Array, share: float, odds: float, totals: Array, seat: Int) -> float:
+    """Returns its share of the merit."""
+    whole = 0.0
+    for other in range(len(totals)):
+        row[TOTALS + other] += share * totals[other]
+        whole += totals[other]
+    lead = totals[seat] - (whole - totals[seat]) / (len(totals) - 1)
+    row[ODDS] += share * odds
+    return share * (odds + LEAD_WEIGHT * lead)
 
 
 @functools.cache
-def _play_outs(game: type[Game], script: Callable[..., int] | None) -> Any:
-    play, determinize = game.rules.play, game.rules.determinize
-    if script:
-        choose, outlook = _scripted(game, script)
-    else:
-        choose, outlook = rollout_policy.chooser_for(game), oracle.outlook_for(game)
+def _play_outs(game: type[Game], method: Method) -> Any:
+    play, (name, redeal, choose, outlook, allocates) = game.rules.play, method
 
     def play_outs(
         players: Players, setups: Array, roots: Array, actions: Array, keys: Array,
-        deals: tuple[int, int], spare: Array, sums: Array,
+        deals: tuple[int, int], spare: Array, merits: Array, sums: Array, products: Array,
     ) -> None:  # fmt: skip
         setup, dealt, g = setups[0], spare[0], spare[1]
         for index in range(len(roots)):
             for deal in range(*deals):
-                spare[0] = roots[index]
+                spare[0], key = roots[index], mix(keys[index], deal)
                 if deal >= 0:
-                    dealt.chance, dealt.draws = mix(keys[index], deal), 0
-                    determinize(dealt, setup, np.int64(dealt.seat))
-                for tried in range(actions.shape[1]):
+                    redeal(players.belief, dealt, setup, key)
+                for tried in range(len(merits)):
+                    merits[tried] = 0
                     if actions[index, tried] == NO_ACTION:
-                        break
+                        continue
                     spare[1], choices, row = dealt, 0, sums[index, tried]
                     play(g, setup, actions[index, tried])
                     for stop in range(len(players.stops)):
@@ -139,30 +170,36 @@ def _play_outs(game: type[Game], script: Callable[..., int] | None) -> Any:
                             if action < 0:
                                 if choices == players.stops[stop]:
                                     break
-                                action = choose(players.rollout, g, setup, keys[index] + choices)
+                                action = choose(players.rollout, g, setup, key, np.int64(choices))
                                 choices += 1
                             play(g, setup, action)
                         odds, stake = outlook(players.oracle, g, setup, dealt)
-                        share = players.shares[stop]
-                        row[ODDS] += share * odds
+                        share, totals = players.shares[stop], players.oracle.totals
+                        merits[tried] += _add_stop(row, share, odds, totals, dealt.seat)
                         row[STAKE] += share * stake
-                        for seat in range(len(players.oracle.totals)):
-                            row[TOTALS + seat] += share * players.oracle.totals[seat]
+                    row[MERIT] += merits[tried]
+                for one in range(len(merits)):
+                    for other in range(len(merits)):
+                        products[index, one, other] += merits[one] * merits[other]
 
-    name = f"{game.name}_{script.__module__}_{script.__name__}" if script else game.name
-    return kernel(play_outs, name, allocates=bool(script))
+    return kernel(play_outs, name, allocates)
 
 
-def _scripted(game: type[Game], script: Callable[..., int]) -> tuple[Any, Any]:
-    """Rules in place of the rollout policy's and the oracle's."""
-    outcome = game.rules.outcome
+@functools.cache
+def _scripted(game: type[Game], script: Callable[..., int]) -> Method:
+    outcome, determinize = game.rules.outcome, game.rules.determinize
     points = game.oracle_features.points if game.oracle_features else outcome
     by_points = bool(game.oracle_features)
 
     @rule
-    def choose(room: Script, g: State, setup: Setup, key: Int) -> Int:
+    def redeal(room: Script, g: State, setup: Setup, key: Int) -> None:
+        g.chance, g.draws = key, 0
+        determinize(g, setup, np.int64(g.seat))
+
+    @rule
+    def choose(room: Script, g: State, setup: Setup, key: Int, choices: Int) -> Int:
         room.spare[0] = g
-        return script(room.spare[0], setup, room.level, key, room.scratch)
+        return script(room.spare[0], setup, room.level, key + choices, room.scratch)
 
     @rule
     def outlook(room: Script, g: State, setup: Setup, root: State) -> tuple[float, float]:
@@ -172,7 +209,8 @@ def _scripted(game: type[Game], script: Callable[..., int]) -> tuple[Any, Any]:
             return softmax_at(room.totals, np.int64(root.seat), SPREAD), 0.0
         return (1 + room.totals[root.seat]) / 2, 0.0
 
-    return choose, outlook
+    name = f"{game.name}_{script.__module__}_{script.__name__}"
+    return Method(name, redeal, choose, outlook, allocates=True)
 
 
 def likeliest(logits: Array, legal: Array, most: int) -> Array:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from zodiac_env.core.game import Game
-from zodiac_env.migrations.runs import checkpoint_metadata
+from zodiac_env.migrations.runs import checkpoint_metadata, learner_weights
 from zodiac_env.support.archive import Arrays, load_archive, save_archive
 from zodiac_env.support.errors import ParseError
 from zodiac_env.support.identity import Identity
@@ -92,6 +92,7 @@ class Checkpoint:
                 sign, part, name = key.split("/", 2)
                 records[sign][part][name] = arrays[key]
             for record in records.values():
+                record["weights"] = learner_weights(record["weights"])
                 record["replay"] = ReplayBuffer.unpacked(record["replay"] if replay else {})
             own = (metadata[key] for key in ("finished", "rescheduled", "lineage"))
             learners = {sign: Learner(**record) for sign, record in records.items()}

@@ -143,6 +143,7 @@ class SearchConfig(TrainConfig):
     parallel_games: Annotated[int, counting(1, 2**16)] = 512
     simulations: Annotated[int, counting(2, 10_000)] = 32  # or actions to play out
     playout_steps: Annotated[int, counting(0, 1000)] = 0  # where there is an oracle
+    deals: Annotated[int, counting(1, 1000)] = 1  # for each such play-out, the true one included
     random_actions: Annotated[Number, between(0, 1)] = 0.05  # their share
     cheap_moves: Annotated[Number, between(0, 0.95)] = 0.0  # the share that is not learned from
     together: Flag = True  # whether a league's signs train in one network

@@ -13,6 +13,7 @@ from zodiac_env.training import networks
 from zodiac_env.training.checkpoint import Learner
 from zodiac_env.training.config import ANY, TrainConfig
 from zodiac_env.training.own_network import OwnNetwork
+from zodiac_env.training.playout_networks import add_playout_networks
 
 LARGEST_WEIGHT = float(np.finfo(np.float16).max)  # that a policy's `.npz` can hold
 
@@ -35,7 +36,7 @@ class Model:
         by_sign = config.trains_together or is_by_sign(weights or {})
         network = own() if own else networks.make_network(game, config.hidden, gated, by_sign)
         if self.config.method == "search":
-            networks.add_playout_networks(network, game)
+            add_playout_networks(network, game)
         return network
 
     def policy(self, sign: str, weights: Arrays, notes: dict[str, Any] | None = None) -> Policy:

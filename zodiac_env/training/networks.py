@@ -9,8 +9,7 @@ from torch import Tensor, nn
 from zodiac_env.core.compiled.features import describe_actions
 from zodiac_env.core.game import Game
 from zodiac_env.core.signs import SIGNS
-from zodiac_env.search import rollout_policy, shapes
-from zodiac_env.search.oracle import HIDDEN as ORACLE_HIDDEN
+from zodiac_env.search import shapes
 from zodiac_env.support.archive import Arrays
 from zodiac_env.support.errors import OptionError, ZodiacError
 from zodiac_env.training.sparse import sparse_linear
@@ -125,34 +124,6 @@ class PerActionNetwork(nn.Module):
         return self.value(self.critic(contexts).relu_())
 
 
-class OracleNetwork(nn.Module):
-    """The torch side of `search.oracle`."""
-
-    def __init__(self, features: int) -> None:
-        super().__init__()
-        sizes = pairwise([features, *ORACLE_HIDDEN])
-        self.layers = nn.ModuleList(nn.Linear(*pair) for pair in sizes)
-        self.value = nn.Linear(ORACLE_HIDDEN[-1], 1)
-
-    def forward(self, hidden: Tensor) -> Tensor:
-        for layer in self.layers:
-            hidden = layer(hidden).relu()
-        return self.value(hidden).squeeze(-1)
-
-
-class RolloutNetwork(nn.Module):
-    """The torch side of `search.rollout_policy`."""
-
-    def __init__(self, classes: int, terms: int) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(torch.zeros(classes, terms))
-        self.bias = nn.Parameter(torch.zeros(classes))
-
-    def forward(self, classes: Tensor, terms: Tensor) -> Tensor:
-        own, biases = (p.index_select(0, classes.long().ravel()) for p in (self.weight, self.bias))
-        return (own.view(terms.shape) * terms).sum(-1) + biases.view(classes.shape)
-
-
 def make_network(
     game: Game, hidden: list[int], gated: bool = False, by_sign: bool = False
 ) -> nn.Module:
@@ -172,15 +143,6 @@ def make_network(
         own = shapes.signs_layer(bool(game.action_features), len(hidden))
         network.by_sign = BySign(type(game), network.get_submodule(own))
     return network
-
-
-def add_playout_networks(network: nn.Module, game: Game) -> None:
-    """In a game that the search method learns by play-outs."""
-    if isinstance(network, PerActionNetwork):
-        network.start_gently()
-    if game.oracle_features and (quick := game.rollout_features):
-        network.add_module("oracle", OracleNetwork(game.oracle_features.features))
-        network.add_module(rollout_policy.NAME, RolloutNetwork(quick.classes, quick.terms))
 
 
 def usable_device(name: str) -> torch.device:

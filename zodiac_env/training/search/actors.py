@@ -21,7 +21,7 @@ class Task(NamedTuple):
     game: Game
     network: Policies  # of one policy, which plays every seat; its sign holds one of them
     rivals: np.ndarray | None  # in a league, as `matchups.rival_weights` gives them
-    playout_weights: Arrays  # the oracle's and the rollout policy's, in a game that has them
+    playout_weights: Arrays  # those of `playouts.PREFIXES`, in a game that has them
     teacher: Agent | None
     states: np.ndarray | None  # of the games in progress
     starts: np.ndarray | None  # the states that they begin from, if not drawn ones
@@ -29,6 +29,7 @@ class Task(NamedTuple):
     steps: int  # in each game
     simulations: int
     playout_steps: int
+    deals: int
     random_actions: float
     td_lambda: float
     cheap_moves: float

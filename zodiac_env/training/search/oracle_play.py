@@ -1,15 +1,13 @@
-"""Self-play with hidden hands: a few actions are played out in a position, on its true deal.
+"""Self-play with hidden hands: a few actions are played out in a position, all in the same deals.
 
 The policy sees only its own seat, so it learns each action's worth over all the deals that fit what
-it sees. The oracle learns from the same play-outs, and the rollout policy from the policy.
+it sees. The oracle and the belief learn from the true deal, and the rollout policy from the policy.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
 from zodiac_env.core.batch import Batch
-from zodiac_env.search.oracle import pack_oracle, value_of_odds
+from zodiac_env.search.oracle import odds_of_value, pack_oracle, value_of_odds
 from zodiac_env.search.playouts import (
     NO_ACTION,
     TRUE_DEAL,
@@ -17,6 +15,7 @@ from zodiac_env.search.playouts import (
     likeliest,
     make_players,
     play_out,
+    td_stops,
 )
 from zodiac_env.support.archive import Arrays
 from zodiac_env.training.search import inputs
@@ -24,70 +23,75 @@ from zodiac_env.training.search.actors import Actor, Played, Task
 
 Array = np.ndarray
 
-BREADTH = 0.3  # logits; so that actions that the policy now thinks poor are still tried
-FULL_STAKE = 0.15  # a position where less is at stake is learned from less often
+BREADTH = 0.15  # logits; so that actions that the policy now thinks poor are still tried
+FULL_STAKE = 0.15  # about that of an open game
+RAREST = 0.15  # the share of the positions that are learned from, in a game that looks decided
 WATCHED = 4  # seats in each position that the oracle learns from; a small table repeats some
+EXCHANGES = 8  # in each position, that the belief learns from
 
 
 def play(task: Task) -> Played:
     game, actor, weights = task.game, Actor(task), task.playout_weights
-    players = make_players(game, weights, pack_oracle(weights), task.playout_steps, task.td_lambda)
+    stops = td_stops(task.playout_steps, task.td_lambda)
+    players = make_players(game, weights, pack_oracle(weights), stops)
+    roots, actions, shares = positions(actor, BREADTH, RAREST)
+    keys = actor.keys(len(roots))
+    results = true = play_out(game, players, roots, actions, keys, TRUE_DEAL)
+    if task.deals > 1:
+        sampled = play_out(game, players, roots, actions, keys, range(task.deals - 1))
+        results = Prospects(*(b + (a - b) / task.deals for a, b in zip(true, sampled, strict=True)))
 
-    def foreseen(roots: Array) -> Arrays:
-        seen = inputs.of_oracle(game, players.oracle, roots)
-        return seen | {"shares": np.minimum(1, seen["stakes"] / FULL_STAKE)}
-
-    found = positions(actor, BREADTH, foreseen)
-    roots, actions = found["roots"], found["actions"]
-    results = play_out(game, players, roots, actions, actor.keys(len(roots)), TRUE_DEAL)
-    found["weights"] = found["stakes"] / FULL_STAKE
+    seen, stakes = inputs.of_oracle(game, players.oracle.tables, roots), results.stakes[:, 0]
     watched = actor.rng.integers(game.players, size=(len(roots), 1)) + np.arange(WATCHED)
     at = np.arange(len(roots))[:, None], watched % game.players
     examples = {
-        "seats": found["seats"][at],
-        "to_come": (results.totals[:, 0] - found["points"])[at],
-        **inputs.of_rollout_policy(game, players.rollout, roots, actions),
+        "seats": seen["seats"][at],
+        "to_come": (true.totals[:, 0] - seen["points"])[at],
+        **inputs.of_rollout_policy(game, players.oracle.tables, roots, actions),
+        **inputs.of_belief(game, players.oracle.tables, roots, actor.keys(len(roots)), EXCHANGES),
     }
-    return actor.played(_compact(examples) | examples_of(actor, found, results))
+    own = examples_of(actor, roots, actions, results, stakes, stakes / FULL_STAKE / shares)
+    return actor.played(_compact(examples) | own)
 
 
-def positions(actor: Actor, breadth: float, describe: Callable[[Array], Arrays]) -> Arrays:
-    """The policy plays on until enough of its choices have been drawn, each by its "shares"."""
+def positions(actor: Actor, breadth: float, rarest: float) -> tuple[Array, ...]:
+    """The policy plays on until enough of its choices have been drawn, most often in close games.
+
+    Returns them, the actions to try in each, and the share of such positions that is drawn.
+    """
     task, batch, parts = actor.task, actor.batch, []
-    wanted = task.games * task.steps
+    wanted, sides = task.games * task.steps, len(set(task.game.sides))
     while wanted:
         legal = batch.action_mask()
         played, free = legal.argmax(axis=1), (np.count_nonzero(legal, axis=1) > 1).nonzero()[0]
         if len(free):
             games, legal = batch.take(free), legal[free]
-            logits, seen = (
-                actor.network.evaluate(games)[0],
-                describe(games.raw) | {"roots": games.raw},
-            )
-            played[free] = logits.argmax(axis=1)
-            drawn = (actor.rng.random(len(free)) < seen["shares"]).nonzero()[0]
+            logits, values = actor.network.evaluate(games)
+            played[free], odds = logits.argmax(axis=1), odds_of_value(values, sides).clip(0, 1)
+            shares = np.minimum(1, rarest + odds * (1 - odds) * sides**2 / (sides - 1))
+            drawn = (actor.rng.random(len(free)) < shares).nonzero()[0]
             drawn = actor.rng.permutation(drawn)[:wanted]
-            part = {key: rows.take(drawn, axis=0) for key, rows in seen.items()}
-            parts.append(
-                part | {"actions": _shortlist(actor, logits[drawn] / breadth, legal[drawn])}
-            )
+            actions = _shortlist(actor, logits[drawn] / breadth, legal[drawn])
+            parts.append((games.raw.take(drawn), actions, shares[drawn]))
             wanted -= len(drawn)
         actor.step(played)
         actor.replace_finished()
-    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def examples_of(actor: Actor, found: Arrays, results: Prospects) -> Arrays:
-    """For the policy and the value. Positions that are seldom drawn weigh more."""
-    game, actions = actor.task.game, found["actions"]
-    tried, batch = actions != NO_ACTION, Batch(game, found["roots"], "numba", 1)
+def examples_of(
+    actor: Actor, roots: Array, actions: Array, results: Prospects, stakes: Array, weights: Array
+) -> Arrays:
+    """For the policy and the value."""
+    game = actor.task.game
+    tried, batch = actions != NO_ACTION, Batch(game, roots, "numba", 1)
     examples = {
         "tried": tried.view(np.uint8),
         # In points, so that a decision has the same answer however much is at stake.
-        "gains": (tried * (results.merits - results.merits[:, :1])) / found["stakes"][:, None],
-        "weights": found["weights"] / found["shares"],
-        "rarity": 1 / found["shares"],
+        "gains": (tried * (results.merits - results.merits[:, :1])) / stakes[:, None],
+        "weights": weights,
         "values": value_of_odds(results.odds[:, 0], len(set(game.sides))),
+        "signs": roots["signs"][np.arange(len(roots)), roots["seat"]],
     }
     if game.action_features and actor.network.compiled(game):
         return _compact(examples | inputs.of_policy(batch, actions))

@@ -28,7 +28,8 @@ from zodiac_env.training.stored_games import restore_games, stored_games
 ACTORS = 8  # at least; they are the tasks, so a run does not depend on the number of workers
 WORKERS_A_THREAD = 3  # about how many keep one of the learner's threads busy
 TASK_SETTINGS = (
-    "simulations", "playout_steps", "random_actions", "td_lambda", "cheap_moves", "discount",
+    "simulations", "playout_steps", "deals", "random_actions", "td_lambda", "cheap_moves",
+    "discount",
 )  # fmt: skip
 RECENT_SHARE = 0.25  # of all positions so far: early play improves too fast to keep for long
 

@@ -58,9 +58,8 @@ def playing_out(task: Task) -> Played:
     """The network can outdo its teacher, as it learns which action ends best."""
     assert isinstance(task.teacher, ScriptedAgent)
     actor, (baseline, level) = Actor(task), task.teacher.baseline(task.game)
-    found = oracle_play.positions(actor, BREADTH, lambda roots: {"shares": np.ones(len(roots))})
-    roots, actions = found["roots"], found["actions"]
+    roots, actions, _ = oracle_play.positions(actor, BREADTH, rarest=1)
     players = scripted_players(task.game, baseline.choose, level, task.teacher.SCRATCH)
     results = play_out(task.game, players, roots, actions, actor.keys(len(roots)), TRUE_DEAL)
-    found |= {"stakes": np.full(len(roots), STAKE), "weights": np.full(len(roots), POLICY_WEIGHT)}
-    return actor.played(oracle_play.examples_of(actor, found, results))
+    stakes, weights = np.full(len(roots), STAKE), np.full(len(roots), POLICY_WEIGHT)
+    return actor.played(oracle_play.examples_of(actor, roots, actions, results, stakes, weights))

@@ -15,7 +15,8 @@ from zodiac_env.training.config import SearchConfig
 from zodiac_env.training.method import Figures
 from zodiac_env.training.model import Model
 from zodiac_env.training.optimisers import OPTIMISERS
-from zodiac_env.training.search.losses import oracle_losses, playout_losses, tree_losses
+from zodiac_env.training.search.losses import tree_losses
+from zodiac_env.training.search.playout_losses import playout_losses
 
 WARM_UP = 20  # updates over which a new optimiser's rate rises
 
@@ -60,8 +61,7 @@ class Updater:
         values = values.tanh() if self._squashed else values
         if "policies" in examples:
             return tree_losses(logits, values, examples)
-        aids = oracle_losses(self.network, logits, examples) if "seats" in examples else {}
-        return playout_losses(logits, values, examples) | aids
+        return playout_losses(self.network, logits, values, examples)
 
     def _outputs(self, examples: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """Logits, only of the tried actions where some were tried, and values."""

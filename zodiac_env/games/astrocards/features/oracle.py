@@ -11,8 +11,9 @@ from zodiac_env.core.rule import (
     Int,
     Setup,
     State,
-    bit_at,
     count_bits,
+    four,
+    lookup,
     lowest_bit,
     rule,
     uncounted_inlined_rule,
@@ -20,17 +21,25 @@ from zodiac_env.core.rule import (
     without_lowest,
 )
 from zodiac_env.games.astrocards.actions import SET_SIZE, SETS
+from zodiac_env.games.astrocards.features.belief import BELIEF_FEATURES
 from zodiac_env.games.astrocards.features.summary import put_terms
-from zodiac_env.games.astrocards.rules import held_sets, offered_sets
+from zodiac_env.games.astrocards.features.worths import (
+    SUBSETS,
+    cards_of,
+    inverse,
+    paired,
+    tabulate,
+    worth_of_cards,
+    worth_of_sets,
+)
+from zodiac_env.games.astrocards.rules import WHOLE_SET, held_sets, offered_sets
 from zodiac_env.games.astrocards.state import (
     GROUP_COUNT,
     MAIN_CARDS,
     SEATS,
     complete_sets,
-    held_cards,
-    round_of,
+    hand_of,
     seat_after,
-    shown_cards,
     started_sets,
 )
 
@@ -40,133 +49,160 @@ Array = np.ndarray
 # unopened, open, or in one hand, and whether the claimer is also the one to complete it.
 HOLDINGS, HELD_VALUE, CLAIMS, PRIZES, CHEAPEST, REST = 0, 10, 20, 26, 32, 33
 FEATURES = 66
-SET = np.dtype([("values", np.float64, (SET_SIZE,)), ("worth", np.float64), ("missing", np.int64)])
 GROUP = np.dtype(
     [
-        ("sets", np.int64),  # still to be claimed
-        ("worth", np.float64),  # their mean
+        ("worth", np.float64),  # the mean of its sets that are still to be claimed
         ("claimers", np.int64, (SEATS,)),  # by the seat that completes a set
         ("claims", np.float64, (SEATS,)),  # by seat, if indicators never ran out
     ]
 )
-
-
-@uncounted_rule
-def _find_claimers(g: State, setup: Setup, index: Int, group: State) -> None:
-    sets = group.sets = count_bits(setup.group_sets[index] & ~complete_sets(g))
-    group.worth = 0
-    for seat in range(setup.players):
-        claimer = seat
-        while sets and g.indicators[GROUP_COUNT * claimer + index] == 0:
-            claimer = seat_after(setup, claimer, 1)
-        group.claimers[seat], group.claims[seat] = claimer, 0
-
-
-@uncounted_rule
-def _summarise_sets(g: State, setup: Setup, sets: Array, groups: Array) -> float:
-    """Returns the worth of all that are still to be claimed."""
-    first, unit, total = MAIN_CARDS * round_of(g, setup), 1 / setup.top_value, 0.0
-    for index in range(SETS):
-        one, group = sets[index], groups[setup.groups[index]]
-        one.missing, one.worth = SET_SIZE - count_bits(shown_cards(g, index)), 0
-        for card in range(SET_SIZE if one.missing else 0):
-            one.values[card] = unit * setup.values[first + SETS * card + index]
-            one.worth += one.values[card]
-        group.worth += one.worth / max(group.sets, 1)
-        total += one.worth
-    return total
-
-
-@uncounted_rule
-def _count_hand(g: State, setup: Setup, seat: Int, sets: Array, groups: Array, rows: Array) -> None:
-    row, left, cheapest = rows[seat], held_sets(g, seat), 1.0
-    while left:
-        index, left = lowest_bit(left), without_lowest(left)
-        one, group, cards = sets[index], groups[setup.groups[index]], held_cards(g, seat, index)
-        held, missing, value = count_bits(cards), one.missing, 0.0
-        for card in range(SET_SIZE):
-            value += one.values[card] * bit_at(cards, card)
-            opens = bit_at(cards, card) & (missing == SET_SIZE)
-            cheapest = min(cheapest, one.values[card] if opens else 1.0)
-        holding = missing * (missing - 1) // 2 + held - 1
-        row[HOLDINGS + holding] += 0.5
-        row[HELD_VALUE + holding] += 0.5 * value * (1 + (g.signs[seat] == index))
-
-        claimer, odds = group.claimers[seat], held / missing
-        kind = 2 * (missing < SET_SIZE) * (1 + (held == missing)) + (claimer == seat)
-        prize = one.worth * (1 + (g.signs[claimer] == index)) - group.worth
-        rows[claimer, CLAIMS + kind] += 0.5 * odds
-        rows[claimer, PRIZES + kind] += odds * prize
-        group.claims[claimer] += odds
-    row[CHEAPEST] = cheapest
+HAND = np.dtype([(name, np.int64) for name in ("sets", "indicators", "plays")])
 
 
 @uncounted_inlined_rule
-def _indicators(g: State, seat: Int) -> Int:
-    total = 0
-    for index in range(GROUP_COUNT):
-        total += g.indicators[GROUP_COUNT * seat + index]
-    return total
+def _summarise_group(g: State, setup: Setup, worths: State, index: Int, group: State) -> None:
+    sets = setup.group_sets[index] & ~complete_sets(g)
+    group.worth = worth_of_sets(worths, sets) * inverse(count_bits(sets))
+    claimer = 0
+    for _ in range(2):  # backwards round the table, and again for the seats after the last holder
+        for places in range(setup.players - 1, -1, -1):
+            seat = seat_after(setup, 0, places)
+            claimer = seat if lookup(g.indicators, GROUP_COUNT * seat + index) else claimer
+            group.claimers[np.uint64(seat)], group.claims[np.uint64(seat)] = claimer, 0
 
 
-@uncounted_rule
-def _write_indicators(g: State, seat: Int, groups: Array, row: Array) -> Int:
+@uncounted_inlined_rule
+def _add(rows: Array, seat: Int, column: Int, amount: float) -> None:
+    rows[np.uint64(seat), np.uint64(column)] += np.float32(amount)
+
+
+@uncounted_inlined_rule
+def _count_hand(
+    g: State, setup: Setup, worths: State, seat: Int, groups: Array, rows: Array
+) -> None:
+    """Unopened sets are most of a hand, so their claims are summed a group at a time."""
+    hand, table, own = paired(hand_of(g, seat)), paired(four(g.table, 0)), held_sets(g, seat)
+    started, cheapest = started_sets(g), 1.0
+    for group_index in range(GROUP_COUNT):
+        group, left = groups[group_index], own & ~started & setup.group_sets[group_index]
+        claimer, claims, prizes = lookup(group.claimers, seat), 0, 0.0
+        while left:
+            index, left = lowest_bit(left), without_lowest(left)
+            cards = cards_of(hand, index)
+            held = count_bits(cards)
+            _count_holding(g, worths, seat, index, cards, SET_SIZE, rows)
+            cheapest = min(cheapest, lookup(worths.cheapest, SUBSETS * index + cards))
+            claims, prizes = claims + held, prizes + held * _worth_to(g, worths, claimer, index)
+        _count_claims(group, seat, 0, claims / SET_SIZE, prizes / SET_SIZE, rows)
+    rows[seat, CHEAPEST], left = cheapest, own & started
+    while left:
+        index, left = lowest_bit(left), without_lowest(left)
+        cards, missing = cards_of(hand, index), SET_SIZE - count_bits(cards_of(table, index))
+        group, held = groups[np.uint64(lookup(setup.groups, index))], count_bits(cards)
+        _count_holding(g, worths, seat, index, cards, missing, rows)
+        odds = held * inverse(missing)
+        prize = odds * _worth_to(g, worths, lookup(group.claimers, seat), index)
+        _count_claims(group, seat, 1 + (held == missing), odds, prize, rows)
+
+
+@uncounted_inlined_rule
+def _worth_to(g: State, worths: State, seat: Int, index: Int, cards: Int = WHOLE_SET) -> float:
+    worth = worth_of_cards(worths, index, cards)
+    return 2 * worth if lookup(g.signs, seat) == index else worth
+
+
+@uncounted_inlined_rule
+def _count_holding(
+    g: State, worths: State, seat: Int, index: Int, cards: Int, missing: Int, rows: Array
+) -> None:
+    holding = (missing * (missing - 1) >> 1) + count_bits(cards) - 1
+    _add(rows, seat, HOLDINGS + holding, 0.5)
+    _add(rows, seat, HELD_VALUE + holding, 0.5 * _worth_to(g, worths, seat, index, cards))
+
+
+@uncounted_inlined_rule
+def _count_claims(
+    group: State, seat: Int, stage: Int, odds: float, prizes: float, rows: Array
+) -> None:
+    claimer = lookup(group.claimers, seat)
+    kind = 2 * stage + (claimer == seat)
+    _add(rows, claimer, CLAIMS + kind, 0.5 * odds)
+    _add(rows, claimer, PRIZES + kind, prizes - odds * group.worth)
+    group.claims[np.uint64(claimer)] += odds
+
+
+@uncounted_inlined_rule
+def _write_indicators(g: State, seat: Int, hand: State, groups: Array, row: Array) -> Int:
     kinds = worth = sure = idle = 0.0
     for index in range(GROUP_COUNT):
-        own, group = 1.0 * g.indicators[GROUP_COUNT * seat + index], groups[index]
+        own, group = 1.0 * lookup(g.indicators, GROUP_COUNT * seat + index), groups[index]
+        claims = lookup(group.claims, seat)
         kinds, worth = kinds + (own > 0), worth + own * group.worth
-        sure += min(own, group.claims[seat]) * group.worth
-        idle = max(idle, own - group.claims[seat])
-    return put_terms(row, REST, (_indicators(g, seat) / 4, kinds / 2, worth / 8, sure / 8, idle))
+        sure += (own if own < claims else claims) * group.worth
+        idle = own - claims if own - claims > idle else idle
+    return put_terms(row, REST, (hand.indicators / 4, kinds / 2, worth / 8, sure / 8, idle))
 
 
-@uncounted_rule
-def _write_race(g: State, setup: Setup, seat: Int, at: Int, row: Array) -> Int:
+@uncounted_inlined_rule
+def _write_race(g: State, setup: Setup, seat: Int, hands: Array, at: Int, row: Array) -> Int:
     """Who can play soon, and who is near to ending the round."""
     open_sets = started_sets(g) ^ complete_sets(g)
-    size, own = 1.0 * g.sizes[seat], held_sets(g, seat)
-    playable, plays = 1.0 * count_bits(own & open_sets), count_bits(own) + _indicators(g, seat)
-    at = put_terms(row, at, (size / 16, 2 / (1 + size), playable / 2, min(playable, 1.0)))
+    size, own, plays = lookup(g.sizes, seat), hands[seat].sets, hands[seat].plays
+    playable = count_bits(own & open_sets)
+    at = put_terms(row, at, (size / 16, 2 * inverse(1 + size), playable / 2, 1.0 * (playable > 0)))
     fewest_plays = fewest_indicators = 99
-    blocked = 0.0
+    blocked = 0
     for places in range(1, setup.players):
-        other = seat_after(setup, seat, places)
-        theirs, indicators = held_sets(g, other), _indicators(g, other)
-        fewest_plays = min(fewest_plays, count_bits(theirs) + indicators)
-        fewest_indicators = min(fewest_indicators, indicators)
-        blocked += theirs & open_sets == 0
-    at = put_terms(row, at, (plays / 12, 2 / (1 + plays), 2 / (1 + fewest_plays)))
-    at = put_terms(row, at, ((fewest_plays - plays) / 4, 1 / (1 + fewest_indicators), blocked / 2))
+        other = hands[np.uint64(seat_after(setup, seat, places))]
+        fewest_plays = min(fewest_plays, other.plays)
+        fewest_indicators = min(fewest_indicators, other.indicators)
+        blocked += other.sets & open_sets == 0
+    nearness = 2 * inverse(1 + plays), 2 * inverse(1 + fewest_plays)
+    at = put_terms(row, at, (plays * inverse(12), *nearness, (fewest_plays - plays) / 4))
+    at = put_terms(row, at, (inverse(1 + fewest_indicators), blocked / 2))
     for places in (1, setup.players - 1):
-        theirs = held_sets(g, seat_after(setup, seat, places)) & open_sets
+        theirs = hands[np.uint64(seat_after(setup, seat, places))].sets & open_sets
         at = put_terms(row, at, (count_bits(theirs) / 2, count_bits(theirs & own) / 2))
-    place = setup.places[8 * (g.resume if g.openings else g.seat) + seat]
+    place = lookup(setup.places, 8 * (g.resume if g.openings else g.seat) + seat)
     on_turn, opening = 1.0 * (g.seat == seat), 1.0 * offered_sets(g)[1]
-    at = put_terms(row, at, (place / setup.players, 1.0 * (place == 0), 1.0 * (place == 1)))
+    at = put_terms(
+        row, at, (place * inverse(setup.players), 1.0 * (place == 0), 1.0 * (place == 1))
+    )
     return put_terms(row, at, (on_turn * opening, opening, 1.0 * (g.openings > 1)))
 
 
 @rule
-def describe(g: State, setup: Setup, rows: Array) -> None:
-    _write_rows(g, setup, np.empty(SETS, SET), np.empty(GROUP_COUNT, GROUP), rows)
+def describe(g: State, setup: Setup, tables: Array, rows: Array) -> None:
+    groups, hands = np.empty(GROUP_COUNT, GROUP), np.empty(SEATS, HAND)
+    _write_rows(g, setup, tables[g.round], groups, hands, rows)
 
 
 @uncounted_rule
-def _write_rows(g: State, setup: Setup, sets: Array, groups: Array, rows: Array) -> None:
+def _write_rows(
+    g: State, setup: Setup, worths: State, groups: Array, hands: Array, rows: Array
+) -> None:
     for index in range(GROUP_COUNT):
-        _find_claimers(g, setup, index, groups[index])
-    worth, complete = _summarise_sets(g, setup, sets, groups), complete_sets(g)
+        _summarise_group(g, setup, worths, index, groups[index])
     for seat in range(setup.players):
-        rows[seat][:REST] = 0
+        hand, counts = hands[seat], four(g.indicators, seat)
+        hand.sets, hand.indicators = held_sets(g, seat), sum(counts)
+        hand.plays = count_bits(hand.sets) + hand.indicators
+        for column in range(CHEAPEST):
+            rows[seat, column] = 0
     for seat in range(setup.players):
-        _count_hand(g, setup, seat, sets, groups, rows)
+        _count_hand(g, setup, worths, seat, groups, rows)
+    complete = complete_sets(g)
     left, open_sets = SETS - count_bits(complete), count_bits(started_sets(g) ^ complete)
+    mean = worth_of_sets(worths, ~complete) * inverse(2 * left + 1)
+    shared = (
+        *(left / 16, 2 * inverse(1 + left), open_sets / 4, mean),
+        *(2 * inverse(setup.players), 1.0 * (setup.players == 2)),
+        *(1.0 * setup.score_openings, 1.0 * setup.subtract_leftovers),
+    )
     for seat in range(setup.players):
         row = rows[seat]
-        at = _write_race(g, setup, seat, _write_indicators(g, seat, groups, row), row)
-        at = put_terms(row, at, (left / 16, 2 / (1 + left), open_sets / 4, worth / (2 * left + 1)))
-        at = put_terms(row, at, (2 / setup.players, 1.0 * (setup.players == 2)))
-        put_terms(row, at, (1.0 * setup.score_openings, 1.0 * setup.subtract_leftovers))
+        at = _write_indicators(g, seat, hands[seat], groups, row)
+        put_terms(row, _write_race(g, setup, seat, hands, at, row), shared)
 
 
 @uncounted_rule
@@ -179,4 +215,10 @@ def later_rounds(g: State, setup: Setup) -> Int:
     return setup.rounds - 1 - g.round
 
 
-ORACLE_FEATURES = OracleFeatures(describe, FEATURES, points_so_far, later_rounds)
+def to_play(states: Array) -> Array:
+    return 1 - np.bitwise_count(states["table"]).sum(axis=1) / MAIN_CARDS
+
+
+ORACLE_FEATURES = OracleFeatures(
+    describe, FEATURES, points_so_far, later_rounds, to_play, tabulate, BELIEF_FEATURES
+)

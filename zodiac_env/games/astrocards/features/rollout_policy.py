@@ -4,6 +4,9 @@ It reads only the hand of the seat on turn, and what is public. Policy files dep
 numbers, so they are frozen with the env version. Values are in units of the top card.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from zodiac_env.core.features import RolloutFeatures
@@ -11,27 +14,30 @@ from zodiac_env.core.rule import (
     Int,
     Setup,
     State,
-    bit_at,
     count_bits,
-    is_legal,
+    four,
+    lookup,
     lowest_bit,
     uncounted_inlined_rule,
-    uncounted_rule,
     without_lowest,
 )
-from zodiac_env.games.astrocards.actions import KINDS, OPENS, SET_SIZE, SETS, cards_played
+from zodiac_env.games.astrocards.actions import CARDS_PLAYED, KINDS, OPENS, SETS
 from zodiac_env.games.astrocards.features.policy import PLAY_CLASSES, play_class
-from zodiac_env.games.astrocards.features.summary import put_terms
-from zodiac_env.games.astrocards.rules import WHOLE_SET, held_sets, offered_sets, points
+from zodiac_env.games.astrocards.features.worths import (
+    SUBSETS,
+    Planes,
+    cards_of,
+    inverse,
+    paired,
+    worth_of_cards,
+    worth_of_sets,
+)
+from zodiac_env.games.astrocards.rules import WHOLE_SET, held_sets, offered_sets
 from zodiac_env.games.astrocards.state import (
     DECK,
     GROUP_COUNT,
-    MAIN_CARDS,
     complete_sets,
     hand_of,
-    held_cards,
-    round_of,
-    shown_cards,
     started_sets,
 )
 
@@ -41,62 +47,67 @@ INDICATORS = 3  # classes: none of the set's group, one, or more
 TERMS = 19
 
 
-@uncounted_inlined_rule
-def _mean_worth(g: State, setup: Setup, sets: Int) -> float:
-    first, total = MAIN_CARDS * round_of(g, setup), 0
-    for index in range(SETS):
-        worth = 0
-        for card in range(SET_SIZE):
-            worth += setup.values[np.uint64(first + SETS * card + index)]
-        total += worth * bit_at(sets, index)
-    return total / count_bits(sets)
+def _tabulate_plays() -> tuple[Array, Array]:
+    """Each play's kind and class, at [256 * the cards shown + 16 * those held + those played]."""
+    kinds, classes = np.zeros((2, SUBSETS, SUBSETS, SUBSETS), np.uint8)
+    for shown, held in np.ndindex(SUBSETS - 1, SUBSETS):
+        for kind in reversed(range(OPENS, KINDS) if shown else range(OPENS)):
+            played = int(CARDS_PLAYED[SUBSETS * kind + shown])
+            split = played, held ^ played, WHOLE_SET ^ (shown | held)
+            if played and not (played & ~held or held & shown):
+                kinds[shown, held, played] = kind
+                classes[shown, held, played] = play_class(not shown, *map(int.bit_count, split))
+    return kinds.ravel(), classes.ravel()
+
+
+KIND_OF, CLASS_OF = _tabulate_plays()
 
 
 @uncounted_inlined_rule
-def _cards_in(g: State, sets: Int) -> Int:
-    hand = hand_of(g, g.seat)
-    cards = count_bits(hand[0] & sets) + count_bits(hand[1] & sets)
-    return cards + count_bits(hand[2] & sets) + count_bits(hand[3] & sets)
+def _cards_in(hand: Planes, sets: Int) -> Int:
+    twice = sets | sets << 32
+    return count_bits(hand[0] & twice) + count_bits(hand[1] & twice)
 
 
-@uncounted_rule
-def describe(g: State, setup: Setup, rows: Array, classes: Array, actions: Array) -> Int:
-    seat, unit = np.int64(g.seat), 1 / setup.top_value
+@uncounted_inlined_rule
+def fold(
+    g: State, setup: Setup, tables: Array, visit: Callable[..., Any], room: Any, result: Any
+) -> Any:
+    seat, worths = np.int64(g.seat), tables[np.uint64(g.round)]
     (offered, opening), unfinished = offered_sets(g), ~complete_sets(g)
+    hand, table = paired(hand_of(g, seat)), paired(four(g.table, 0))
     open_sets, smallest = started_sets(g) & unfinished, DECK
     for other in range(setup.players):
         smallest = min(smallest, g.sizes[other])
-    late, crowd = 1 - smallest * setup.players / DECK, 2 / setup.players
-    ending, playable = 2 / (1 + smallest), _cards_in(g, open_sets)
-    left, count, last_group = offered & held_sets(g, seat), 0, -1
+    late, crowd = 1 - smallest * setup.players * (1 / DECK), 2 * inverse(setup.players)
+    ending, playable = 2 * inverse(1 + smallest), _cards_in(hand, open_sets)
+    left = offered & held_sets(g, seat)
     while left:
         index, left = lowest_bit(left), without_lowest(left)
-        shown, held, group = shown_cards(g, index), held_cards(g, seat, index), setup.groups[index]
-        if group != last_group:
-            last_group, sets = group, setup.group_sets[group] & unfinished
-            own, mean = g.indicators[GROUP_COUNT * seat + group], unit * _mean_worth(g, setup, sets)
-            scarcity, stake = 1 / count_bits(sets), _cards_in(g, sets)
-        unseen, worth = WHOLE_SET ^ (shown | held), unit * points(g, setup, seat, index, WHOLE_SET)
-        waits, edge = min(playable - count_bits(held) * (not opening), 4) / 2, worth - mean
-        held_worth = unit * points(g, setup, seat, index, held)
-        for kind in range(OPENS) if opening else range(OPENS, KINDS):
-            action = SETS * kind + index
-            if not is_legal(g, action):
-                continue
-            played = cards_played(kind, shown)
-            row, gain = rows[count], unit * points(g, setup, seat, index, played)
-            at = put_terms(row, 0, (late, ending, crowd, waits, 1.0 * (waits == 0)))
-            at = put_terms(row, at, (edge, edge * late, mean - 2, (mean - 2) * late))
-            at = put_terms(row, at, (own * scarcity, scarcity, stake * scarcity))
-            at = put_terms(row, at, (count_bits(sets & open_sets) / 2, edge * own * scarcity))
-            at = put_terms(row, at, (unit * points(g, setup, seat, index, unseen), gain))
-            at = put_terms(row, at, (held_worth - gain, gain * setup.score_openings))
-            row[at] = gain * ending
-            split = count_bits(played), count_bits(held ^ played), count_bits(unseen)
-            classes[count] = INDICATORS * play_class(opening, *split) + min(own, INDICATORS - 1)
-            actions[count] = action
-            count += 1
-    return count
+        shown, held, group = cards_of(table, index), cards_of(hand, index), setup.groups[index]
+        sets = lookup(setup.group_sets, group) & unfinished
+        own, scarcity = lookup(g.indicators, GROUP_COUNT * seat + group), inverse(count_bits(sets))
+        mean, rate = scarcity * worth_of_sets(worths, sets), 1.0 + (g.signs[seat] == index)
+        edge = rate * worth_of_cards(worths, index, WHOLE_SET) - mean
+        waits = min(playable - count_bits(held) * (not opening), 4) / 2
+        shared = (
+            *(late, ending, crowd, waits, 1.0 * (waits == 0)),
+            *(edge, edge * late, mean - 2, (mean - 2) * late),
+            *(own * scarcity, scarcity, _cards_in(hand, sets) * scarcity),
+            *(count_bits(sets & open_sets) / 2, edge * own * scarcity),
+            rate * worth_of_cards(worths, index, WHOLE_SET ^ (shown | held)),
+        )
+        played = held & -held
+        while played:
+            play = SUBSETS * (SUBSETS * shown + held) + played
+            gain = rate * worth_of_cards(worths, index, played)
+            kept = rate * worth_of_cards(worths, index, held ^ played)
+            terms = (*shared, gain, kept, gain * setup.score_openings, gain * ending)
+            kind = INDICATORS * lookup(CLASS_OF, play) + min(own, INDICATORS - 1)
+            result = visit(room, result, SETS * lookup(KIND_OF, play) + index, kind, terms)
+            # The next card to open with, or the next choice of cards to add.
+            played = ((played | ~held | (played - 1) * opening) + 1) & held
+    return result
 
 
-ROLLOUT_FEATURES = RolloutFeatures(describe, INDICATORS * PLAY_CLASSES, TERMS)
+ROLLOUT_FEATURES = RolloutFeatures(fold, INDICATORS * PLAY_CLASSES, TERMS)
