@@ -45,10 +45,12 @@ CONSTANTS = {int: np.int32, float: np.float32, bool: np.bool_}
 class Program:
     """A function from the input nodes' values to the output lanes'."""
 
-    def __init__(self, inputs: Sequence[Node], outputs: Sequence[Lane]) -> None:
+    def __init__(
+        self, inputs: Sequence[Node], outputs: Sequence[Lane], most_repeated: float = MOST_REPEATED
+    ) -> None:
         self.inputs, self.outputs = inputs, outputs
         self.nodes = in_order(outputs, inputs)
-        self._kept = _worth_keeping(self.nodes, outputs)
+        self._kept = _worth_keeping(self.nodes, outputs, most_repeated)
 
     def __call__(self, *arguments: Any) -> list[Any]:
         values = dict(zip(self.inputs, arguments, strict=True))
@@ -63,7 +65,7 @@ class Program:
         return [value_of(lane) for lane in self.outputs]
 
 
-def _worth_keeping(nodes: list[Node], outputs: Sequence[Lane]) -> set[Node]:
+def _worth_keeping(nodes: list[Node], outputs: Sequence[Lane], most_repeated: float) -> set[Node]:
     """Those that are used more than once, and would be dear to work out for each use."""
     uses = Counter([*outputs, *(part for each in nodes for part in each.arguments)])
     worth: set[Node] = set()
@@ -71,7 +73,7 @@ def _worth_keeping(nodes: list[Node], outputs: Sequence[Lane]) -> set[Node]:
     for each in nodes:
         if each.operation in OPERATIONS:
             parts = {each}.union(*(made_from.get(part, ()) for part in each.arguments))
-            if uses[each] > 1 and len(parts) > MOST_REPEATED:
+            if uses[each] > 1 and len(parts) > most_repeated:
                 worth.add(each)
             else:
                 made_from[each] = parts

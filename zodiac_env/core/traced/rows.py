@@ -12,6 +12,8 @@ from zodiac_env.core.traced.program import kept
 from zodiac_env.core.traced.words import Word, word
 
 Source = tuple[Word, int, int]  # a word, and the first and the number of its bits
+NOTHING: Source = word(0), 0, 1
+FEW_BYTES = 4
 FUSED_STACK = 8  # XLA's CPU compiler fuses a stack of so few into its neighbours, and is then slow
 
 
@@ -19,7 +21,7 @@ class Row:
     """`out`: it notes where each byte comes from, and what is written later counts."""
 
     def __init__(self, size: int) -> None:
-        self._sources: list[Source] = [(word(0), 0, 1)] * size
+        self._sources: list[Source] = [NOTHING] * size
 
     def put_bits(self, at: int, bits: Any, width: int) -> None:
         self._put(at, word(bits), width, 1)
@@ -32,12 +34,35 @@ class Row:
             self._sources[at + k] = value, k * size, size
 
     def finish(self) -> Node:
-        """The uint8 array, in pieces. The bits that come first are unpacked from whole lanes."""
+        """The uint8 array. The bits that come first are unpacked from whole lanes.
+
+        One gather would be simpler, but under `vmap` XLA transposes its result, which is slow.
+        """
         sources = self._sources
-        bits = [*(size for _, _, size in sources), 8].index(8) // 32 * 32
-        whole = [_packed(sources[first : first + 32]) for first in range(0, bits, 32)]
-        pieces = [node(_unpack, *whole)] if whole else []
-        return node(lambda *arrays: jnp.concatenate(arrays), *pieces, *_pieces(sources[bits:]))
+        bits = [*(size for _, _, size in sources), 8].index(8)
+        if len(sources) - bits <= FEW_BYTES:
+            return _in_one_piece(sources, bits)
+        whole = bits // 32 * 32
+        pieces = [_unpacked(sources[:whole])] if whole else []
+        return node(lambda *arrays: jnp.concatenate(arrays), *pieces, *_pieces(sources[whole:]))
+
+
+def _in_one_piece(sources: list[Source], bits: int) -> Node:
+    """XLA fuses this with what reads it, whereas pieces are each stored, and then joined."""
+    row = _unpacked(sources[:bits] + [NOTHING] * (len(sources) - bits))
+    for place, (value, at, size) in enumerate(sources[bits:], bits):
+        here = np.arange(len(sources)) == place
+        row = node(functools.partial(_with_byte, here), row, (value >> at & 2**size - 1).lo)
+    return row
+
+
+def _with_byte(here: np.ndarray, row: Any, lane: Any) -> Any:
+    return jnp.where(here, kept(lane).astype(np.uint8), row)
+
+
+def _unpacked(bits: list[Source]) -> Node:
+    lanes = (_packed(bits[first : first + 32]) for first in range(0, len(bits), 32))
+    return node(functools.partial(_unpack, len(bits)), *lanes)
 
 
 def _packed(bits: list[Source]) -> Lane:
@@ -51,13 +76,13 @@ def _packed(bits: list[Source]) -> Lane:
     return packed.lo
 
 
-def _unpack(*lanes: Any) -> Any:
+def _unpack(count: int, *lanes: Any) -> Any:
     if len(lanes) > FUSED_STACK:
         words = jnp.stack(lanes)
     else:
         words = kept(_selected(np.arange(len(lanes), dtype=np.int32), lanes, np.int32(0)))
     places = np.arange(32, dtype=np.int32)[None]
-    return (words[:, None] >> places & 1).astype(np.uint8).ravel()
+    return (words[:, None] >> places & 1).astype(np.uint8).ravel()[:count]
 
 
 def _pieces(sources: list[Source]) -> Iterator[Node]:

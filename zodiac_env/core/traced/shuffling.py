@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import operator
 from typing import Any
 
@@ -26,7 +27,8 @@ def dealt(key: Any, rows: int, width: int, hands: int, first: Any, step: int) ->
     lo, hi, card, key = variable(), variable(), variable(), word(key)
     label = Word(card, 0, 0, 255)
     other = (mix(Word(lo, hi, LEAST, MOST), label) & ALL) * (label + 1) >> 32
-    shuffle = functools.partial(_turns, Program([lo, hi, card], [other.lo]), rows * width, hands)
+    draw = Program([lo, hi, card], [other.lo], most_repeated=math.inf)
+    shuffle = functools.partial(_turns, draw, rows * width, hands)
     turns, lanes = node(shuffle, key.lo, key.hi), -(-rows * width // 32)
 
     @functools.cache
@@ -57,7 +59,8 @@ def _turns(draw: Program, cards: int, hands: int, *key: Any) -> list[Any]:
         return jnp.where(found == other, card, jnp.where(found == card, other, found)), None
 
     places = np.arange(-(-cards // 32) * 32, dtype=np.uint8)
-    found = lax.scan(swap, varying([places], key)[0], places[:cards], reverse=True)[0]
+    start = varying([places], key)[0]
+    found = lax.scan(swap, start, places[:cards], reverse=True, unroll=5)[0]
     fours = kept(lax.bitcast_convert_type((found % np.uint8(hands)).reshape(-1, 4), np.int32))
     planes = []
     for bit in range((hands - 1).bit_length()):

@@ -53,13 +53,16 @@ def _multiply(a: "Word", b: "Word") -> "Word":
     crossed = apply("add", apply("mul", a.lo, b.hi), apply("mul", a.hi, b.lo))
     ends = [x * y for x in (a.least, a.most) for y in (b.least, b.most)]
     stride = math.gcd(a.stride * b.least, b.stride * a.least, a.stride * b.stride)
-    hi = apply("add", crossed, _high_product(a.lo, b.lo))
+    hi = apply("add", crossed, _high_product(a, b))
     return Word(apply("mul", a.lo, b.lo), hi, min(ends), max(ends), stride)
 
 
-def _high_product(a: Lane, b: Lane) -> Lane:
-    """The top 32 bits of an unsigned product. `lax.mulhi` does not compile for sharded arrays."""
-    (a0, a1), (b0, b1) = ((apply("and", x, 0xFFFF), apply("right", x, 16)) for x in (a, b))
+def _high_product(a: "Word", b: "Word") -> Lane:
+    """The top of the low lanes' unsigned product. `lax.mulhi` fails for sharded arrays."""
+    (a0, a1), (b0, b1) = (
+        (x.lo, 0) if x.within(0, 0xFFFF) else (apply("and", x.lo, 0xFFFF), apply("right", x.lo, 16))
+        for x in (a, b)
+    )
     first = apply("add", apply("mul", a1, b0), apply("right", apply("mul", a0, b0), 16))
     second = apply("add", apply("mul", a0, b1), apply("and", first, 0xFFFF))
     carried = apply("add", apply("right", first, 16), apply("right", second, 16))
