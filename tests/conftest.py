@@ -6,6 +6,10 @@ import pytest
 
 from zodiac_env.cli.main import main
 
+# JAX then compiles in a third of the time, and has two devices to shard over.
+os.environ["XLA_FLAGS"] = "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"
+os.environ |= {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "2"}
+
 
 @pytest.fixture
 def private_ray(monkeypatch, tmp_path_factory):

@@ -1,10 +1,9 @@
 """The games in JAX are the compiled ones, and keep Pgx's conventions."""
 
-import functools
-import os
 import pickle
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import jax
@@ -21,25 +20,27 @@ from zodiac_env.games.astrocards.following import following_edition
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-# A quarter of the time to compile. The manual's code and the example compile as users' does.
-QUICKLY = {"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
-quick_jit = functools.partial(jax.jit, compiler_options=QUICKLY)
+AS_USERS_COMPILE = {"xla_backend_optimization_level": 3, "xla_cpu_use_fusion_emitters": True}
 GAMES = 192
+# Each costs seconds to compile, so they share the options out.
 VARIANTS = {
     "clash": [
         {},
-        {"players": 4, "strategic": True, "protect_spawns": True, "least_experienced": 3}
-        | {"powers": [True, False, True, True], "supplies": [4, 12], "max_turns": 40},
-        {"aries_spares_protected": True, "mirror_matches": False, "head_start": [1, 3]}
-        | {"layout": {"constellation": [*SIGNS[::2], *SIGNS[1::2]]}, "strategic": True},
-        {"signs": ["gemini", "gemini"], "tiebreak": "stars", "max_turns": 30},
+        {"players": 4, "protect_spawns": True, "least_experienced": 3, "max_turns": 60}
+        | {"powers": [True, False, True, True], "supplies": [4, 12], "mirror_matches": False}
+        | {
+            "layout": {"constellation": [*SIGNS[::2], *SIGNS[1::2]]},
+            "aries_spares_protected": True,
+        },
+        {"signs": ["gemini", "gemini"], "strategic": True, "head_start": [1, 3]}
+        | {"tiebreak": "stars", "max_turns": 8},
     ],
     "astrocards": [
         {},
         {"players": 2, "rounds": 2, "values": [{"red": -1e6}, {"red": 80, "blue": 0.001}]}
         | {"subtract_leftovers": True, "reward": "score", "first_player": "random"},
-        {"signs": SIGNS[3:9], "clockwise": False, "scoring": "brightness", "ophiuchus": True},
-        {"players": 3, "score_openings": True, "edition": following_edition(1), "first_player": 2},
+        {"signs": SIGNS[3:9], "clockwise": False, "scoring": "brightness", "ophiuchus": True}
+        | {"score_openings": True, "edition": following_edition(1), "first_player": 2},
     ],
     "nim": [{}],
 }
@@ -76,15 +77,30 @@ def test_the_variants_have_every_option(game):
     assert set().union(*VARIANTS[game]) == set(registry.game_class(game).option_names())
 
 
+def over_games(function, placing):
+    """On one device, or on two: sharded by `jit`, or by `shard_map`."""
+    mesh, by_game = jax.sharding.Mesh(jax.devices(), ["games"]), jax.P("games")
+    mapped = jax.vmap(function)
+    if placing == "shard_map":
+        mapped = jax.shard_map(mapped, mesh=mesh, in_specs=by_game, out_specs=by_game)
+    sharding = None if placing == "one device" else jax.NamedSharding(mesh, by_game)
+    return jax.jit(mapped, in_shardings=sharding, out_shardings=sharding)
+
+
 @pytest.mark.parametrize(
-    ("game", "options"), [(game, options) for game in VARIANTS for options in VARIANTS[game]]
+    ("game", "options", "placing"),
+    [
+        (game, options, placing)
+        for game, variants in VARIANTS.items()
+        for options, placing in zip(variants, cycle(["one device", "shard_map", "sharded"]))
+    ],
 )
-def test_every_step_is_the_compiled_back_ends(game, options):
+def test_every_step_is_the_compiled_back_ends(game, options, placing):
     env, batch = zodiac_env.pgx.make(game, **options), make_batch(game, GAMES, **options)
     for seed in range(GAMES):
         batch.put([seed], make_batch(game, 1, seed, **options))
-    state, steps = quick_jit(jax.vmap(env.init))(keys()), np.zeros(GAMES)
-    step = quick_jit(jax.vmap(env.step))
+    state, steps = over_games(env.init, placing)(keys()), np.zeros(GAMES)
+    step = over_games(env.step, placing)
     assert_an_illegal_action_loses(env, step, state)
     while not batch.done.all():
         assert_same(env, state, batch)
@@ -93,6 +109,7 @@ def test_every_step_is_the_compiled_back_ends(game, options):
         state = step(state, actions.astype(np.int32))
     assert_same(env, state, batch)
     assert np.array_equal(state._step_count, steps)
+    assert len(state.observation.devices()) == (1 if placing == "one device" else 2)
 
 
 def assert_an_illegal_action_loses(env, step, start):
@@ -129,7 +146,9 @@ def test_games_go_across_and_back_and_every_seat_sees_its_own(tmp_path):
     state = env.from_batch(batch)
     assert_same(env, state, batch)
     seats = np.arange(GAMES, dtype=np.int32) % 5
-    seen = np.asarray(quick_jit(jax.vmap(env.observe))(state, seats))
+    seen = np.asarray(
+        jax.jit(jax.vmap(env.observe), compiler_options=AS_USERS_COMPILE)(state, seats)
+    )
     expected = env.game.observation.floats(batch.observe(seats % 4))
     np.testing.assert_array_equal(seen, np.where(seats[:, None] < 4, expected, np.nan))
 
@@ -166,51 +185,35 @@ def test_it_has_pgxs_types_and_needs_no_jit():
     assert env.step(state, 2**32).terminated  # and does not wrap round to the legal action 0
 
 
-def played(env, step, starts, steps=100):
-    """Rewards, ends and last observations, from a `scan`."""
-
-    def play_one(key):
-        def advance(state, key):
-            state = step(state, act_randomly(key, state.legal_action_mask[None])[0], key)
-            return state, (state.rewards, state.terminated)
-
-        last, (rewards, ended) = jax.lax.scan(advance, env.init(key), jax.random.split(key, steps))
-        return rewards, ended, last.observation
-
-    return jax.vmap(play_one)(starts)
-
-
 @pytest.mark.parametrize("x64", [False, True])
-def test_auto_reset_plays_game_after_game(x64):
+def test_auto_reset_plays_game_after_game_in_a_scan(x64):
     env = zodiac_env.pgx.make("nim")
+    step = auto_reset(env.step, env.init)
+
+    def advance(state, key):
+        state = step(state, act_randomly(key, state.legal_action_mask[None])[0], key)
+        return state, (state.rewards, state.terminated, state.observation)
+
+    def play(key):
+        return jax.lax.scan(advance, env.init(key), jax.random.split(key, 100))[1]
+
     with jax.enable_x64(x64):
-        play = quick_jit(functools.partial(played, env, auto_reset(env.step, env.init)))
-        rewards, ended, seen = map(np.asarray, play(keys(4)))
+        rewards, ended, seen = map(np.asarray, jax.jit(jax.vmap(play))(keys(4)))
     assert (ended.sum(axis=1) > 4).all() and seen.dtype == np.float32
     assert np.array_equal(np.sort(rewards), ended[..., None] * [-1, 1])
 
 
-def shard_over_two_devices():
-    env = zodiac_env.pgx.make("astrocards", players=2)
-    mesh, by_game = jax.sharding.Mesh(jax.devices(), ["games"]), jax.P("games")
-    starts = jax.vmap(jax.random.key)(np.array([0, 1, 1, 0]))
-    starts = jax.device_put(starts, jax.NamedSharding(mesh, by_game))
-    play = functools.partial(played, env, env.step)
-    by_hand = jax.shard_map(play, mesh=mesh, in_specs=by_game, out_specs=by_game)
-    rewards, ended, seen = quick_jit(play)(starts)
-    assert len(seen.sharding.device_set) == 2 and np.asarray(ended).any(axis=1).all()
-    for values in map(np.asarray, (rewards, seen)):
-        assert np.array_equal(values[:2], values[:1:-1]) and (values[0] != values[1]).any()
-    assert np.array_equal(quick_jit(by_hand)(starts)[2], seen)
-
-
-def test_it_is_sharded_and_changes_no_setting():
-    script = (
-        "import jax; before = dict(jax.config.values); from tests.envs import test_pgx;"
-        "test_pgx.shard_over_two_devices(); assert jax.config.values == before"
-    )
-    settings = os.environ | {"JAX_NUM_CPU_DEVICES": "2", "JAX_PLATFORMS": "cpu"}
-    subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=settings, check=True)
+def test_it_changes_no_setting_and_needs_no_64_bit_type():
+    script = """
+import os, re, jax
+before = dict(jax.config.values), dict(os.environ)
+import zodiac_env.pgx
+env = zodiac_env.pgx.make("astrocards")
+text = jax.jit(lambda key: env.step(env.init(key), 0)).lower(jax.random.key(0)).as_text()
+assert "xi32>" in text and not re.search("tensor<[0-9x]*[uif]+64>", text)
+assert (jax.config.values, os.environ) == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_deals_for_later_rounds_are_not_dropped():

@@ -1,0 +1,1 @@
+"""A package, since Pgx installs one of this name, which would hide ours from other processes."""
