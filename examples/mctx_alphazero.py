@@ -88,7 +88,9 @@ def self_play(weights: Weights, state: State, key: jax.Array) -> tuple[State, Ex
         examples = Examples(
             before.observation, before.legal_action_mask, found.action_weights, value
         )
-        return after, (examples, *paid(before, after))
+        # `auto_reset` leaves the old game's flags on a new one, which a search could not then move.
+        going = jnp.zeros_like(after.terminated)
+        return after.replace(terminated=going, truncated=going), (examples, *paid(before, after))
 
     def look_back(later: jax.Array, step: Any) -> tuple[jax.Array, jax.Array]:
         value, reward, discount = step
