@@ -11,26 +11,29 @@ SCANNED_STEPS = 10
 SAMPLERS = ("cumulative", "categorical")
 
 
+def random_actions(key: Any, mask: Any, sampler: str) -> Any:
+    """A legal action for each row of a mask, in JAX."""
+    jax, jnp = import_extra("jax", "bench"), import_extra("jax.numpy", "bench")
+    if sampler == "categorical":
+        return jax.random.categorical(key, jnp.where(mask, 0.0, -jnp.inf))
+    counts = jnp.cumsum(mask, axis=1)
+    ranks = jnp.floor(jax.random.uniform(key, (len(mask), 1)) * counts[:, -1:])
+    return (counts <= ranks).sum(axis=1)
+
+
 def pgx_workload(name: str, games: int, sampler: str = "cumulative") -> timing.Workload:
     """Pgx at its best: many steps inside one compiled `scan`, with buffers reused.
 
     Its `step` computes the observation and the mask. Which sampler is faster depends on the game.
     """
-    jax, jnp = import_extra("jax", "bench"), import_extra("jax.numpy", "bench")
-    env = import_extra("pgx", "bench").make(name)
+    jax, env = import_extra("jax", "bench"), import_extra("pgx", "bench").make(name)
     step = jax.vmap(import_extra("pgx.experimental", "bench").auto_reset(env.step, env.init))
     length = max(SCANNED_STEPS, timing.STEPS_A_CALL // games)
 
     def one_step(carried: Any, _: None) -> tuple[Any, None]:
         state, key = carried
         key, for_actions, for_games = jax.random.split(key, 3)
-        mask = state.legal_action_mask
-        if sampler == "categorical":
-            actions = jax.random.categorical(for_actions, jnp.where(mask, 0.0, -jnp.inf))
-        else:
-            counts = jnp.cumsum(mask, axis=1)
-            ranks = jnp.floor(jax.random.uniform(for_actions, (games, 1)) * counts[:, -1:])
-            actions = (counts <= ranks).sum(axis=1)
+        actions = random_actions(for_actions, state.legal_action_mask, sampler)
         return (step(state, actions, jax.random.split(for_games, games)), key), None
 
     advance = jax.jit(lambda at: jax.lax.scan(one_step, at, length=length)[0], donate_argnums=0)
