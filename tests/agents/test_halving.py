@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from zodiac_env.core.compiled.jit import kernel
-from zodiac_env.search import halving, tree
+from zodiac_env.games.clash.game import Clash
+from zodiac_env.search import halving
+from zodiac_env.search.graph import EDGE, NODE, UNTRIED, Graph, progress_dtype
 
 jax = pytest.importorskip("jax")
 mctx = pytest.importorskip("mctx")
@@ -12,21 +14,26 @@ pytestmark = pytest.mark.slow
 
 
 @kernel
-def _bandit(nodes, progress, logits, noise, rewards, raw_value, simulations, policy):
+def _bandit(graph, progress, rewards, simulations, q, policy):
     """A root whose actions each end the game with their reward."""
-    root = nodes[tree.ROOT]
-    root.first, root.children, root.visits = 1, len(logits), 1
-    for action in range(len(logits)):
-        nodes[1 + action].action, nodes[1 + action].prior = action, np.exp(logits[action])
-        progress[0].draws[action] = logits[action] + noise[action]
-    for _ in range(simulations):
-        child = nodes[halving.select_at_root(nodes, progress[0], simulations)]
-        child.average, child.visits = rewards[child.action], child.visits + 1
-        root.visits += 1
-    chosen = halving.survivor(nodes, progress[0]) - 1
-    halving.complete_q(nodes, raw_value)
-    halving.improve_policy(nodes, policy)
-    return chosen
+    for spent in range(simulations):
+        progress[0].left = simulations - spent
+        edge = halving.select_at_root(graph, progress[0], simulations)
+        graph.q[edge] = rewards[edge]
+        graph.edges[edge].visits += 1
+    halving.complete_q(graph, graph.nodes[0], q)
+    halving.improve_policy(graph, graph.nodes[0], q, policy)
+    return halving.survivor(graph, progress[0])
+
+
+def root_of(logits, noise, raw_value):
+    nodes, edges, unused = np.zeros(1, NODE), np.zeros(len(logits), EDGE), np.zeros(1)
+    nodes["edges"], nodes["raw_value"] = len(logits), raw_value
+    edges["action"], edges["prior"] = range(len(logits)), np.exp(logits)
+    progress = np.zeros(1, progress_dtype(Clash))
+    progress["draws"][0, : len(logits)] = logits + noise
+    q = np.full(len(logits), UNTRIED)
+    return Graph(nodes, unused, unused, unused, edges, q, unused), progress
 
 
 def by_mctx(logits, rewards, raw_values, simulations):
@@ -59,14 +66,13 @@ def test_visits_choice_and_completed_q_are_mctxs(actions, simulations):
     output, scaled_q = by_mctx(*given, simulations)
     noise = np.array(output.search_tree.extra_data.root_gumbel)
     for row in range(16):
-        nodes, policy = np.zeros(1 + actions, tree.NODE), np.zeros(actions)
-        progress = np.zeros(1, np.dtype([("draws", np.float32, (40,))]))
-        own = np.array(logits[row]), noise[row], rewards[row], raw_values[row]
-        chosen = _bandit(nodes, progress, *own, simulations, policy)
-        visits, scale = nodes["visits"][1:], halving.VALUE_SCALE
+        graph, progress = root_of(np.array(logits[row]), noise[row], raw_values[row])
+        q, policy = np.zeros((2, actions))
+        chosen = _bandit(graph, progress, rewards[row], simulations, q, policy)
+        visits, scale = graph.edges["visits"], halving.VALUE_SCALE
         assert chosen == output.action[row]
         assert visits.tolist() == output.search_tree.children_visits[row, 0].tolist()
-        ours = scale * (halving.VISIT_OFFSET + visits.max()) * nodes["average"][1:]
+        ours = scale * (halving.VISIT_OFFSET + visits.max()) * q
         np.testing.assert_allclose(ours, scaled_q[row], atol=1e-3)
         # mctx's policy is the softmax of logits and Q, and ours keeps only a share of the logits.
         faded = np.log(output.action_weights[row]) - (1 - halving.PRIOR_KEPT) * logits[row]

@@ -13,14 +13,15 @@ from zodiac_env.training.sparse import sparse_linear
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("shape", [{}, {"gated": True}, {"gated": True, "by_sign": True}])
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
-def test_the_compiled_network_computes_what_torch_does(game):
-    batch = zodiac_env.make_batch(game, 16, seed=0)
+def test_the_compiled_network_computes_what_torch_does(game, shape):
+    batch = zodiac_env.make_batch(game, 16, seed=0, signs=("leo", "virgo"))
     for _ in range(20):
         batch.step(batch.random_actions())
     observations = batch.game.observation.floats(batch.observe())
     torch.manual_seed(0)
-    network = make_network(batch.game, [24, 16])
+    network = make_network(batch.game, [24, 16], **shape)
     for parameter in network.parameters():
         parameter.data += 0.1 * torch.randn_like(parameter)
     weights = {name: value.numpy() for name, value in network.half().float().state_dict().items()}
@@ -57,9 +58,9 @@ def test_sampling_follows_the_masked_softmax():
 
 def test_the_sparse_layer_has_the_gradients_of_a_dense_one():
     torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(30, 5), torch.randn(8, 30) * (torch.rand(8, 30) < 0.2)
+    layer, inputs = torch.nn.Linear(30, 69), torch.randn(9, 30) * (torch.rand(9, 30) < 0.2)
     found = []
-    for outputs in (layer(inputs), sparse_linear(layer, inputs)):
+    for outputs in (layer(inputs), *sparse_linear(inputs, layer)):
         found.append([outputs, *torch.autograd.grad(outputs.square().sum(), [*layer.parameters()])])
     torch.testing.assert_close(*found)
 
@@ -116,6 +117,12 @@ def test_soaps_steps_stay_as_small_as_adams_when_its_axes_turn():
     rng = np.random.default_rng(0)
     thin = [rng.normal(size=(64, 2)) @ rng.normal(size=(2, 48)) for _ in range(70)]
     assert max(np.sqrt(np.mean(step**2)) for step in soap_steps(thin)) < 1.01
+
+
+def test_soap_finds_axes_when_most_inputs_were_never_seen():
+    rng = np.random.default_rng(0)
+    seen = [rng.normal(size=(320, 2)) @ (rng.random((2, 496)) < 0.04) for _ in range(2)]
+    assert np.isfinite(soap_steps(seen)).all() and not np.any(soap_steps([0 * seen[0]] * 2))
 
 
 def test_soap_goes_on_from_its_stored_moments():
