@@ -10,6 +10,7 @@ import pytest
 from tests.agents.games import mean_result, under_way
 from zodiac_env import load_agent, rollout
 from zodiac_env.agents.searching import SearchAgent
+from zodiac_env.search.forward import Compiled
 from zodiac_env.search.network import Network
 
 pytestmark = pytest.mark.slow
@@ -24,8 +25,25 @@ class ThroughPython(Network):
         return self.network(batch)
 
 
+@pytest.fixture
+def whole_weights(monkeypatch):
+    usual = Compiled.with_room
+    monkeypatch.setattr(Compiled, "with_room", lambda self, quantised: usual(self, False))
+
+
+@pytest.mark.parametrize("name", ["champion:0", "pretrained"])
 @pytest.mark.parametrize("game", ["clash", "astrocards"])
-def test_a_network_called_from_python_grows_the_same_tree(game):
+def test_narrow_weights_change_the_networks_answers_little(monkeypatch, game, name):
+    batch, agent, usual = under_way(game, 200, 30), load_agent(name), Compiled.with_room
+    chances, values = agent.predict(batch)
+    monkeypatch.setattr(Compiled, "with_room", lambda self, quantised: usual(self, True))
+    narrow_chances, narrow_values = agent.predict(batch)
+    assert 0 < np.abs(values - narrow_values).mean() < 0.01
+    assert np.abs(chances - narrow_chances).sum(axis=1).mean() < 0.05
+
+
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_a_network_called_from_python_gets_the_same_search(whole_weights, game):
     batch, inside = under_way(game, 6, 9), load_agent("pretrained+mcts:12")
     outside = SearchAgent(ThroughPython(inside.network), vars(inside.settings(batch.game)))
     for row in range(len(batch)):
@@ -35,9 +53,12 @@ def test_a_network_called_from_python_grows_the_same_tree(game):
 
 
 @pytest.mark.parametrize("root", ["puct", "gumbel"])
-def test_one_game_asks_for_many_leaves_at_once_and_finds_what_it_would_among_many(root):
+def test_one_game_asks_for_many_leaves_at_once_and_finds_what_it_would_among_many(
+    whole_weights, root
+):
     batch, inside = under_way("clash", 20, 5), load_agent("champion:200", root=root)
-    alone, among = (SearchAgent(ThroughPython(inside.network), inside.given) for _ in range(2))
+    settings = vars(inside.settings(batch.game))
+    alone, among = (SearchAgent(ThroughPython(inside.network), settings) for _ in range(2))
     found = alone.search(batch.take(0))
     assert np.array_equal(found.visits[0], among.search(batch).visits[0])
     assert np.array_equal(found.visits[0], inside.search(batch).visits[0])

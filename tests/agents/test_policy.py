@@ -87,7 +87,7 @@ def test_a_policy_plays_without_torch():
         ({"env_version": 1}, {}, "is for clash_v1, not clash_v0"),
         ({"game": "chess"}, {}, "unknown game"),
         ({"game": "astrocards"}, {}, "not a network for astrocards"),
-        ({"format_version": 3}, {}, "upgrade"),
+        ({"format_version": 4}, {}, "upgrade"),
         ({"format_version": 2, "search": {"c_puct": "x"}}, {}, "damaged"),
         ({"trained_against": 3}, {}, "damaged"),
         ({}, {"value.bias": np.array([np.nan])}, "damaged"),

@@ -15,7 +15,7 @@ from tests.agents.games import (
 from tests.games.astrocards.table import position
 from zodiac_env import ZodiacError, load_agent
 from zodiac_env.agents.searching import SearchAgent
-from zodiac_env.search import mcts
+from zodiac_env.search import memory
 from zodiac_env.search.network import Network
 
 pytestmark = pytest.mark.slow
@@ -76,16 +76,18 @@ def test_lost_and_truncated_games_are_played_to_the_end():
     assert mean_result(searching(Even(), 2), "search:3", "clash", 6, max_turns=30) < 0
 
 
-def test_the_network_is_called_once_a_simulation_for_all_games():
+def test_the_network_is_called_at_most_once_a_simulation_for_all_games():
     network = Even()
     searching(network, 10).act_batch(under_way("clash", 20, 2))
-    assert network.sizes == [20] * 11
+    assert network.sizes[:3] == [20] * 3 and len(network.sizes) == 11
 
 
-def test_a_batch_searched_in_parts_or_after_pickling_plays_the_same(monkeypatch):
-    batch, agent = under_way("clash", 5, 20), searching(Even(lead_in_stars), 12)
+@pytest.mark.parametrize("game", ["clash", "astrocards"])
+def test_a_batch_searched_in_parts_or_after_pickling_plays_the_same(monkeypatch, game):
+    batch, agent = under_way(game, 5, 20), searching(Even(), 12)
     twin, whole = pickle.loads(pickle.dumps(agent)), agent.act_batch(batch)
-    monkeypatch.setattr(mcts, "TREE_BYTES", 1)
+    for limit in ("KEPT_BYTES", "SPARE_BYTES"):
+        monkeypatch.setattr(memory, limit, 1)
     assert np.array_equal(twin.act_batch(batch), whole)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import minari
 import pytest
 
-from zodiac_env import evaluate
+from zodiac_env import SIGNS, evaluate
 from zodiac_env.training import TrainConfig, load_history, resume
 
 pytestmark = pytest.mark.slow
@@ -20,6 +20,16 @@ def test_a_search_run_resumes(tmp_path, name):
     assert [row["steps"] for row in load_history(tmp_path)][-2:] == [256, 512]
 
 
+def test_a_released_search_run_goes_on_without_a_discount():
+    assert TrainConfig.from_file(SAMPLES / "search-run-v1" / "config.toml").discount == 1
+
+
+def test_a_league_resumes(tmp_path):
+    shutil.copytree(SAMPLES / "search-run-v2-league", tmp_path, dirs_exist_ok=True)
+    assert evaluate("clash", tmp_path / "policies" / "leo.npz", "greedy", 2, max_turns=4).games == 2
+    assert resume(tmp_path, quiet=True, steps=32) == dict.fromkeys(SIGNS, 32)
+
+
 @pytest.mark.parametrize("name", ["run-v1", "run-v2"])
 def test_a_ppo_run_resumes_with_the_method_that_it_had(tmp_path, name):
     shutil.copytree(SAMPLES / name, tmp_path, dirs_exist_ok=True)
@@ -28,10 +38,11 @@ def test_a_ppo_run_resumes_with_the_method_that_it_had(tmp_path, name):
     assert evaluate("clash", tmp_path / "best", "greedy", 2, max_turns=4).matches[0].trained_against
 
 
-@pytest.mark.parametrize("name", ["policy-v1.onnx", "policy-v2.onnx"])
-def test_an_onnx_policy_plays_its_sign(name):
-    result = evaluate("clash", SAMPLES / name, "greedy", 2, max_turns=4)
-    assert {row["sign"] for row in result.rows} == {"leo"} and result.matches[0].trained_against
+@pytest.mark.parametrize(("version", "met_greedy"), [(1, True), (2, True), (3, False)])
+def test_an_onnx_policy_plays_its_sign(version, met_greedy):
+    result = evaluate("clash", SAMPLES / f"policy-v{version}.onnx", "greedy", 2, max_turns=4)
+    assert {row["sign"] for row in result.rows} == {"leo"}
+    assert result.matches[0].trained_against is met_greedy
 
 
 def test_a_dataset_opens():

@@ -27,8 +27,9 @@ def test_the_compiled_network_computes_what_torch_does(game, shape):
     weights = {name: value.numpy() for name, value in network.half().float().state_dict().items()}
     (logits, values), legal = Policy(game, None, weights, {}).forward(batch), batch.action_mask()
     expected_logits, expected_values = network(torch.tensor(observations))
-    np.testing.assert_allclose(logits[legal], expected_logits.detach()[legal], atol=1e-4)
-    np.testing.assert_allclose(values, expected_values.detach()[:, 0].clamp(-1, 1), atol=1e-4)
+    near = 1e-3 if "by_sign" in shape else 1e-4  # a sign's sum is rounded to half precision
+    np.testing.assert_allclose(logits[legal], expected_logits.detach()[legal], atol=near)
+    np.testing.assert_allclose(values, expected_values.detach()[:, 0].clamp(-1, 1), atol=near)
 
 
 def policy_with_logits(logits):

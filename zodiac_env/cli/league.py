@@ -19,10 +19,11 @@ def league_sheets(history: list[dict[str, Any]]) -> list[Sheet]:
         ]
         return Sheet(title, ["sign", *names.values()], rows)
 
-    probes = [key.removeprefix(PROBES) for key in history[0] if key.startswith(PROBES)]
-    rivals = {sign: sign[:3].title() for sign in SIGNS if RIVALS + sign in history[0]}
-    return [
-        *[sheet("Score % against the probes", PROBES, {name: name for name in probes})]
-        * bool(probes),
-        *[sheet("Score % against each sign's policy", RIVALS, rivals)] * bool(rivals),
+    keys = dict.fromkeys(key for row in last.values() for key in row)
+    probes = [key.removeprefix(PROBES) for key in keys if key.startswith(PROBES)]
+    rivals = {sign: sign[:3].title() for sign in SIGNS if RIVALS + sign in keys}
+    parts = [
+        ("Score % against the probes", PROBES, {name: name for name in probes}),
+        ("Score % against each sign's policy", RIVALS, rivals),
     ]
+    return [sheet(title, prefix, names) for title, prefix, names in parts if names]

@@ -20,9 +20,11 @@ ASTROCARDS |= {"gamma": 1, "gae_lambda": 1, "entropy": 0, "probes": ["heuristic"
 
 
 def config_settings(settings: Data, version: int) -> Data:
-    """In version 1 the default method was PPO, with other defaults."""
-    if version > 1 or settings.get("method", "ppo") != "ppo":
+    """In version 1 the default method was PPO, with other defaults, and search had no discount."""
+    if version > 1:
         return settings
+    if settings.get("method", "ppo") != "ppo":
+        return {"discount": 1} | settings
     usual = PPO_DEFAULTS | (ASTROCARDS if settings.get("game") == "astrocards" else {})
     if settings.get("start_from"):
         usual |= {"teacher": "", "hidden": None}

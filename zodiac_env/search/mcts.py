@@ -119,10 +119,8 @@ def search_in(
     keys: Array,
 ) -> Found:  # fmt: skip
     """Search each of these unfinished games, in the graph at its place, on from what that holds."""
-    plans, found = (
-        _plan(game, settings, network.signs(game)),
-        nothing_found(len(roots), game.actions),
-    )
+    plans = _plan(game, settings, network.signs(game))
+    found = nothing_found(len(roots), game.actions)
     jobs = Jobs(plans, game.setup, roots, keys, places, new_stack(game.dtype))
     if compiled := network.compiled(game):
         networks, done = compiled.with_room(quantised=True), 0

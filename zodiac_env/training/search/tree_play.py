@@ -31,16 +31,10 @@ def _searcher(task: Task) -> Improve:
     parts = np.split(np.arange(task.games), range(size, task.games, size))  # which take turns
 
     def searched(actor: Actor, is_cheap: bool) -> Found:
-        given, keys = (actor.network, cheap if is_cheap else full), actor.keys()
-        found = [
-            (
-                rows,
-                search_in(
-                    graphs, rows % size, task.game, actor.batch.raw[rows], *given, keys[rows]
-                ),
-            )
-            for rows in parts
-        ]
+        network, roots, keys, found = actor.network, actor.batch.raw, actor.keys(), []
+        for rows in parts:
+            given = task.game, roots[rows], network, cheap if is_cheap else full, keys[rows]
+            found.append((rows, search_in(graphs, rows % size, *given)))
         return gathered(found, task.games, task.game)
 
     return searched
@@ -80,7 +74,6 @@ def play(task: Task, improve: Improve | None = None) -> Played:
     }
     if own := game.observation.own_sign:
         shown = observations[..., own.start : own.stop]
-        examples["signs"] = np.where(shown.any(axis=2), shown.argmax(axis=2), NO_SIGN).astype(
-            np.int8
-        )
+        signs = np.where(shown.any(axis=2), shown.argmax(axis=2), NO_SIGN)
+        examples["signs"] = signs.astype(np.int8)
     return actor.played({key: rows.reshape(-1, *rows.shape[2:]) for key, rows in examples.items()})
