@@ -24,7 +24,7 @@ from zodiac_env.games.clash.text.notation import FORMS
 from zodiac_env.records import Recorder
 from zodiac_env.records.reading import parse_record
 
-SAMPLES = sorted((Path(__file__).parent / "samples").glob("record-v1-*.txt"))
+SAMPLES = sorted((Path(__file__).parent / "samples").glob("record-v*.txt"))
 SHORT = """\
 zodiac record 1
 game: clash v0
@@ -161,7 +161,7 @@ def test_a_record_as_people_retype_it_reads_the_same(tmp_path):
     ("old", "new", "message"),
     [
         (SHORT, "", "line 1: this is not a game record"),
-        ("record 1", "record 2", "line 1: the record has format 2"),
+        ("record 1", "record 3", "line 1: the record has format 3"),
         ("clash v0", "chess v0", "line 2: unknown game"),
         ("clash v0", "clash v9", "line 2: clash v9 is newer"),
         ("clash v0", "clash", "line 2: write the game with its version"),

@@ -10,7 +10,7 @@ from zodiac_env.play.session import Session
 from zodiac_env.records.reading import parse_record
 from zodiac_env.rendering.history import History
 
-SAMPLE = Path(__file__).parent.parent / "samples" / "record-v1-clash-resigned.txt"
+SAMPLE = Path(__file__).parent.parent / "samples" / "record-v2-clash-resigned.txt"
 
 
 def seated(game, position=None, **options):
@@ -56,6 +56,16 @@ def test_a_resignation_names_the_winners_in_the_record(game, options, seat, winn
     assert (record.result[:2], record.resigned) == (("resigned", winners), seat)
     assert words in rendering.text(record.history().scene(0, None))
     assert rendering.svg(record.history().scene(0, None))
+
+
+def test_only_a_record_that_needs_the_second_format_has_it():
+    session = seated("clash")
+    play(session, "spin sun")
+    assert session.record().to_text().startswith("zodiac record 1\n")
+    session.history = session.history.taken_over(("Cy", "Bo"))
+    assert session.record().to_text().startswith("zodiac record 2\n")
+    (session := seated("clash")).resign(0)
+    assert session.record().to_text().startswith("zodiac record 2\n")
 
 
 def test_actions_keep_their_movers_when_seats_change_hands():

@@ -12,13 +12,14 @@ from zodiac_env.support.checks import one_of, shown
 from zodiac_env.support.errors import ParseError, ZodiacError
 from zodiac_env.support.files import MAX_TEXT_BYTES, PathLike, opened_file, read_text
 
-HEADING = f"zodiac record {FORMAT}\ngame: ".encode()
+VERSIONS = range(1, FORMAT + 1)
+HEADINGS = [f"zodiac record {version}\ngame: ".encode() for version in VERSIONS]
 
 
 def load_record(path: PathLike) -> Record:
     """Read a record and check it by replaying it."""
     with opened_file(path, "the record") as file:
-        is_ours = file.read(len(HEADING)) == HEADING  # then as long as any game that we may write
+        is_ours = file.read(len(HEADINGS[0])) in HEADINGS  # then as long as any that we may write
     limit = sys.maxsize if is_ours else MAX_TEXT_BYTES
     return parse_record(read_text(path, "the record", limit), str(path))
 
@@ -81,9 +82,11 @@ def _read(lines: _Lines, reads_files: bool) -> Record:
 def _read_game(lines: _Lines, reads_files: bool) -> Game:
     heading = lines.rest and re.fullmatch("zodiac record ([0-9]{1,9})", lines.next()[0])
     if not heading:
-        raise ParseError(f"this is not a game record, which begins 'zodiac record {FORMAT}'")
-    if int(heading[1]) != FORMAT:
-        raise ParseError(f"the record has format {heading[1]}, and this version reads {FORMAT}")
+        raise ParseError("this is not a game record, which begins as in 'zodiac record 1'")
+    if int(heading[1]) not in VERSIONS:
+        raise ParseError(
+            f"the record has format {heading[1]}, and this version reads 1 to {FORMAT}"
+        )
     named = re.fullmatch(r"(\S+)\s+v([0-9]{1,9})", lines.value("game").lower())
     if not named:
         raise ParseError("write the game with its version, as in 'game: clash v0'")

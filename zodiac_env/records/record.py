@@ -19,7 +19,7 @@ from zodiac_env.support.errors import OptionError
 from zodiac_env.support.files import PathLike, check_unused, write_text
 from zodiac_env.support.pickling import Pickled
 
-FORMAT = 1
+FORMAT = 2  # which added resigning and changes of player
 MAX_NAME = 200
 
 
@@ -111,8 +111,10 @@ class Record(Pickled):
         return notebook_html(self.history())
 
     def to_text(self) -> str:
+        """In the earliest format that can hold it, which more releases read."""
+        version = FORMAT if self.earlier or self.resigned is not None else 1
         lines = [
-            f"zodiac record {FORMAT}",
+            f"zodiac record {version}",
             f"game: {self.game.name} v{self.game.version}",
             f"options: {json.dumps(changed_options(self.game))}",
             *self._play(),
