@@ -3,6 +3,7 @@
 import functools
 import io
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -68,8 +69,14 @@ def _forgive_encoding() -> None:
                 stream.reconfigure(errors="replace")
 
 
+def _plain_warning(message: object, *place: object, **more: object) -> str:
+    """Without the line of our code that gave it."""
+    return f"warning: {message}\n"
+
+
 def main() -> None:
     _forgive_encoding()
+    warnings.formatwarning = _plain_warning
     try:
         with stopping_once():
             app()
