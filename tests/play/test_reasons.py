@@ -86,6 +86,11 @@ def test_exactly_the_actions_that_allow_a_win_are_warned_of():
             "It blocks Virgo's two stars on the line from aries.",
         ),
         (
+            lambda: position("leo", "mercury", theirs="aries"),
+            ["place venus"],
+            "It stands in Virgo's way on the line from aries.",
+        ),
+        (
             lambda: position("leo", "sun3", theirs="aries mercury"),
             ["spin inner"],
             "It gives Virgo two stars on the line from aries.",

@@ -47,9 +47,11 @@ class Server:
             text=True,
             env=os.environ | {"BROWSER": "echo Open %s"},
         )
-        lines = iter(self.process.stdout.readline, "")
-        pattern = r"Open ((http://127\.0\.0\.1:(\d+)/)\S*)"
-        found = next(filter(None, (re.search(pattern, line) for line in lines)))
+        self.said, pattern = "", r"Open ((http://127\.0\.0\.1:(\d+)/)\S*)"
+        while not (found := re.search(pattern, self.said)):
+            line = self.process.stdout.readline()
+            assert line, self.said
+            self.said += line
         self.opened, self.url, self.port = found[1], found[2], int(found[3])
 
     def stop(self, *signals):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.web.pages import ADA, BO, NEARLY_WON, RECORD, button, moves, pick, play, press, visit
 from zodiac_env import load_record
 from zodiac_env.records.reading import parse_record
+from zodiac_env.registry import make_game
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -23,6 +24,8 @@ LAYOUT_FAULTS = """() => {
     for (const it of all(".status, .players li, .board, .notes, .bar button, .advice b, .marks .ring"))
         if (!within(box(it), screen)) faults.push(`out of sight: ${it.outerHTML.slice(0, 60)}`);
     if (!within(box(all(".marks .ring")[0]), box(all(".board")[0]))) faults.push("the hint is hidden");
+    const [pane] = all(".pane"), goesOn = pane.scrollHeight - pane.scrollTop > pane.clientHeight + 1;
+    if (goesOn !== all(".goes-on").length > 0) faults.push("no sign that the board goes on");
     for (const it of all("html, .players li, .who"))
         if (it.scrollWidth > it.clientWidth + 1) faults.push(`too wide: ${it.outerHTML.slice(0, 60)}`);
     for (const it of all(".pane text"))
@@ -70,6 +73,18 @@ def test_a_game_of_clash_from_the_start_page_to_its_review(server, page):
     assert page.locator(".graph polyline").count() == 1 and page.locator("img").count() == 0
     press(page, "Play on from here")
     expect(page.get_by_role("button", name="Resign")).to_be_visible()
+
+
+@in_one_browser
+def test_the_start_form_offers_the_matchups_handicap(server, page):
+    text = make_game("clash", {"signs": ["cancer", "capricorn"]}).handicap().text
+    page.goto(server.url)
+    page.get_by_label("Even").check()
+    page.get_by_label("Sign in seat 0").select_option("Cancer")
+    page.get_by_label("Sign in seat 1").select_option("Capricorn")
+    expect(page.locator(".handicap")).to_have_text(text)
+    press(page, "Start")
+    expect(page.locator(".notes")).to_contain_text(text)
 
 
 def test_two_people_play_astrocards_to_the_end(server, page):

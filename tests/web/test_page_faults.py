@@ -12,14 +12,15 @@ pytestmark = pytest.mark.slow
 HANDS = "hands=Tau2,Tau4,Leo2,ecliptic/Tau3,Leo1,Gem4,ecliptic,ecliptic"
 # Ada may walk away from Bo's threat to place a star on sun0.
 THREAT = "signs=virgo,leo rings=0,0,0 movers=saturn/sun5 stars=-/aries,jupiter,venus"
+# She misses a win and allows his, which is a blunder whatever the champion's weights.
+RACE = "movers=sun2/sun5 stars=libra,pluto,mars/aries,jupiter,venus taken=1"
 BLUNDER = f"""zodiac record 1
 game: clash v0
 options: {{}}
 player 0: Ada
 player 1: Bo
-position: {THREAT}
-0: place chiron
-0: move gemini
+position: signs=virgo,leo rings=0,0,0 {RACE}
+0: move ceres
 1: place sun0
 result: finished winners=1
 """
@@ -108,7 +109,7 @@ def test_the_start_form_takes_the_last_word_on_a_sign_and_is_kept(server, page):
     page.get_by_label("Name in seat 0").press_sequentially("Ada")
     page.get_by_label("Seat 1", exact=True).select_option("Beginner")
     page.get_by_role("link", name="Learn").click()
-    page.get_by_role("button", name="guided game").wait_for()
+    page.get_by_role("button", name="Learn Astrocards").wait_for()
     page.get_by_role("link", name="Play").click()
     press(page, "Start")
     expect(page.locator(".players")).to_contain_text(re.compile("Ada Virgo.*Beginner"))
@@ -133,7 +134,7 @@ def test_whoever_resigns_is_named_with_the_winner_here_and_under_games(server, p
     page.evaluate("history.back()")
     expect(page.locator("h1")).to_have_text("This game cannot be opened")
     page.evaluate("history.back()")
-    page.get_by_role("button", name="guided game").wait_for()
+    page.get_by_role("button", name="Learn Astrocards").wait_for()
 
 
 def test_the_page_outlasts_its_server_and_asks_who_plays_for_an_absent_agent(started, page):
@@ -158,27 +159,27 @@ def test_a_damaged_record_is_explained_until_it_is_mended_and_then_reviewed(serv
     page.goto(f"{server.url}#review")
     (file := tmp_path / "game.txt").write_text(BLUNDER.replace("0: move", "1: move"))
     page.get_by_label("Record").set_input_files(file)
-    expect(page.locator("main")).to_contain_text("line 8: seat 0 is on turn")
+    expect(page.locator("main")).to_contain_text("line 7: seat 0 is on turn")
     assert page.get_by_label("Record").input_value() == ""  # or a browser would see no change
     file.write_text(BLUNDER)
     page.get_by_label("Record").set_input_files(file)
 
     moves(page).filter(has=page.locator(".blunder")).click()
     verdict = page.locator(".verdict")
-    expect(verdict).to_contain_text(
-        re.compile("Blunder. Ada played move gemini.*Bo win with place")
-    )
+    expect(verdict).to_contain_text(re.compile("Blunder. Ada played move ceres.*Bo win with place"))
     assert page.locator(".marks .warns").count() > 0
     verdict.get_by_role("button").click()
-    expect(verdict).to_contain_text(re.compile("Better was .* stops Bo from winning"))
-    expect(page.locator(".moves [aria-current]")).to_contain_text("move gemini")
+    expect(verdict).to_contain_text(re.compile("Better was place sun3.* It wins at once"))
+    expect(page.locator(".moves [aria-current]")).to_contain_text("move ceres")
 
     page.get_by_label("Opponent").select_option("Beginner")
-    page.locator(".viewer").press("ArrowRight")
+    page.locator(".viewer").press("End")
+    expect(verdict).to_contain_text("Bo played")
+    press(page, "Next mistake")
     expect(verdict).to_contain_text("Blunder")
     press(page, "Play on from here")
     expect(page.locator(".players")).to_contain_text("Beginner")
-    expect(moves(page).locator(".who")).to_have_text(["Ada", "Ada"])
+    expect(moves(page).locator(".who")).to_have_text(["Ada"])
 
 
 def test_every_key_counts_and_the_focus_stays(server, page):
@@ -225,3 +226,14 @@ def test_a_first_game_teaches_in_place_and_warns_before_a_loss(server, page):
     pick(page, "gemini")
     expect(page.locator(".offers")).to_contain_text("It lets Bo win with place sun0.")
     expect(page.locator(".refusal")).to_have_text("You may place only once a turn.")
+
+
+def test_a_guided_game_starts_at_once_even_where_nothing_can_be_stored(server, page):
+    page.add_init_script(
+        "for (const it of ['getItem', 'setItem']) Storage.prototype[it] = () => { throw Error() }"
+    )
+    page.goto(f"{server.url}#learn")
+    press(page, "Learn Astrocards")
+    expect(page.locator(".lesson")).to_contain_text("The most points win")
+    press(page, "Got it")
+    expect(page.locator(".lesson")).to_contain_text("open its set")

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.games.astrocards.test_edition_pictures import edition_with
+from zodiac_env import ZodiacError
 from zodiac_env.games.astrocards.edition import load_edition
 from zodiac_env.migrations.records import kept_game
 from zodiac_env.play.web import thoughts
-from zodiac_env.play.web.menu import Menu
 from zodiac_env.play.web.thinkers import Thinkers
 from zodiac_env.records.reading import parse_record
 from zodiac_env.registry import make_game
@@ -132,7 +133,7 @@ def test_a_killed_server_loses_no_game(server):
     server.kill()
     server.start()
     assert server.ask(f"{game}?seat=0")[1] == before
-    assert game.removeprefix("games/") in [kept["id"] for kept in server.ask("menu")[1]["kept"]]
+    assert game.removeprefix("games/") in [kept["id"] for kept in server.ask("games")[1]["kept"]]
 
 
 @pytest.mark.parametrize("version", [1, 2, 3])
@@ -205,11 +206,20 @@ def test_an_even_game_has_the_handicap_of_its_signs(server):
     assert server.ask("games", form | {"settings": {"strategic": True}})[0] == 400
 
 
-def test_an_edition_that_needs_ophiuchus_is_played_with_it(tmp_path):
+def test_an_edition_that_needs_ophiuchus_is_played_with_it(started, tmp_path):
     load_edition().in_play(ophiuchus=True).save(tmp_path / "deck.csv")
-    menu = Menu({}, tmp_path / "deck.csv")
-    assert "Oph" in menu.chosen_game("astrocards", {"rounds": 2}, 3).edition.sets
-    assert "ophiuchus" not in menu.data()["games"][1]["settings"]
+    server = started(*SERVE, "--edition", "deck.csv")
+    assert "ophiuchus" not in server.ask("menu")[1]["games"][1]["settings"]
+    game = server.start_game("astrocards", None, None, settings={"rounds": 2})
+    view = act(server, game, server.ask(f"{game}?seat=0")[1], seat=0)[1]
+    assert len(view["moves"]) == 1 and ">Oph<" in "".join(view["position"]["art"].values())
+
+
+def test_a_damaged_picture_is_named_in_one_line(started, tmp_path):
+    deck = edition_with(tmp_path / "deck", "b.png")
+    (deck.parent / "b.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    first, second = started(*SERVE, "--edition", deck).said.splitlines()
+    assert re.match("warning: Tau4 .*'b.png' is damaged", first) and second.startswith("Open")
 
 
 def test_a_hint_that_is_asked_for_during_the_warm_up_gets_the_warm_worker():
@@ -225,6 +235,33 @@ def test_a_hint_that_is_asked_for_during_the_warm_up_gets_the_warm_worker():
     finally:
         thinkers.close()
     assert (hint.agent, workers) == ("Champion", 1)
+
+
+def test_the_warm_up_has_no_time_limit_as_a_game_has(monkeypatch):
+    monkeypatch.setattr("zodiac_env.play.web.thinkers.MAX_SECONDS", 0)
+    question, thinkers = thoughts.exercises([make_game("clash", {})])[0][1], Thinkers()
+
+    async def ask():
+        await thinkers.warm_up([(len, question)])
+        assert len(thinkers._idle) == 1
+        with pytest.raises(ZodiacError, match="thought for over 0 seconds"):
+            await thinkers.think("table", 0, len, question)
+
+    try:
+        asyncio.run(ask())
+    finally:
+        thinkers.close()
+
+
+def test_a_thought_does_not_depend_on_what_its_worker_thought_before():
+    """Workers serve every game, and a search agent would go on from its last search."""
+    history, agent = parse_record(RECORD.decode()).history().until(4), "champion:64"
+    questions = [thoughts.Question(agent, 7, history, number) for number in range(4)]
+    alone = [thoughts.hint(question) for question in questions[::-1]][::-1]
+    for question, hint in zip(questions, alone, strict=True):
+        assert thoughts.hint(question) == hint
+        thoughts.verdicts(question)
+        assert thoughts.action(question) == hint.candidates[0].action
 
 
 def test_version_1_named_agents_without_their_folders():

@@ -42,9 +42,10 @@ class Api:
             ),
         }
         return [
-            _route("GET", "/menu", self.start_page),
+            _route("GET", "/menu", self.choices),
             _route("GET", "/birthday", self.birthday),
             _route("POST", "/handicap", self.handicap),
+            _route("GET", "/games", self.kept),
             _route("POST", "/games", self.create),
             _route("POST", "/records", self.upload),
             _route("POST", "/positions", self.paste),
@@ -58,8 +59,11 @@ class Api:
             ),
         ]
 
-    async def start_page(self, request: Request) -> Any:
-        return self.menu.data() | {"kept": await run_in_threadpool(self.store.listed)}
+    async def choices(self, request: Request) -> Any:
+        return self.menu.data()
+
+    async def kept(self, request: Request) -> Any:
+        return {"kept": await run_in_threadpool(self.store.listed)}
 
     async def birthday(self, request: Request) -> Any:
         return {"sign": sign_of_birthday((await read(request, Look)).word)}

@@ -94,8 +94,9 @@ class Thinkers:
         worker = job.worker = await self._worker(job)
         # Shielded, since loky minds a future that is cancelled before its worker is killed.
         reply = asyncio.wrap_future(worker.process.submit(thought, question))
+        limit = None if table == WARMING else MAX_SECONDS  # or a slow computer would never be ready
         try:
-            answer = await asyncio.wait_for(asyncio.shield(reply), MAX_SECONDS)
+            answer = await asyncio.wait_for(asyncio.shield(reply), limit)
         except Exception as error:
             del self._jobs[table]
             worker.process.close()

@@ -4,6 +4,7 @@ import { el, refill, shape } from "./dom.js";
 import { Stage } from "./stage.js";
 
 const ARROW_GAP = 20;
+const FADE = 20; // pixels at the foot of a board that goes on
 
 function outline({ left, top, right, bottom, round }, attributes, ...children) {
   const [width, height] = [right - left, bottom - top];
@@ -33,7 +34,7 @@ export class Board {
     this.#marks,
     this.#clickable,
   );
-  #pane = el("div", { class: "pane" }, this.#svg);
+  #pane = el("div", { class: "pane", onscroll: () => this.#showMore() }, this.#svg);
   element = el("div", { class: "board", tabindex: -1 }, this.#pane);
   #shown = null;
   #marked = "";
@@ -41,7 +42,10 @@ export class Board {
   #targets = new Map();
 
   constructor() {
-    const sizes = new ResizeObserver(() => this.#bringIntoView());
+    const sizes = new ResizeObserver(() => {
+      this.#bringIntoView();
+      this.#showMore();
+    });
     for (const part of [this.#pane, this.#svg]) sizes.observe(part);
   }
 
@@ -103,11 +107,17 @@ export class Board {
     return [...this.#clickable.children].find(({ dataset }) => dataset.word === word);
   }
 
+  /** Whether more lies below, since a phone shows no scroll bar. */
+  #showMore() {
+    const { scrollTop, clientHeight, scrollHeight } = this.#pane;
+    this.element.classList.toggle("goes-on", scrollHeight - scrollTop - clientHeight > 1);
+  }
+
   /** The marked action, without scrolling the page as `scrollIntoView` would. */
   #bringIntoView() {
     const mark = this.#marks.querySelector(".ring");
     if (!mark) return;
     const [pane, box] = [this.#pane.getBoundingClientRect(), mark.getBoundingClientRect()];
-    this.#pane.scrollTop += Math.max(0, box.bottom - pane.bottom) + Math.min(0, box.top - pane.top);
+    this.#pane.scrollTop += Math.max(0, box.bottom + FADE - pane.bottom) + Math.min(0, box.top - pane.top);
   }
 }

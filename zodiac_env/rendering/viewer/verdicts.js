@@ -70,6 +70,14 @@ export function verdictMarks(step, isBefore, isTheirs) {
   return step.better ? [step.better.offer, "hint", step.better.notes] : [step.offer, "", step.notes];
 }
 
+/** A button that goes round the actions that were faulted, if there are any. */
+export function nextMistake(analysis, current, go) {
+  const numbers = analysis.steps.filter(({ judgement }) => judgement).map(({ number }) => number);
+  const next = numbers.find((number) => number > current) ?? numbers[0];
+  const marked = { "aria-label": "Next mistake", "data-next": next, "data-repeats": true };
+  return next !== undefined && button("Mistake ›", () => go(next), marked);
+}
+
 export function findings(analysis, go) {
   const steps = new Map(analysis.steps.map((step) => [step.number, step]));
   const mistake = (number) => {

@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { button, el, fill, refill } from "./dom.js";
 import { moveRow } from "./moves.js";
 import { playerRows } from "./players.js";
-import { findings, graph, verdict, verdictMarks } from "./verdicts.js";
+import { findings, graph, nextMistake, verdict, verdictMarks } from "./verdicts.js";
 
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -84,7 +84,7 @@ export class Viewer {
 
     refill(this.#status, el("h2", {}, headline), el("p", { class: "soft" }, [detail, ...notes].join(" · ")));
     refill(this.#players, playerRows(position, art));
-    refill(this.#buttons, own.buttons);
+    refill(this.#buttons, own.buttons, analysis && nextMistake(analysis, current, this.#go));
     refill(this.#more, own.more);
     const said = this.#notes.firstChild;
     refill(this.#notes, own.notes, step && verdict(step, isBefore, analysis.hands, this.#go));

@@ -80,6 +80,8 @@ class _Action:
         before, after, space = self.before, self.after, self.names[-1]
         if self.verb in ("place", "spawn", "push"):
             for line in after.lines():
+                if space in line and after.stars_of(self.other, line):
+                    return Note(f"It stands in {self.rival}'s way on {_name(line)}.", (*line,))
                 if space in line:
                     return Note(f"It makes a start on {_name(line)}.", (*line,))
             return Note(f"A spin of the outer ring will put {space} on a line.", (space, "outer"))

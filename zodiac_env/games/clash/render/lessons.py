@@ -8,6 +8,7 @@ from zodiac_env.games.clash.text.lore import LORE
 from zodiac_env.games.clash.text.spaces import RINGS
 from zodiac_env.rendering.board import Note
 from zodiac_env.rendering.scene import Scene
+from zodiac_env.rendering.words import listed
 
 COLOURS = ("gold", "blue")
 
@@ -17,6 +18,7 @@ def lessons(scene: Scene) -> dict[str, Note]:
     game, g, mover, sign = view.game, view.g, view.movers[view.seat], view.signs[view.seat]
     reach, strategic = view.beside(*mover), bool(g["strategic"])
     near = max(view.lines(), key=lambda line: len({*line} & {*mover, *reach}))
+    step = f"Your mover is on {listed(mover)}: choose a space beside it to step there"
     found = {
         "goal": Note(
             f"You are {sign.title()}, with the {COLOURS[view.seat % 2]} stars. Fill a line of four "
@@ -24,11 +26,9 @@ def lessons(scene: Scene) -> dict[str, Note]:
             (*near,),
         ),
         "turn" + " strategic" * strategic: Note(
-            "A turn is two actions, and then you must place a star. Choose a space beside your "
-            "mover to step there."
+            f"A turn is two actions, and then you must place a star. {step}."
             if strategic
-            else "A turn is two actions. Choose a space beside your mover to step there or, once a "
-            "turn, to place a star on it.",
+            else f"A turn is two actions. {step} or, once a turn, to place a star on it.",
             (*reach,),
         ),
     }

@@ -74,7 +74,7 @@ export class GameScreen {
 
   get hint() {
     const { hint, position, view } = this.state;
-    return hint?.at === position.number && hint.version === view.version ? hint : null;
+    return hint?.at === position.number && hint.version === view.version && !view.hand_over ? hint : null;
   }
 
   get lesson() {

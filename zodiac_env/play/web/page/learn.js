@@ -1,6 +1,8 @@
 // The goal, the rules in brief, and each sign's card.
 
-import { remember } from "./memory.js";
+import { open } from "./api.js";
+import { row } from "./forms.js";
+import { recall, remember } from "./memory.js";
 import { button, capital, el } from "./viewer/dom.js";
 
 export function signCard({ name, glyph, dates }, power, tag = "div", attributes = {}) {
@@ -38,10 +40,15 @@ export function learnScreen({ games, signs }) {
       cards.length > 0 && el("div", { class: "signs" }, cards),
     );
   }
-  function guideAgain() {
-    remember("tips", true);
-    remember("learnt", []);
-    location.hash = "";
+  function guided({ name, title, players, usual_opponent }) {
+    const seats = Array.from({ length: players }, (_, at) => ({ agent: at ? usual_opponent : null }));
+    function start() {
+      const others = recall("learnt").filter((key) => !key.startsWith(`${name} `));
+      for (const key of ["tips", "warns"]) remember(key, true);
+      remember("learnt", others);
+      return open("games", { game: name, seats });
+    }
+    return button(`Learn ${title}`, start, { class: "primary" });
   }
   return el(
     "div",
@@ -49,8 +56,8 @@ export function learnScreen({ games, signs }) {
     el(
       "section",
       {},
-      el("p", {}, "Your first game teaches each rule as it comes up, so there is no need to read on."),
-      button("Start a guided game", guideAgain, { class: "primary" }),
+      el("p", {}, "A guided game teaches each rule as it comes up, so there is no need to read on."),
+      row(games.map(guided)),
     ),
     games.map(primer),
     el(

@@ -1,6 +1,6 @@
 // Ways into a game that exists: those that the server keeps, a record, or a position.
 
-import { open, remove } from "./api.js";
+import { get, open, remove } from "./api.js";
 import { field, refusal, row, select } from "./forms.js";
 import { recall, remember } from "./memory.js";
 import { button, capital, el } from "./viewer/dom.js";
@@ -44,7 +44,8 @@ function describe(game) {
   ];
 }
 
-export function gamesScreen({ kept }) {
+export async function gamesScreen() {
+  const { kept } = await get("games");
   function entry(game) {
     async function forget() {
       if (!confirm("Delete this game for good?")) return;
