@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import zodiac_env
-from zodiac_env.evaluation import scheduling, tournament
+from zodiac_env.evaluation import playing, scheduling, tournament
 from zodiac_env.evaluation.playing import Fixture
 from zodiac_env.registry import make_game
 
@@ -21,15 +21,15 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 @pytest.fixture
 def tasks(monkeypatch):
     """Those that began. Ctrl-C stops the third, and a script's have one pair each."""
-    calls, real = [], scheduling.play_task
+    calls, real = [], scheduling.play_tasks
 
-    def play(task):
-        calls.append(task)
+    def play(bundle):
+        calls.extend(bundle)
         if len(calls) == 3:
             raise KeyboardInterrupt
-        return real(task)
+        return real(bundle)
 
-    monkeypatch.setattr(scheduling, "play_task", play)
+    monkeypatch.setattr(scheduling, "play_tasks", play)
     monkeypatch.setattr(scheduling, "TASK_SECONDS", 0)
     return calls
 
@@ -103,6 +103,31 @@ def test_only_a_search_keeps_to_small_tasks(agent, games):
     assert [scheduling._task_size(fixture, first, 0) for first in (0, 8000)] == [50, games]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"max_turns": 6, "presets": "all", "vary": {"head_start": [0, (3, 0)]}},
+        {"max_turns": 6, "presets": ["leo-pisces", "aries-scorpio"], "games": 52},
+    ],
+)
+def test_matchups_that_share_a_batch_are_played_as_they_are_alone(given, monkeypatch):
+    def found():
+        sizes.clear()
+        return zodiac_env.balance("clash", "champion:4", **{"games": 2} | given, workers=1)
+
+    def play(matches):
+        sizes.append(len(matches))
+        return playing.play(matches)
+
+    sizes = []
+    monkeypatch.setattr(scheduling, "play", play)
+    together = found()
+    assert min(sizes) > 1
+    monkeypatch.setattr(scheduling, "BUNDLE", 0)
+    assert together.to_dict() == found().to_dict() and max(sizes) == 1
+
+
 def test_a_balance_study_keeps_its_first_matchups(zodiac, tasks):
     status, output = zodiac("balance", "--agent=greedy", "--games=10", "--html=a.html")
     assert status == 130 and "partial" in output.out and "best mix" not in output.out
@@ -119,7 +144,7 @@ def test_a_comparison_of_rules_keeps_what_every_set_played(zodiac, tasks):
 def test_a_task_that_finished_early_does_not_count_before_its_turn(monkeypatch):
     def out_of_order(tasks, games, work):
         first, _, third = itertools.islice(tasks, 3)
-        yield from map(scheduling.play_task, (first, third))
+        yield from scheduling.play_tasks([first, third])
         raise KeyboardInterrupt
 
     monkeypatch.setattr(scheduling, "_run", out_of_order)

@@ -43,14 +43,14 @@ def test_decisive_leaves_out_truncated_games(tmp_path):
 
 
 def before_the_second_task(monkeypatch, happen):
-    real = scheduling.play_task
+    real = scheduling.play_tasks
 
-    def play(task):
-        if task.place == 1:
+    def play(bundle):
+        if bundle[0].place == 1:
             happen()
-        return real(task)
+        return real(bundle)
 
-    monkeypatch.setattr(scheduling, "play_task", play)
+    monkeypatch.setattr(scheduling, "play_tasks", play)
 
 
 def notes(folder):

@@ -1,8 +1,8 @@
-"""The match loop: plays some of a match's games in one batch, and gives a row for each."""
+"""The match loop: plays games in batches, and gives a row for each."""
 
 import hashlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -37,7 +37,7 @@ class Keeper(Protocol):
 
     def step(self, actions: np.ndarray) -> None: ...
 
-    def kept(self, agent_plays: np.ndarray, numbers: range) -> list[Any]: ...
+    def kept(self, agent_plays: np.ndarray, numbers: Sequence[int]) -> list[Any]: ...
 
 
 class Fixture(NamedTuple):
@@ -112,23 +112,50 @@ def played_dtype(players: int) -> np.dtype:
     )
 
 
-def play(fixture: Fixture, numbers: range) -> tuple[np.ndarray, list[Any]]:
-    """These games' rows, and what the fixture's keeper kept."""
+class _Lot(NamedTuple):
+    """Those of a match's games that have one set of options."""
+
+    fixture: Fixture
+    game: Game
+    numbers: range
+    rows: np.ndarray  # their place in the match's
+
+
+def play(matches: Sequence[tuple[Fixture, range]]) -> tuple[list[np.ndarray], list[Any]]:
+    """These games' rows, by match, and what was kept. The matches have one agent and opponent.
+
+    Games with the same rules and opening share a batch. A match with a keeper comes alone.
+    """
+    played = [np.zeros(len(numbers), played_dtype(one.game.players)) for one, numbers in matches]
+    batches: list[list[_Lot]] = []
+    for (fixture, numbers), rows in zip(matches, played, strict=True):
+        for lot in _lots(fixture, numbers, rows):
+            if alike := next((own for own in batches if _are_alike(own[0], lot)), None):
+                alike.append(lot)
+            else:
+                batches.append([lot])
+    return played, [kept for lots in batches for kept in _play(lots)]
+
+
+def _lots(fixture: Fixture, numbers: range, rows: np.ndarray) -> Iterator[_Lot]:
+    """A handicap moves with its sign, so each side's games may have other options."""
     if not fixture.game.is_uneven:
-        return _play(fixture, fixture.game, numbers)
-    # A handicap moves with its sign, and the games of one batch share their options.
-    seats, kept = fixture.seating().seats.tolist(), []
-    played = np.zeros(len(numbers), played_dtype(fixture.game.players))
-    for at, first in enumerate(numbers[: len(seats)]):
-        game = fixture.game.reseated(seats[first % len(seats)])
-        played[at :: len(seats)], more = _play(fixture, game, numbers[at :: len(seats)])
-        kept += more
-    return played, kept
+        yield _Lot(fixture, fixture.game, numbers, rows)
+        return
+    sides = len(seats := fixture.seating().seats.tolist())
+    for at, first in enumerate(numbers[:sides]):
+        game = fixture.game.reseated(seats[first % sides])
+        yield _Lot(fixture, game, numbers[at::sides], rows[at::sides])
 
 
-def _play(fixture: Fixture, game: Game, numbers: range) -> tuple[np.ndarray, list[Any]]:
-    root, rows = root_key(fixture.seed), np.arange(len(numbers))
-    games, played = np.array(numbers), np.zeros(len(rows), played_dtype(game.players))
+def _are_alike(one: _Lot, other: _Lot) -> bool:
+    return one.fixture.opening == other.fixture.opening and one.game.plays_like(other.game)
+
+
+def _begun(lot: _Lot) -> tuple[np.ndarray, ...]:
+    """Their states, the agent's seats, and the keys of the opening and of the agents."""
+    fixture, game, games = lot.fixture, lot.game, np.array(lot.numbers)
+    root = root_key(fixture.seed)
     pairs, sides = np.divmod(games, side_count(game))
     starts = pairs if fixture.paired else games
     if fixture.starts is None:
@@ -140,16 +167,24 @@ def _play(fixture: Fixture, game: Game, numbers: range) -> tuple[np.ndarray, lis
         at = sides, pairs % seating.signs.shape[1]
         game.set_signs(state, seating.signs[at])
         agent_plays = seating.agent_plays[at]
-    batch = Batch(game, state, "numba", 1)
-    played["pair"], played["seat"], played["signs"] = starts, sides, batch.signs
-    played["moved_first"] = np.take(game.sides, batch.seat) == sides
+    lot.rows["pair"], lot.rows["seat"] = starts, sides
+    return state, agent_plays, mix(mix(root, RANDOM_ACTIONS), starts), mix(mix(root, AGENTS), games)
+
+
+def _play(lots: list[_Lot]) -> list[Any]:
+    """Fills in their rows."""
+    fixture, game, begun = lots[0].fixture, lots[0].game, zip(*map(_begun, lots), strict=True)
+    state, agent_plays, opening_keys, keys = map(np.concatenate, begun)
+    batch, rows = Batch(game, state, "numba", 1), np.arange(len(state))
+    played = np.concatenate([lot.rows for lot in lots])
+    played["signs"] = batch.signs
+    played["moved_first"] = np.take(game.sides, batch.seat) == played["seat"]
     fingerprints = np.array([_digest(view) for view in batch.state()])
 
     keeper = fixture.keeper(batch) if fixture.keeper else None
     count_powers, previous = power_counter(type(game)), np.full(len(rows), -1)
     agent, opponent = fixture.agent.fresh(), fixture.opponent.fresh()
     opener: Agent = ScriptedAgent("random", 0)
-    opening_keys, keys = mix(mix(root, RANDOM_ACTIONS), starts), mix(mix(root, AGENTS), games)
     for step in itertools.count():
         if not (playing := ~batch.done).any():
             break
@@ -171,7 +206,10 @@ def _play(fixture: Fixture, game: Game, numbers: range) -> tuple[np.ndarray, lis
         previous = seat
     played["fingerprint"] = fingerprints
     _judge(batch, played)
-    return played, keeper.kept(agent_plays, numbers) if keeper else []
+    for lot in lots:
+        lot.rows[:], played = np.split(played, [len(lot.rows)])
+    numbers = [number for lot in lots for number in lot.numbers]
+    return keeper.kept(agent_plays, numbers) if keeper else []
 
 
 def _dealt(

@@ -33,7 +33,7 @@ class GameRecorder(Recorder):
         super().__init__(batch)
         self._names = names
 
-    def kept(self, agent_plays: np.ndarray, numbers: range) -> list[tuple[int, str]]:
+    def kept(self, agent_plays: np.ndarray, numbers: Sequence[int]) -> list[tuple[int, str]]:
         players = np.where(agent_plays, *self._names).tolist()
         return [(n, self.record(row, players[row]).to_text()) for row, n in enumerate(numbers)]
 

@@ -16,6 +16,7 @@ from zodiac_env.executors import open_executor
 from zodiac_env.support.progress import progress_bar
 
 TASK_SECONDS, FEW_PAIRS, MOST_PAIRS = 1.0, 25, 1000
+BUNDLE = 25_600  # games times simulations, at most
 WORTH_WORKERS, FEW_GAMES = 1.5, 100  # seconds played and games left, since workers start slowly
 
 Result = TypeVar("Result")
@@ -32,7 +33,7 @@ class Work(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Some of a fixture's games. It comes back from `play_task` with the last three filled in."""
+    """Some of a fixture's games. It comes back from `play_tasks` with the last three filled in."""
 
     place: int  # among all the tasks
     owner: int  # the index of its fixture
@@ -116,7 +117,7 @@ def _task_size(fixture: Fixture, first: int, in_time: int) -> int:
     """A script decides each game alone, so the clock may size its batches.
 
     A network's rounding and a function's generator depend on the batch, so theirs follow from
-    `first`: they start small, and stay so for a search, which a larger batch would not speed up.
+    `first`: they start small, and stay so for a search, whose games take long.
     """
     agents, sides = (fixture.agent, fixture.opponent), side_count(fixture.game)
     searches = any(isinstance(agent, SearchAgent) for agent in agents)
@@ -127,22 +128,63 @@ def _task_size(fixture: Fixture, first: int, in_time: int) -> int:
     return sides * min(pairs, FEW_PAIRS if fixture.keeper else MOST_PAIRS)
 
 
+def _bundles(tasks: Iterator[Task]) -> Iterator[list[Task]]:
+    """Tasks of different matches that two light searches can play in one batch.
+
+    Alone, each would take longer to call the search than to run it.
+    """
+    bundle: list[Task] = []
+    for task in tasks:
+        if bundle and not _may_join(bundle, task):
+            yield bundle
+            bundle = []
+        bundle.append(task)
+        if not _room(task.fixture):  # at once, since the clock may size the next
+            yield bundle
+            bundle = []
+    if bundle:
+        yield bundle
+
+
+def _may_join(bundle: list[Task], task: Task) -> bool:
+    first, own = bundle[0].fixture, task.fixture
+    same_agents = first.agent is own.agent and first.opponent is own.opponent
+    games = sum(len(each.numbers) for each in (*bundle, task))
+    return same_agents and games <= _room(own) and all(task.owner != one.owner for one in bundle)
+
+
+def _room(fixture: Fixture) -> int:
+    """Games in a bundle. Only a compiled search plays each the same in any batch."""
+    game, simulations = fixture.game, []
+    for agent in (fixture.agent, fixture.opponent):
+        if fixture.keeper or not (isinstance(agent, SearchAgent) and agent.network.compiled(game)):
+            return 0
+        simulations.append(agent.settings(game).simulations)
+    return min(MOST_PAIRS, BUNDLE // max(simulations))
+
+
 def _run(tasks: Iterator[Task], games: int, work: Work) -> Generator[Task]:
+    bundles = _bundles(tasks)
     if work.executor == "local" and work.workers is None:
         # A short job ends here, before workers could have started. A long one leaves them a
         # warm compilation cache.
         seconds = 0.0
         with open_executor(workers=1) as here:
-            for _, done in here.map(play_task, tasks):
-                yield done
-                seconds, games = seconds + done.seconds, games - len(done.rows)
+            for _, bundle in here.map(play_tasks, bundles):
+                yield from bundle
+                seconds += sum(done.seconds for done in bundle)
+                games -= sum(len(done.rows) for done in bundle)
                 if seconds > WORTH_WORKERS and games > FEW_GAMES:
                     break
     with open_executor(work.executor, work.workers, work.address) as executor:
-        yield from (done for _, done in executor.map(play_task, tasks))
+        yield from (done for _, bundle in executor.map(play_tasks, bundles) for done in bundle)
 
 
-def play_task(task: Task) -> Task:
+def play_tasks(bundle: list[Task]) -> list[Task]:
     began = time.perf_counter()
-    rows, kept = play(task.fixture, task.numbers)
-    return task._replace(fixture=None, rows=rows, kept=kept, seconds=time.perf_counter() - began)
+    played, kept = play([(task.fixture, task.numbers) for task in bundle])
+    seconds = (time.perf_counter() - began) / len(bundle)
+    return [
+        task._replace(fixture=None, rows=rows, kept=kept, seconds=seconds)
+        for task, rows in zip(bundle, played, strict=True)
+    ]

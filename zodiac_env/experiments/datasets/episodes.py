@@ -1,5 +1,6 @@
 """Cuts a batch's games into an episode for each seat."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ class EpisodeRecorder:
         batch.step(actions)
         self._steps.append((rows, *(array[rows] for array in (*before, batch.rewards))))
 
-    def kept(self, agent_plays: np.ndarray, numbers: range) -> list[Episode]:
+    def kept(self, agent_plays: np.ndarray, numbers: Sequence[int]) -> list[Episode]:
         batch, episodes, columns = self._batch, [], zip(*self._steps, strict=True)
         rows, seats, seen, masks, actions, paid = map(np.concatenate, columns)
         last_seen = [batch.observe(seat) for seat in range(batch.players)]
