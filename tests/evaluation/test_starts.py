@@ -10,10 +10,12 @@ import pytest
 
 import zodiac_env
 from tests.games.contracts import BACKENDS, assert_positions_round_trip, games_in_progress
+from tests.training.small import run
 from zodiac_env import ZodiacError, evaluate, load_record, make_batch
-from zodiac_env.core.batch import Batch
+from zodiac_env.core.batch import Batch, started
 from zodiac_env.core.starts import read_starts
 from zodiac_env.registry import make_game
+from zodiac_env.training import resume
 
 # Seat 0 wins at once by placing on jupiter, and in the second one seat 1 does.
 WINS = [
@@ -155,3 +157,20 @@ def test_a_learner_takes_either_side_of_a_start_or_its_own_signs():
     assert seats(sign="taurus") == {(11, 1)}
     with pytest.raises(ZodiacError, match="none of the starts has a seat for libra"):
         seats(sign="libra")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["search", "ppo"])
+def test_training_plays_from_them_and_resumes_without_their_file(method, tmp_path, monkeypatch):
+    def noted(starts, chosen, keys):
+        drawn.update(chosen.tolist())
+        return started(starts, chosen, keys)
+
+    drawn, file = set(), tmp_path / "starts.txt"
+    monkeypatch.setattr("zodiac_env.core.batch.started", noted)
+    file.write_text("\n".join(WINS))
+    run(tmp_path / "run", method=method, starts=file, probes=[])
+    assert drawn == {0, 1}
+    file.unlink(), drawn.clear()
+    resume(tmp_path / "run", steps=768, quiet=True)
+    assert drawn == {0, 1}
