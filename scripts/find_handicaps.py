@@ -2,16 +2,15 @@
 
 python scripts/find_handicaps.py   # writes the table that `zodiac play --even` reads
 
-The weaker sign gets a head start. Only where nine stars are too few does the stronger one lose
-something too: the first of `PENALTIES` that is enough.
+The weaker sign gets a head start, and extra stars to make it from. In each stage every matchup
+plays the handicap that looks evenest, by one logistic model of all the games so far.
 """
 
 import argparse
 import csv
-import functools
 import io
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,20 +18,32 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from zodiac_env import SIGNS, evaluate
-from zodiac_env.evaluation import Evaluation
-from zodiac_env.executors import open_executor
+from zodiac_env import SIGNS, load_agent
+from zodiac_env.evaluation.playing import OPENING, Fixture
+from zodiac_env.evaluation.scheduling import Work, play_matches
+from zodiac_env.evaluation.totals import Totals
 from zodiac_env.games.clash.handicaps import EVEN, TABLE, handicap_options
 from zodiac_env.games.clash.start import MAX_HEAD_START
 from zodiac_env.games.clash.state import SUPPLY
+from zodiac_env.registry import make_game
 from zodiac_env.support.files import write_text
 
-PENALTIES = ((9, True), (8, True), (SUPPLY, False))  # its supply and its power
-STAGES = 6  # for each penalty that is tried
-NEAR = 0.05  # of an even score, which ends the search
-SLOPE, SLOPE_DOUBT = 0.15, 0.08  # log-odds a star, until the games say otherwise
 MATCHUPS = list(itertools.combinations(SIGNS, 2))
-CHECK_SEED = 10**6  # beyond those of the search
+# A head start and a supply. The stars that are left in hand are ten, or one or two fewer.
+LADDER = [
+    (stars, SUPPLY + extra)
+    for stars in range(MAX_HEAD_START + 1)
+    for extra in range(max(0, stars - 2), stars + 1)
+]
+# By kind of term, in log-odds: what is expected of it, and the doubt.
+PRIORS = {
+    "sign": (0, 1.5),
+    "matchup": (0, 0.5),
+    "head start": (0.2, 0.1),
+    "extra star": (0.5, 0.3),
+    "gain": (0, 0.2),
+}
+STAR_COST = 0.01  # in log-odds, so that of two handicaps as even the lighter is taken
 
 
 class Trial(NamedTuple):
@@ -40,89 +51,100 @@ class Trial(NamedTuple):
     stronger: str
     head_start: int = 0
     supply: int = SUPPLY
-    power: bool = True
 
-    def with_head_start(self, stars: int) -> "Trial":
-        """Below 0, the other sign is the weaker."""
-        return self._replace(head_start=stars) if stars >= 0 else Trial(*self[1::-1], -stars)
+    def terms(self) -> dict[tuple[Any, ...], float]:
+        """The weaker sign's log-odds are the sum of these, each times its weight."""
+        signs, extra = self[:2], self.supply - SUPPLY
+        size = PRIORS["head start"][0] * self.head_start + PRIORS["extra star"][0] * extra
+        return {
+            ("sign", self.weaker): 1,
+            ("sign", self.stronger): -1,
+            ("matchup", *sorted(signs)): 1 if self.weaker < self.stronger else -1,
+            ("head start",): self.head_start,
+            **{("extra star", number): 1 for number in range(extra)},
+            ("gain", self.weaker, None): size,
+            ("gain", None, self.stronger): size,
+            ("gain", *signs): size,
+        }
 
-    def play(self, agent: str, games: int, seed: int) -> Evaluation:
+
+Results = list[tuple[Trial, Totals]]
+Player = Callable[[list[Trial], int, int], Results]  # for so many games each, from a seed
+
+
+def fitted(results: Results) -> Callable[[Trial], float]:
+    """The likeliest log-odds. A term that no game has tried keeps its prior."""
+    terms = [trial.terms() for trial, _ in results]
+    keys = list(dict.fromkeys(itertools.chain(*terms)))
+    design = np.array([[own.get(key, 0) for key in keys] for own in terms])
+    games, scores = np.transpose([(totals.games, totals.score) for _, totals in results])
+    means, doubts = np.transpose([PRIORS[key[0]] for key in keys])
+
+    def cost(shifts: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = design @ (means + doubts * shifts)
+        misfit = games @ (np.logaddexp(0, odds) - scores * odds)
+        slopes = (games * (expit(odds) - scores)) @ design
+        return misfit + shifts @ shifts / 2, doubts * slopes + shifts
+
+    shifts = minimize(cost, np.zeros(len(keys)), jac=True, method="L-BFGS-B").x
+    weights = dict(zip(keys, means + doubts * shifts, strict=True))
+    return lambda trial: sum(
+        size * weights.get(key, PRIORS[key[0]][0]) for key, size in trial.terms().items()
+    )
+
+
+def evenest(signs: tuple[str, str], odds: Callable[[Trial], float]) -> Trial:
+    weaker_first = signs if odds(Trial(*signs)) < 0 else signs[::-1]
+    trials = (Trial(*weaker_first, *rung) for rung in LADDER)
+    return min(trials, key=lambda trial: abs(odds(trial)) + STAR_COST * trial.head_start)
+
+
+def search(play: Player, stages: Sequence[int], seed: int) -> list[Trial]:
+    trials, results = [Trial(*signs) for signs in MATCHUPS], []
+    for stage, games in enumerate(stages):
+        results += play(trials, games, seed + stage)
+        odds = fitted(results)
+        trials = [evenest(signs, odds) for signs in MATCHUPS]
+    return trials
+
+
+def player(agent: str, workers: int | None) -> Player:
+    both, work = load_agent(agent), Work("local", workers, None, progress=True)
+
+    def fixture(trial: Trial, games: int, seed: int) -> Fixture:
         """A head start varies the games by itself, so they begin as they do at the table."""
-        signs, options = self[:2], handicap_options(*self[2:], weaker_seat=0)
-        opening = 0 if self.head_start else None
-        return evaluate(
-            "clash", agent, agent, games, seed, signs=signs, sign=self.weaker, opening=opening,
-            reference=False, workers=1, **options,
-        )  # fmt: skip
+        game = make_game("clash", {"signs": trial[:2], **handicap_options(*trial[2:], 0)})
+        return Fixture(game, both, both, trial[:1], games, 0 if trial.head_start else OPENING, seed)
+
+    def play(trials: list[Trial], games: int, seed: int) -> Results:
+        trials = sorted(trials, key=lambda trial: trial[2:])  # so that they share batches
+        numbered = enumerate(trials, seed * len(MATCHUPS))
+        fixtures = [fixture(trial, games + games % 2, own) for own, trial in numbered]
+        totals = play_matches(fixtures, work, lambda rows, _: list(map(Totals.of, rows)))
+        return list(zip(trials, totals, strict=True))
+
+    return play
 
 
-Scorer = Callable[[Trial], float]
+def table(results: Results) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*Trial._fields, "score", "low", "high", "wins", "losses", "truncations"])
+    for trial, own in sorted(results, key=lambda result: result[0]):
+        shares = (f"{100 * share:.1f}" for share in (own.score, *own.score_interval))
+        writer.writerow([*trial, *shares, own.wins, own.losses, own.truncations])
+    return text.getvalue()
 
 
-def evenest(stars: list[int], scores: list[float], games: int, ladder: range) -> tuple[int, float]:
-    """A head start and its score, on a logistic curve through the stages so far."""
-
-    def cost(line: np.ndarray) -> float:
-        odds = line[0] + line[1] * np.array(stars)
-        misfit = games * (np.logaddexp(0, odds) - np.array(scores) * odds).sum()
-        return float(misfit + ((line[1] - SLOPE) / SLOPE_DOUBT) ** 2 / 2 + line[0] ** 2 / 50)
-
-    level, slope = minimize(cost, [0, SLOPE]).x
-    best = min(ladder, key=lambda rung: abs(level + slope * rung))
-    return best, float(expit(level + slope * best))
-
-
-def climb(first: Trial, ladder: range, score_of: Scorer, games: int) -> tuple[float, Trial]:
-    """Each stage plays the head start that looks evenest. Returns the miss that is left, too."""
-    stars, scores, best = [], [], first.head_start
-    for stage in range(1, STAGES + 1):
-        stars.append(best)
-        score = score_of(first.with_head_start(best))
-        scores.append(score if best >= 0 else 1 - score)
-        best, score = evenest(stars, scores, games, ladder)
-        doubt = 1 / np.sqrt(games * stage)  # two standard errors, at most
-        if best == stars[-1] and abs(score - 0.5) > NEAR + doubt:
-            break  # the ladder ends too soon
-    return abs(score - 0.5), first.with_head_start(best)
-
-
-def search(signs: tuple[str, str], agent: str, games: int, seed: int) -> Trial:
-    seeds, most = itertools.count(seed), MAX_HEAD_START
-
-    def score_of(trial: Trial) -> float:
-        return trial.play(agent, games, next(seeds)).score
-
-    found = [climb(Trial(*signs), range(-most, most + 1), score_of, games)]
-    for penalty in PENALTIES:
-        if min(found)[0] > NEAR and found[0][1].head_start == most:
-            first = Trial(*found[0][1][:2], most // 2, *penalty)
-            found.append(climb(first, range(most + 1), score_of, games))
-    return min(found)[1]
-
-
-def row_for(settings: argparse.Namespace, number: int) -> dict[str, Any]:
-    signs, seed = MATCHUPS[number], 100 * (len(MATCHUPS) * settings.seed + number)
-    trial = search(signs, settings.agent, settings.stage_games, seed)
-    check = trial.play(settings.agent, settings.games, CHECK_SEED + seed)
-    shares = zip(("score", "low", "high"), (check.score, *check.score_interval), strict=True)
-    row = trial._asdict() | {"power": "yes" if trial.power else "no"}
-    row |= {key: f"{100 * share:.1f}" for key, share in shares}
-    return row | {key: getattr(check, key) for key in ("wins", "losses", "truncations")}
-
-
-def markdown(rows: list[dict[str, Any]]) -> str:
+def markdown(results: Results) -> str:
     """The weaker signs down the side, and the stronger ones along the top."""
-    cells, rank = {}, dict.fromkeys(SIGNS, 0.0)
-    for row in rows:
-        penalty = f" s{row['supply']}" * (row["supply"] != SUPPLY) + " p" * (row["power"] == "no")
-        cells[row["weaker"], row["stronger"]] = (
-            f"{row['head_start']}{penalty} ({float(row['score']):.0f})"
-        )
-        gap = row["head_start"] + MAX_HEAD_START * bool(penalty)
-        rank[row["weaker"]] += gap
-        rank[row["stronger"]] -= gap
+    cells, rank = {}, dict.fromkeys(SIGNS, 0)
+    for (weaker, stronger, stars, supply), totals in results:
+        cells[weaker, stronger] = f"{stars}/{supply} ({100 * totals.score:.0f})"
+        rank[weaker] += stars + supply - SUPPLY
+        rank[stronger] -= stars + supply - SUPPLY
     signs = sorted(SIGNS, key=rank.__getitem__)
-    columns = [sign for sign in signs if any(row["stronger"] == sign for row in rows)]
+    columns = [sign for sign in signs if any(stronger == sign for _, stronger in cells)]
     lines = [["", *(sign[:3].title() for sign in columns)], ["---", *["--:"] * len(columns)]]
     for sign in signs:
         if any(own := [cells.get((sign, other), "") for other in columns]):
@@ -132,24 +154,19 @@ def markdown(rows: list[dict[str, Any]]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--agent", default="champion:32")
-    parser.add_argument("--stage-games", type=int, default=40, help="in each stage of the search")
-    parser.add_argument("--games", type=int, default=200, help="in the check")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
-    parser.add_argument("--out", type=Path, default=TABLE)
-    settings, found = parser.parse_args(), {}
-    with open_executor(workers=settings.workers) as executor:
-        for number, row in executor.map(functools.partial(row_for, settings), range(len(MATCHUPS))):
-            found[number] = row
-            print(*row.values(), flush=True)
-    rows, text = [row for _, row in sorted(found.items())], io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    write_text(settings.out, text.getvalue())
-    even = sum(EVEN[0] <= float(row["score"]) <= EVEN[1] for row in rows)
-    print(f"\n{markdown(rows)}\n\n{even} of {len(rows)} are within {EVEN[0]} to {EVEN[1]}%.")
+    add = parser.add_argument
+    add("--agent", default="champion:32")
+    add("--stages", type=int, nargs="+", default=[12, 24, 48, 50], help="games a matchup in each")
+    add("--games", type=int, default=150, help="a matchup, in the check")
+    add("--seed", type=int, default=0)
+    add("--workers", type=int)
+    add("--out", type=Path, default=TABLE)
+    given = parser.parse_args()
+    play, first = player(given.agent, given.workers), given.seed * (len(given.stages) + 1)
+    results = play(search(play, given.stages, first + 1), given.games, first)
+    write_text(given.out, table(results))
+    even = sum(EVEN[0] <= round(100 * own.score, 1) <= EVEN[1] for _, own in results)
+    print(f"{markdown(results)}\n\n{even} of {len(results)} are within {EVEN[0]} to {EVEN[1]}%.")
 
 
 if __name__ == "__main__":

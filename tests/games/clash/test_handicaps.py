@@ -3,11 +3,13 @@
 import itertools
 import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from scipy.special import expit
 
-from zodiac_env import SIGNS, ZodiacError
+from zodiac_env import SIGNS, ZodiacError, registry
 from zodiac_env.games.clash import handicaps
 from zodiac_env.registry import make_game
 
@@ -27,16 +29,13 @@ def test_every_matchup_has_one_that_follows_the_signs_to_their_seats():
 
 
 def test_it_is_told_in_words_and_says_where_it_falls_short(monkeypatch):
-    row = {"weaker": "cancer", "stronger": "leo", "head_start": "1", "supply": "8", "power": "no"}
-    monkeypatch.setattr(
-        handicaps, "_rows", lambda: {frozenset(["cancer", "leo"]): row | {"score": "31"}}
+    row = {"weaker": "cancer", "head_start": "1", "supply": "11", "score": "31"}
+    monkeypatch.setattr(handicaps, "_rows", lambda: {frozenset(["cancer", "leo"]): row})
+    assert handicap("leo", "cancer") == (
+        {"head_start": [0, 1], "supplies": [10, 11]},
+        "Cancer starts with 1 star on the board, and has 11 in all. "
+        "Between champions Cancer then scored 31%.",
     )
-    options, text = handicap("leo", "cancer")
-    assert options == {"head_start": [0, 1], "supplies": [8, 10], "powers": [False, True]}
-    assert text.startswith(
-        "Cancer starts with 1 star on the board, and Leo has 8 stars in all, and Leo"
-    )
-    assert "Cancer then scores 31%" in text
 
 
 @pytest.mark.parametrize(
@@ -54,22 +53,32 @@ def test_none_is_offered_where_none_was_measured(game, options, message):
         make_game(game, options).handicap()
 
 
-@pytest.mark.parametrize(
-    ("lead", "found"),
-    [
-        (0.0, ("leo", "virgo", 0, 10, True)),
-        (0.8, ("virgo", "leo", 4, 10, True)),
-        (-2.4, ("leo", "virgo", 7, 9, True)),
-    ],
-)
-def test_the_search_finds_the_even_point_of_a_known_curve(lead, found):
-    """Leo leads by these log-odds. A star's head start is worth 0.2, and one of the supply 1."""
-    script = runpy.run_path(str(SCRIPT))
+def test_the_search_evens_matchups_whose_odds_are_known():
+    """The handicaps are worth more than the script expects, and Cancer has Leo's measure."""
+    strength = dict(zip(SIGNS, np.linspace(0, 4, 12), strict=True))
 
-    class Result:
-        def __init__(self, trial, *_):
-            edge = lead if trial.weaker == "leo" else -lead
-            self.score = expit(edge + 0.2 * trial.head_start + 10 - trial.supply)
+    def score(trial):
+        lead = strength[trial.weaker] - strength[trial.stronger]
+        lead += {("cancer", "leo"): 1.5, ("leo", "cancer"): -1.5}.get(trial[:2], 0)
+        return expit(lead + 0.25 * trial.head_start + 0.9 * np.sqrt(trial.supply - 10))
 
-    script["Trial"].play = lambda trial, *_: Result(trial)
-    assert script["search"](("leo", "virgo"), "any", 400, 0) == found
+    def play(trials, games, seed):
+        return [(trial, SimpleNamespace(games=games, score=score(trial))) for trial in trials]
+
+    found = runpy.run_path(str(SCRIPT))["search"](play, [100] * 4, 0)
+    assert len(found) == 66 and ("leo", "cancer") in [trial[:2] for trial in found]
+    assert all(0.4 < score(trial) < 0.6 for trial in found)
+
+
+@pytest.mark.slow
+def test_the_script_writes_a_table_that_is_read(tmp_path, monkeypatch, capsys):
+    table = tmp_path / "table.csv"
+    flags = ["--agent=greedy", "--stages=2", "--games=2", "--workers=1", f"--out={table}"]
+    monkeypatch.setattr("sys.argv", ["find_handicaps.py", *flags])
+    short = {"max_turns": 4, "tiebreak": "stars"}
+    monkeypatch.setattr(registry, "make_game", lambda name, own: make_game(name, own | short))
+    runpy.run_path(str(SCRIPT), run_name="__main__")
+    assert "of 66 are within 40 to 60%" in capsys.readouterr().out
+    monkeypatch.setattr(handicaps, "TABLE", table)
+    monkeypatch.setattr(handicaps, "_rows", handicaps._rows.__wrapped__)
+    assert any(handicap(*signs).options for signs in itertools.combinations(SIGNS, 2))

@@ -25,11 +25,10 @@ def _rows() -> dict[frozenset[str], dict[str, str]]:
     return {frozenset((row["weaker"], row["stronger"])): row for row in rows}
 
 
-def handicap_options(head_start: int, supply: int, power: bool, weaker_seat: int) -> dict[str, Any]:
-    """For the weaker sign's head start, and the stronger sign's supply and power."""
-    given: dict[str, list[Any]] = {"head_start": [head_start, 0]} if head_start else {}
-    given |= {"supplies": [SUPPLY, supply]} if supply != SUPPLY else {}
-    given |= {} if power else {"powers": [True, False]}
+def handicap_options(head_start: int, supply: int, weaker_seat: int) -> dict[str, Any]:
+    """For the weaker sign's head start and supply."""
+    given = {"head_start": [head_start, 0]} if head_start else {}
+    given |= {"supplies": [supply, SUPPLY]} if supply != SUPPLY else {}
     return {key: pair[::-1] if weaker_seat else pair for key, pair in given.items()}
 
 
@@ -45,13 +44,12 @@ def handicap(signs: Sequence[str] | None, options: Mapping[str, Any]) -> Handica
     if signs[0] == signs[1]:
         return needless
     row = _rows()[frozenset(signs)]
-    stars, supply, power = int(row["head_start"]), int(row["supply"]), row["power"] == "yes"
-    weaker, stronger = row["weaker"].title(), row["stronger"].title()
-    clauses = [f"{weaker} starts with {stars} star{'s' * (stars > 1)} on the board"] * (stars > 0)
-    clauses += [f"{stronger} has {supply} stars in all"] * (supply != SUPPLY)
-    clauses += [f"{stronger} plays without its power"] * (not power)
-    text = f"{', and '.join(clauses)}." if clauses else needless.text
+    stars, supply, weaker = int(row["head_start"]), int(row["supply"]), row["weaker"].title()
+    text = needless.text
+    if stars:
+        text = f"{weaker} starts with {stars} star{'s' * (stars > 1)} on the board"
+        text += f", and has {supply} in all." if supply != SUPPLY else "."
     if not EVEN[0] <= (score := float(row["score"])) <= EVEN[1]:
-        text = text if clauses else "No handicap is better than none."
-        text += f" Between champions {weaker} then scores {score:.0f}%, the nearest to even found."
-    return Handicap(handicap_options(stars, supply, power, signs.index(row["weaker"])), text)
+        text = text if stars else "No handicap was found that is better than none."
+        text += f" Between champions {weaker} then scored {score:.0f}%."
+    return Handicap(handicap_options(stars, supply, signs.index(row["weaker"])), text)
