@@ -30,6 +30,8 @@ class Settings:
 # Policy gradients leave a network too sure of itself and blind to tactics, so ours carry these.
 POLICY_GRADIENT = {"c_puct": 1.5, "root_noise": 0, "prior_temperature": 2, "prove_leaves": True}
 POLICY_GRADIENT |= {"logit_range": 5, "foreign_logit_range": 1.5}
+# Gumbel's targets are sharp and discounted values lie close, so what learned them carries these.
+SELF_TAUGHT = {"c_puct": 0.2, "root_noise": 0.2, "prior_temperature": 1.4}
 
 
 def described(agent: str, settings: Mapping[str, Any]) -> str:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from zodiac_env.agents.policy import Policy
 from zodiac_env.agents.stored import POLICIES_FOLDER, read_policies
 from zodiac_env.search.playouts import PREFIXES
-from zodiac_env.search.settings import POLICY_GRADIENT
+from zodiac_env.search.settings import POLICY_GRADIENT, SELF_TAUGHT
 from zodiac_env.search.shapes import hidden_widths
 from zodiac_env.support.errors import OptionError, ParseError
 from zodiac_env.support.files import user_path
@@ -84,14 +85,13 @@ class Run:
     def policy(self, learner: Learner) -> Policy:
         config, shared = self.config, self.state.learners.get(ANY, learner)
         holder = learner if learner.weights else shared
-        searched = {"discount": config.discount} if isinstance(config, SearchConfig) else {}
         notes = {
             "steps": learner.steps,
             "shared_steps": 0 if learner.sign == shared.sign else shared.steps,
             "seed": config.seed,
             "met": holder.met,
             "lineage": self.state.lineage,
-            "search": POLICY_GRADIENT if config.method == "ppo" else searched,
+            "search": self._search_settings(),
             "evaluation": {
                 key.removeprefix("score/"): {"games": config.probe_games, "score": score}
                 for row in learner.history[-1:]
@@ -101,6 +101,12 @@ class Run:
             "config": config.plain(),
         }
         return self.model.policy(learner.sign, holder.weights, notes)
+
+    def _search_settings(self) -> dict[str, Any]:
+        if not isinstance(self.config, SearchConfig):
+            return POLICY_GRADIENT
+        looks_ahead = self.model.game.oracle_features
+        return {} if looks_ahead else SELF_TAUGHT | {"discount": self.config.discount}
 
     def file(self, subfolder: str, name: str) -> Path:
         return self.folder / subfolder / f"{name}.{'onnx' if self.config.network else 'npz'}"
