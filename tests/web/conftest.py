@@ -1,5 +1,7 @@
 """A real `zodiac serve` on a free loopback port, and real browsers."""
 
+import contextlib
+import functools
 import json
 import os
 import re
@@ -18,14 +20,27 @@ LAUNCHES = {
     "chromium": {"args": QUIET},
     "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}},
 }
-# So that a test runs in both browsers, and at both sizes.
 SIZES = {"chromium": {"width": 1280, "height": 800}, "firefox": {"width": 320, "height": 568}}
+OWN = ("http://127.0.0.1:", "file:", "data:", "about:")
 # As on a Windows whose registry has its own idea of scripts.
 MAIN = (
     "import mimetypes; mimetypes.add_type('text/plain', '.js');"
     "from zodiac_env.cli.main import main; main()"
 )
 SLOW_AGENT = "import time\n\ndef act(observations, masks):\n    time.sleep(600)\n"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "browsers(*names): where it runs, if not in Chromium alone")
+
+
+def pytest_generate_tests(metafunc):
+    """The browsers share the tests out. With ZODIAC_BOTH_BROWSERS set, each runs them all."""
+    if "page" in metafunc.fixturenames:
+        marked = metafunc.definition.get_closest_marker("browsers")
+        names = marked.args if marked else ["chromium"]
+        everywhere = os.environ.get("ZODIAC_BOTH_BROWSERS")
+        metafunc.parametrize("page", [*LAUNCHES] if everywhere else names, indirect=True)
 
 
 class Server:
@@ -109,30 +124,36 @@ def started(tmp_path):
             one.kill()
 
 
-@pytest.fixture(scope="module", params=LAUNCHES)
-def browser(request):
-    name = request.param
-    if not (program := shutil.which(name)):
-        assert not os.environ.get("ZODIAC_NEEDS_BROWSER"), f"{name} is not installed"
-        pytest.skip(f"the tests in a browser need {name} on the PATH")
+@pytest.fixture(scope="module")
+def tabs():
+    """One for each browser, since opening a tab costs more than most tests do."""
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        launched = playwright[name].launch(executable_path=program, **LAUNCHES[name])
-        yield launched
-        launched.close()
+    @functools.cache
+    def tab(name):
+        if not (program := shutil.which(name)):
+            assert not os.environ.get("ZODIAC_NEEDS_BROWSER"), f"{name} is not installed"
+            pytest.skip(f"the tests in a browser need {name} on the PATH")
+        browser = playwright[name].launch(executable_path=program, **LAUNCHES[name])
+        closing.callback(browser.close)
+        opened, faults = browser.new_page(), []
+        opened.set_default_timeout(120_000)  # an agent's first action may have to compile
+        opened.on("pageerror", lambda error: faults.append(error))
+        opened.on("request", lambda it: it.url.startswith(OWN) or faults.append(it.url))
+        opened.on("dialog", lambda dialog: dialog.accept())
+        return opened, faults
+
+    with sync_playwright() as playwright, contextlib.ExitStack() as closing:
+        yield tab
 
 
 @pytest.fixture
-def page(browser):
+def page(request, tabs):
     """Fails a test in which a script fails, or anything is fetched from elsewhere."""
-    context, faults = browser.new_context(viewport=SIZES[browser.browser_type.name]), []
-    context.set_default_timeout(120_000)  # an agent's first action may have to compile
-    opened = context.new_page()
-    own = ("http://127.0.0.1:", "file:", "data:", "about:")
-    opened.on("pageerror", lambda error: faults.append(error))
-    opened.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-    opened.on("dialog", lambda dialog: dialog.accept())
-    yield opened
-    context.close()
+    tab, faults = tabs(request.param)
+    faults.clear()
+    tab.set_viewport_size(SIZES[request.param])
+    yield tab
+    tab.evaluate("try { localStorage.clear() } catch {}")
+    tab.goto("about:blank")
     assert faults == []

@@ -33,7 +33,6 @@ LAYOUT_FAULTS = """() => {
             faults.push(`unreadable: ${it.textContent}`);
     return faults;
 }"""  # noqa: E501
-in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 def play_to_the_end(page):
@@ -75,7 +74,6 @@ def test_a_game_of_clash_from_the_start_page_to_its_review(server, page):
     expect(page.get_by_role("button", name="Resign")).to_be_visible()
 
 
-@in_one_browser
 def test_the_start_form_offers_the_matchups_handicap(server, page):
     text = make_game("clash", {"signs": ["cancer", "capricorn"]}).handicap().text
     page.goto(server.url)
@@ -87,6 +85,7 @@ def test_the_start_form_offers_the_matchups_handicap(server, page):
     expect(page.locator(".notes")).to_contain_text(text)
 
 
+@pytest.mark.browsers("firefox")
 def test_two_people_play_astrocards_to_the_end(server, page):
     hands = "hands=Tau2,Tau4,Leo2,Gem1,Gem2,ecliptic/Tau3,Leo1,Gem3,Gem4,ecliptic,ecliptic"
     visit(page, server, server.start_from("astrocards", hands, ADA, BO))
@@ -95,6 +94,7 @@ def test_two_people_play_astrocards_to_the_end(server, page):
     expect(page.locator(".notes")).to_contain_text("Round 1 ends")
 
 
+@pytest.mark.browsers("firefox")
 def test_a_pasted_position_is_analysed_and_won_by_keyboard(server, page):
     page.goto(f"{server.url}#review")
     page.get_by_label("Position").fill(f"position: {NEARLY_WON}")
@@ -110,6 +110,7 @@ def test_a_pasted_position_is_analysed_and_won_by_keyboard(server, page):
     expect(page.locator(".status")).to_contain_text("Virgo wins")
 
 
+@pytest.mark.browsers("firefox")
 def test_a_spin_is_previewed_played_kept_and_taken_back(server, page):
     visit(page, server, server.start_game("clash", None, None))
     page.locator('.live[data-word="outer"]').click()
@@ -133,6 +134,7 @@ def test_a_spin_is_previewed_played_kept_and_taken_back(server, page):
     expect(page.locator(".refusal")).to_contain_text("Sun0 is not next to your mover")
 
 
+@pytest.mark.browsers("firefox")
 def test_two_agents_are_watched_with_a_pause_that_outlasts_a_reload(server, page):
     visit(page, server, server.start_game("clash", "random", "random"))
     moves(page).nth(1).wait_for()
@@ -154,7 +156,6 @@ def test_thinking_shows_and_is_cancelled(server, page):
     expect(page.get_by_role("button", name="Go on")).to_be_visible()
 
 
-@in_one_browser
 def test_play_with_window_opens_that_very_game(started, page, tmp_path):
     flags = ["--against", "random", "--hints", "greedy", "--name", "Ada", "--option", "max_turns=9"]
     server = started("play", "--window", "--position", NEARLY_WON, "--save", "game.txt", *flags)
@@ -172,7 +173,6 @@ def test_play_with_window_opens_that_very_game(started, page, tmp_path):
     assert "zodiac replay game.txt" in server.stop(signal.SIGINT)
 
 
-@in_one_browser
 def test_replay_with_window_shows_the_actions_asked_for(started, page):
     page.goto(started("replay", RECORD, "--window", "--from", -3).opened)
     expect(moves(page)).to_have_count(3)
@@ -196,6 +196,7 @@ def test_a_replay_needs_no_server(zodiac, page, tmp_path, in_notebook):
     assert shown.locator(".graph").count() == (not in_notebook)
 
 
+@pytest.mark.browsers("chromium", "firefox")
 @pytest.mark.parametrize(("game", "others"), [("clash", 1), ("astrocards", 3)])
 def test_the_board_the_turn_the_score_and_the_advice_are_seen_together(server, page, game, others):
     seats = {"name": LONG_NAME, "sign": "leo"}, *["random"] * others

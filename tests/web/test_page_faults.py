@@ -49,22 +49,18 @@ def tap_again_over(page, locator, spot):
     page.mouse.click(*spot)
 
 
-@pytest.fixture
-def unhurried(page):
-    """Timers wait, so that two taps are a double tap however busy this computer is."""
-    page.add_init_script(
-        "const wait = setTimeout; setTimeout = (f, time) => wait(f, window.held ? 1e6 : time)"
-    )
-    return lambda: page.evaluate("window.held = true")
+def hold_timers(page):
+    """So that two taps are a double tap however busy this computer is."""
+    page.evaluate("() => { const wait = setTimeout; setTimeout = (f) => wait(f, 1e6) }")
 
 
 @pytest.mark.parametrize("how", ["double click", "Enter held"])
-def test_the_end_of_a_turn_does_not_uncover_the_next_hand(server, page, unhurried, how):
+def test_the_end_of_a_turn_does_not_uncover_the_next_hand(server, page, how):
     visit(page, server, server.start_from("astrocards", HANDS, ADA, BO))
     page.locator(".cover button").press("Enter")
     page.locator('[data-word="Tau2"]').press("Enter")
     if how == "double click":
-        unhurried()
+        hold_timers(page)
         page.mouse.click(*(spot := centre(page.locator('[data-action="add Tau2"]'))))
         tap_again_over(page, button(page, "I am Bo: show my hand"), spot)
     else:
@@ -85,9 +81,9 @@ def test_a_hand_is_covered_again_when_its_turn_comes_back_past_agents(server, pa
     assert_covered_for(page, "Ada")
 
 
-def test_a_double_tap_on_a_space_only_opens_its_menu(server, page, unhurried):
+def test_a_double_tap_on_a_space_only_opens_its_menu(server, page):
     visit(page, server, server.start_from("clash", THREAT, ADA, BO))
-    unhurried()
+    hold_timers(page)
     page.mouse.click(*(spot := centre(page.locator('[data-word="chiron"]'))))
     page.locator(".offers").evaluate("it => it.style.overflow = 'visible'")
     tap_again_over(page, page.locator(".offer").first, spot)
@@ -229,10 +225,8 @@ def test_a_first_game_teaches_in_place_and_warns_before_a_loss(server, page):
 
 
 def test_a_guided_game_starts_at_once_even_where_nothing_can_be_stored(server, page):
-    page.add_init_script(
-        "for (const it of ['getItem', 'setItem']) Storage.prototype[it] = () => { throw Error() }"
-    )
     page.goto(f"{server.url}#learn")
+    page.evaluate("() => { Storage.prototype.getItem = Storage.prototype.setItem = null }")
     press(page, "Learn Astrocards")
     expect(page.locator(".lesson")).to_contain_text("The most points win")
     press(page, "Got it")
