@@ -37,7 +37,7 @@ def _serve(name: str) -> None:
     from zodiac_env import load_agent, make_batch
 
     agent = load_agent(name)
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         game, options, states, keys = pickle.load(sys.stdin.buffer)
         batch = make_batch(game, len(states), **options)
         batch.raw[:] = states

@@ -20,6 +20,7 @@ from zodiac_env.support.pickling import Pickled
 BACKENDS = ("numba", "numpy")
 MAX_GAMES = 2**24
 MAX_THREADS = 256
+CORES = max(2, os.cpu_count() or 2)  # read once, as a search makes a batch at each call
 MAX_TEXT = 10_000
 NUMPY_SLICE = 16384  # keeps NumPy's temporaries small and in the processor's cache
 GAMES_A_THREAD = 128  # at least; fewer are quicker to play than to hand over
@@ -29,7 +30,7 @@ INT64, BOOL, UINT8, INT8 = (np.dtype(kind) for kind in (np.int64, np.bool_, np.u
 
 
 def compiled_kernels(game: Game, games: int, threads: int) -> Any:
-    threads = min(threads, games // GAMES_A_THREAD, max(2, os.cpu_count() or 2))
+    threads = min(threads, games // GAMES_A_THREAD, CORES)
     if threads > 1:
         from zodiac_env.core.compiled.threads.sharing import ThreadedKernels
 

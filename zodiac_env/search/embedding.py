@@ -33,9 +33,8 @@ class Embeddings(NamedTuple):
     starts: Array  # (places,) uint32: where each place's rows start
 
 
-NONE = Embeddings(
-    np.zeros((0, 0), np.int8), *np.zeros((2, 0, 0), np.float32), np.zeros(0, np.uint32)
-)
+_EMPTY = np.zeros((0, 0), np.float32)
+NONE = Embeddings(_EMPTY.astype(np.int8), _EMPTY, _EMPTY, np.zeros(0, np.uint32))
 
 
 def embed(layout: Layout, layers: Sequence[tuple[Array, Array]]) -> Embeddings:
@@ -60,7 +59,7 @@ def embed(layout: Layout, layers: Sequence[tuple[Array, Array]]) -> Embeddings:
 @intrinsic
 def _nonzero_bytes(typing: Any, array: Any, at: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        place = address(context, builder, signature.args[0], *arguments, BYTES)
+        place = address(context, builder, signature.args[0], arguments[0], arguments[1], BYTES)
         nonzero = builder.icmp_unsigned("!=", builder.load(place, align=1), BYTES(None))
         return builder.bitcast(nonzero, ir.IntType(LANES))
 

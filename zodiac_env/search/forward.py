@@ -103,7 +103,7 @@ class Compiled:
 
     def with_room(self, quantised: bool) -> Networks:
         """A network that is `quantised` is quicker, and not quite the same."""
-        rooms = vars(self._rooms)
+        rooms = vars(self._rooms).setdefault("by_kind", {})
         if quantised not in rooms:
             rooms[quantised] = self._new_room(quantised)
         return rooms[quantised]

@@ -224,7 +224,7 @@ def share_out(values: Array, plan: State, seat: Int, value: float) -> None:
 
 
 @uncounted_inlined_rule
-def visit(node: State, value: float) -> None:
+def visit(node: State, value: Any) -> None:
     node.visits += 1
     node.value += (value - node.value) / np.float32(node.visits)
 
@@ -236,7 +236,7 @@ def back_up(graph: Graph, progress: State, plan: State) -> None:
     In a tree, an edge's value is the mean of what passed along it. Where paths merge it is its
     child's value, and a node's is the mean of its edges' by their own visits, as in KataGo.
     """
-    weight, seat, value = np.float32(1), 0, progress.values[0]
+    weight, seat, value = np.float32(1), np.int64(0), progress.values[0]
     for level in range(progress.depth - 1, -1, -1):
         node, index = graph.nodes[progress.path_nodes[level]], progress.path_edges[level]
         edge = graph.edges[index]
@@ -283,7 +283,7 @@ def rank(graph: Graph, index: Int) -> tuple[float, float, float]:
 
 @uncounted_rule
 def best_edge(graph: Graph, node: State) -> Int:
-    best = np.uint64(node.first)
+    best: Int = np.uint64(node.first)
     for index in edges_of(node):
         if rank(graph, index) > rank(graph, best):
             best = index

@@ -74,7 +74,8 @@ def _value_scale(graph: Graph, root: State) -> float:
 def _best_with(graph: Graph, progress: State, visits: Int) -> Int:
     """The best edge of the root with that many visits, or failing that with the nearest number."""
     root = graph.nodes[progress.root]
-    best, best_score, scale = np.uint64(root.first), -np.inf, _value_scale(graph, root)
+    best: Int = np.uint64(root.first)
+    best_score, scale = -np.inf, _value_scale(graph, root)
     for index in edges_of(root):
         edge = graph.edges[index]
         score = progress.draws[index - root.first] - OUT_OF_TURN * abs(edge.visits - visits)

@@ -98,7 +98,7 @@ class PerActionNetwork(nn.Module):
         spare = -len(rows) % PADDING
         owners = nn.functional.pad(places // self.game.actions, (0, spare))
         rows = nn.functional.pad(rows, (0, 0, 0, spare))
-        signs = self.by_sign and self.by_sign.signs(observations)
+        signs = self.by_sign.signs(observations) if self.by_sign else None
         scores = self._scores(rows, self._summaries(contexts, signs).index_select(0, owners))
         logits = observations.new_zeros(len(contexts) * self.game.actions)
         logits[places] = scores[: len(places)].float()

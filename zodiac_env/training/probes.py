@@ -25,7 +25,8 @@ from zodiac_env.training.run import Run
 from zodiac_env.training.schedule import Round, learning_signs
 
 SNAPSHOTS = 2  # the earlier milestones that a new one plays
-LEAGUE_GAMES = 6  # times `probe_games`, for each member against all the signs
+# For each member against all the signs: so many times `probe_games`, and at most so many.
+LEAGUE_GAMES, MOST_LEAGUE_GAMES = 6, 1200
 WIDENING = 0.2  # the least gap between milestones, of the steps so far, so that they stay few
 
 
@@ -120,7 +121,8 @@ def _measure(task: _Task) -> dict[str, Any]:
         row[f"score/{name}"], row[f"wins/{name}"] = result.score, result.win_rate
         row[f"truncated/{name}"] = result.truncations / result.games
     if task.league:
-        match = play(task.policy, _agent("league", task.league), LEAGUE_GAMES * task.games)
+        games = min(LEAGUE_GAMES * task.games, MOST_LEAGUE_GAMES)
+        match = play(task.policy, _agent("league", task.league), games)
         row |= _by_rival(game, match.matches[0].played)
     row = {key: round(value, 4) for key, value in row.items()}
 

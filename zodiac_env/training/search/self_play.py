@@ -118,7 +118,7 @@ class SelfPlay(Method):
         games = stored_games(self.variants, [each.states for each in played])
         failures = one.learner.failures
         if one.stage.members:
-            failures = matchups.updated(failures, sum(each.tally for each in played))
+            failures = matchups.updated(failures, np.sum([each.tally for each in played], axis=0))
         collected = Collected(examples, games, figures, failures)
         if (following := replace(one, learner=self._after(one, collected))).left > 0:
             self.ahead[one.learner.sign] = self._started(following)

@@ -67,7 +67,7 @@ class Updater:
         """Logits, only of the tried actions where some were tried, and values."""
         if "rows" in examples:
             assert isinstance(self.network, networks.PerActionNetwork)
-            signs = self.network.by_sign and examples["signs"].long() % (len(SIGNS) + 1)
+            signs = examples["signs"].long() % (len(SIGNS) + 1) if self.network.by_sign else None
             contexts, rows = examples["contexts"].float(), examples["rows"].float()
             return self.network.of_rows(contexts, rows, signs)
         observations = examples["observations"].float().mul_(self._unit).add_(self._zero)
