@@ -18,7 +18,7 @@ SIZE = 1003  # shares and chunks do not divide it
 
 @pytest.fixture(autouse=True)
 def many_cores(monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 8)
+    monkeypatch.setattr("zodiac_env.core.batch.CORES", 8)
 
 
 def history(game, threads, steps=90, **options):
