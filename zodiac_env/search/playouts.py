@@ -16,6 +16,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.core.rule import Int, Setup, State, rule, uncounted_inlined_rule
 from zodiac_env.search import belief, oracle, rollout_policy
 from zodiac_env.search.oracle import LEAD_WEIGHT, softmax_at
+from zodiac_env.search.shapes import has_layers
 
 Array = np.ndarray
 Stops = Mapping[int, float]  # after so many choices the oracle has this share in the result
@@ -74,11 +75,8 @@ def has_players(game: type[Game], weights: Mapping[str, Array]) -> bool:
     widths = game.oracle_features.features, *oracle.HIDDEN, 1
     shapes = {name: (widths[at + 1], widths[at]) for at, name in enumerate(oracle.NAMES)}
     shapes[rollout_policy.NAME] = game.rollout_features[1:]
-    return belief.table_of(game, weights).shape == (game.oracle_features.belief.classes,) and all(
-        np.shape(weights.get(f"{name}.weight", ())) == shape
-        and np.shape(weights.get(f"{name}.bias", ())) == shape[:1]
-        for name, shape in shapes.items()
-    )
+    classes = game.oracle_features.belief.classes
+    return has_layers(weights, shapes) and belief.table_of(game, weights).shape == (classes,)
 
 
 def td_stops(choices: int, td_lambda: float) -> Stops:
