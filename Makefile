@@ -63,4 +63,4 @@ champion-clash: .venv/train.installed
 champion-astrocards: .venv/train.installed
 	$(call train,$@)
 	$(call train,$@-2)
-	cp runs/$@-2/policies/any.npz zodiac_env/agents/champions/astrocards.npz
+	$(BIN)/python scripts/ship_policy.py runs/$@-2/policies/any.npz zodiac_env/agents/champions/astrocards.npz

@@ -63,6 +63,16 @@ def test_a_believed_deal_fits_all_that_the_seat_has_seen(options):
     assert np.array_equal(*planes)
 
 
+def test_the_belief_knows_that_a_player_opens_a_set_that_it_mostly_holds():
+    batch = played(400, 50)
+    rivals = (np.arange(6) != batch.seat[:, None])[..., None]
+    true, believed, shuffled = (
+        (rivals & (cards_by_set(one) > 2) & (cards_by_set(one).sum(1, keepdims=True) == 4)).sum()
+        for one in (batch, dealt_again(batch), batch.determinize(seed=0))
+    )
+    assert shuffled > 1.3 * true and abs(believed - true) < (shuffled - true) / 3
+
+
 def test_with_foresight_to_the_end_a_play_out_is_the_policys_own_game():
     batch, policy = played(30, 60, signs=["leo", "virgo", "aries"]), load_agent("champion:0")
     game, first = batch.game, batch.random_actions().astype(np.int64)

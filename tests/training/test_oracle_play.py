@@ -128,7 +128,9 @@ def test_the_learner_sees_the_rows_that_the_compiled_network_plays_by():
     np.testing.assert_allclose(learned[actions >= 0], played[actions >= 0], atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["understudy.weight", "understudy.bias", "oracle.layers.0.weight"])
+@pytest.mark.parametrize(
+    "name", ["understudy.weight", "understudy.bias", "oracle.layers.0.weight", "belief.weight"]
+)
 def test_a_network_of_the_wrong_shape_never_reaches_a_play_out(name):
     game = under_way("astrocards", 1, 0).game
     policy = champion(game)

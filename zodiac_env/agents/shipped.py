@@ -11,7 +11,7 @@ from zodiac_env.search.settings import MAX_SIMULATIONS
 from zodiac_env.support.checks import count
 
 FILES = {"pretrained": "weights/*/[!.]*.npz", CHAMPION: "champions/[!.]*.npz"}
-SIMULATIONS, DEALS = 256, 1024  # when the name gives no N
+SIMULATIONS, DEALS = 256, 512  # when the name gives no N
 
 
 @functools.cache
