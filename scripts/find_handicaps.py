@@ -156,7 +156,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     add = parser.add_argument
     add("--agent", default="champion:32")
-    add("--stages", type=int, nargs="+", default=[12, 24, 48, 50], help="games a matchup in each")
+    add("--stages", type=int, nargs="+", default=[10, 20, 40, 50], help="games a matchup in each")
     add("--games", type=int, default=150, help="a matchup, in the check")
     add("--seed", type=int, default=0)
     add("--workers", type=int)
