@@ -3,7 +3,8 @@
 python scripts/find_handicaps.py   # writes the table that `zodiac play --even` reads
 
 The weaker sign gets a head start, and extra stars to make it from. In each stage every matchup
-plays the handicap that looks evenest, by one logistic model of all the games so far.
+plays the handicap that looks evenest, by one logistic model of all the games so far. A matchup
+that then fails its check gets another handicap and a new check, up to twice.
 """
 
 import argparse
@@ -43,6 +44,7 @@ PRIORS = {
     "extra star": (0.5, 0.3),
     "gain": (0, 0.2),
 }
+RETRIES = 2
 STAR_COST = 0.01  # in log-odds, so that of two handicaps as even the lighter is taken
 
 
@@ -108,6 +110,24 @@ def search(play: Player, stages: Sequence[int], seed: int) -> list[Trial]:
     return trials
 
 
+def is_even(totals: Totals) -> bool:
+    return EVEN[0] <= round(100 * totals.score, 1) <= EVEN[1]
+
+
+def retried(play: Player, checks: Results, games: int, seed: int) -> Results:
+    """Each matchup's last check. The search misjudged those that failed, so only checks count."""
+    latest = {frozenset(trial[:2]): (trial, totals) for trial, totals in checks}
+    for retry in range(RETRIES):
+        failed = sorted(trial[:2] for trial, totals in latest.values() if not is_even(totals))
+        print(f"{len(failed)} failed check {retry + 1}")
+        if not failed:
+            break
+        odds = fitted(checks)
+        checks = checks + play([evenest(signs, odds) for signs in failed], games, seed + retry)
+        latest = {frozenset(trial[:2]): (trial, totals) for trial, totals in checks}
+    return list(latest.values())
+
+
 def player(agent: str, workers: int | None) -> Player:
     both, work = load_agent(agent), Work("local", workers, None, progress=True)
 
@@ -162,10 +182,12 @@ def main() -> None:
     add("--workers", type=int)
     add("--out", type=Path, default=TABLE)
     given = parser.parse_args()
-    play, first = player(given.agent, given.workers), given.seed * (len(given.stages) + 1)
-    results = play(search(play, given.stages, first + 1), given.games, first)
+    play, stages = player(given.agent, given.workers), len(given.stages)
+    seed = given.seed * (1 + stages + RETRIES)
+    checks = play(search(play, given.stages, seed + 1), given.games, seed)
+    results = retried(play, checks, given.games, seed + 1 + stages)
     write_text(given.out, table(results))
-    even = sum(EVEN[0] <= round(100 * own.score, 1) <= EVEN[1] for _, own in results)
+    even = sum(is_even(totals) for _, totals in results)
     print(f"{markdown(results)}\n\n{even} of {len(results)} are within {EVEN[0]} to {EVEN[1]}%.")
 
 
