@@ -70,6 +70,23 @@ def test_the_search_evens_matchups_whose_odds_are_known():
     assert all(0.4 < score(trial) < 0.6 for trial in found)
 
 
+def test_only_a_failed_matchup_is_checked_again_and_its_last_check_stands():
+    script, asked = runpy.run_path(str(SCRIPT)), []
+
+    def checked(trial, score):
+        return trial, SimpleNamespace(games=150, score=score)
+
+    def play(trials, games, seed):
+        asked.append((trials, seed))
+        return [checked(trial, 0.35) for trial in trials]
+
+    passed = checked(script["Trial"]("leo", "libra", 1), 0.4)
+    failed = checked(script["Trial"]("cancer", "virgo", 1), 0.2)
+    kept, (last, totals) = script["retried"](play, [passed, failed], 150, 7)
+    assert kept == passed and totals.score == 0.35 and last[:2] == ("cancer", "virgo")
+    assert [seed for _, seed in asked] == [7, 8] and asked[1][0] == [last] != [failed[0]]
+
+
 @pytest.mark.slow
 def test_the_script_writes_a_table_that_is_read(tmp_path, monkeypatch, capsys):
     table = tmp_path / "table.csv"
