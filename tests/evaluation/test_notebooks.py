@@ -46,7 +46,7 @@ def test_a_result_has_rows_tables_plots_and_its_settings(runs, name):
     assert len(table) > 1 and table.map(pd.api.types.is_scalar).all(axis=None)
     page = result._repr_html_()
     assert "<svg" in page and "<table" in page and "<title>" not in page.partition("<svg")[0]
-    assert "simulations=4, c_puct=2, root_noise=0.5, temperature=0, root=puct." in page
+    assert "simulations=4, c_puct=2, root_noise=0.2, temperature=0, root=puct, prior_temp" in page
     assert json.loads(json.dumps(result.to_dict()))["search_settings"][AGENT]["c_puct"] == 2
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
+from zodiac_env.core.compiled.numba_private import cgutils
 from zodiac_env.search.lanes import INDEX, address, folded, spread
 
 WIDTH = 8  # so the arrays must reach this far past their last edge

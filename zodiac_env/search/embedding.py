@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
+from zodiac_env.core.compiled.numba_private import cgutils
 from zodiac_env.core.layout import Layout
 from zodiac_env.core.rule import Int, lowest_bit, uncounted_inlined_rule
 from zodiac_env.search import lanes

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from zodiac_env.core.compiled.numba_private import processor
+from zodiac_env.core.compiled.numba_private import cgutils, processor
 
 LANES = 64  # fits the registers of AVX2 and NEON, with some to spare
 CACHE_LINE = 64  # bytes
