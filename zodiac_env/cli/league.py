@@ -8,9 +8,9 @@ from zodiac_env.evaluation.report import Sheet
 PROBES, RIVALS = "score/", "against/"
 
 
-def league_sheets(history: list[dict[str, Any]]) -> list[Sheet]:
-    """Each sign's last scores against the probes, and against each sign."""
-    last = {row["sign"]: row for row in history if row["sign"] in SIGNS}
+def league_sheets(latest: dict[str, dict[str, Any]]) -> list[Sheet]:
+    """From each learner's last row of history: the signs against the probes, and each other."""
+    last = {sign: row for sign, row in latest.items() if sign in SIGNS}
 
     def sheet(title: str, prefix: str, names: dict[str, str]) -> Sheet:
         scores = {sign: [row.get(prefix + name) for name in names] for sign, row in last.items()}

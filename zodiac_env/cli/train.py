@@ -87,11 +87,11 @@ def train(
             print(f'Saved. Go on with: zodiac train --resume --out "{folder}"', file=sys.stderr)
         raise typer.Exit(130) from None
     history = training.load_history(folder) if len(trained.keys() & set(SIGNS)) > 1 else []
+    latest = {row["sign"]: row for row in history}
     if as_json:
-        league = {"league": {row["sign"]: row for row in history}} if history else {}
-        print_json({"out": str(folder), "steps": trained} | league)
+        print_json({"out": str(folder), "steps": trained} | ({"league": latest} if latest else {}))
     else:
-        print_sheets(league_sheets(history) if history else [])
+        print_sheets(league_sheets(latest))
         typer.echo(f"Trained for {sum(trained.values()):,} steps. The agent is the folder {folder}")
 
 

@@ -89,11 +89,11 @@ class Compiled:
         general = weights[by_sign[-1]]
         self.oracle = (general, pack_oracle(general)) if has_players(game, general) else None
 
-    def __call__(self, batch: Batch, quantised: bool = False) -> tuple[Array, Array]:
+    def __call__(self, batch: Batch) -> tuple[Array, Array]:
         logits = np.zeros((len(batch), self._game.actions), np.float32)
         values = np.empty(len(batch), np.float32)
         _batch_evaluator(self._game)(
-            self.with_room(quantised), batch.game.setup, batch.copied(), logits, values
+            self.with_room(quantised=False), batch.game.setup, batch.copied(), logits, values
         )
         return logits, values
 

@@ -13,7 +13,7 @@ from zodiac_env.search.oracle import value_of_odds
 from zodiac_env.search.playouts import NO_ACTION, Prospects, likeliest, make_players, play_out
 from zodiac_env.search.race import Field, race
 from zodiac_env.search.settings import Settings
-from zodiac_env.search.simulation import Found, nothing_found
+from zodiac_env.search.simulation import Found, gathered, nothing_found
 from zodiac_env.support.errors import OptionError
 
 Array = np.ndarray
@@ -39,16 +39,15 @@ def look_ahead(
     game, compiled = batch.game, network.compiled(batch.game)
     if not (compiled and compiled.oracle and game.oracle_features):
         raise OptionError(f"{network.name} has no oracle to look ahead with: give root=puct")
-    found, logits = nothing_found(len(batch), game.actions), network.evaluate(batch)[0]
+    parts, logits = [], network.evaluate(batch)[0]
     to_play = game.oracle_features.to_play(batch.copied())
     phases = np.searchsorted([phase.to_play for phase in PHASES], to_play)
     for index in np.unique(phases):
         games = np.flatnonzero(phases == index)
         given = batch.take(games), logits[games], keys[games]
         part = _in_phase(compiled, PHASES[index], *given, settings.simulations, valued)
-        for whole, own in zip(found, part, strict=True):
-            whole[games] = own
-    return found
+        parts.append((games, part))
+    return gathered(parts, len(batch), game.actions)
 
 
 def _in_phase(

@@ -14,7 +14,7 @@ from zodiac_env.core.game import Game
 from zodiac_env.search.mcts import Graphs, graphs_within, merges, new_graphs, search_in
 from zodiac_env.search.network import Network
 from zodiac_env.search.settings import Settings
-from zodiac_env.search.simulation import Found, nothing_found
+from zodiac_env.search.simulation import Found, gathered
 
 Array = np.ndarray
 
@@ -70,7 +70,7 @@ class Memory:
                 places = np.arange(len(part))
                 parts.append((part, self._follow(spare, places, rows[part], 0, network)))
         self.lengths[rows] += 1
-        return gathered(parts, len(rows), game)
+        return gathered(parts, len(rows), game.actions)
 
     def _going_on(self, rows: Array, roots: Array) -> Array:
         """The length of each trail that its root adds to, or 0 where a new one starts.
@@ -100,14 +100,3 @@ class Memory:
         graphs.progress["nodes"][places] *= along > 0
         roots, keys = self.roots[rows, along], self.keys[rows, along]
         return search_in(graphs, places, self.game, roots, network, self.settings, keys)
-
-
-def gathered(parts: list[tuple[Array, Found]], games: int, game: Game) -> Found:
-    """From each part's rows and what was found for them."""
-    if parts and len(parts[0][0]) == games:
-        return parts[0][1]
-    found = nothing_found(games, game.actions)
-    for rows, part in parts:
-        for whole, some in zip(found, part, strict=True):
-            whole[rows] = some
-    return found

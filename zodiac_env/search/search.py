@@ -4,9 +4,9 @@ import numpy as np
 
 from zodiac_env.core.batch import Batch
 from zodiac_env.search.lookahead import look_ahead
-from zodiac_env.search.memory import Memory, gathered
+from zodiac_env.search.memory import Memory
 from zodiac_env.search.network import ILLEGAL, Network, sample
-from zodiac_env.search.simulation import Found
+from zodiac_env.search.simulation import Found, gathered
 
 
 def search(
@@ -24,7 +24,7 @@ def search(
             parts.append((free, look_ahead(games, network, settings, keys[free])))
         else:
             parts.append((free, memory.search(games, rows[free], network, keys[free])))
-    found = gathered(parts, len(batch), batch.game)
+    found = gathered(parts, len(batch), batch.game.actions)
     if len(forced := np.flatnonzero(choices == 1)):
         actions, values = legal[forced].argmax(axis=1), network.evaluate(batch.take(forced))[1]
         found.actions[forced], found.values[forced] = actions, values

@@ -39,6 +39,17 @@ def nothing_found(games: int, actions: int) -> Found:
     return Found(*each, *by_action)
 
 
+def gathered(parts: list[tuple[Array, Found]], games: int, actions: int) -> Found:
+    """From each part's rows and what was found for them."""
+    if parts and len(parts[0][0]) == games:
+        return parts[0][1]
+    found = nothing_found(games, actions)
+    for rows, part in parts:
+        for whole, some in zip(found, part, strict=True):
+            whole[rows] = some
+    return found
+
+
 class Search(NamedTuple):
     plan: State
     setup: Setup

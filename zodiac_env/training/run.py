@@ -84,7 +84,7 @@ class Run:
 
     def policy(self, learner: Learner) -> Policy:
         config, shared = self.config, self.state.learners.get(ANY, learner)
-        holder = learner if learner.weights else shared
+        holder = self._holder(learner)
         notes = {
             "steps": learner.steps,
             "shared_steps": 0 if learner.sign == shared.sign else shared.steps,
@@ -101,6 +101,10 @@ class Run:
             "config": config.plain(),
         }
         return self.model.policy(learner.sign, holder.weights, notes)
+
+    def _holder(self, learner: Learner) -> Learner:
+        """The one that has its weights: itself, unless it is a member of a league."""
+        return learner if learner.weights else self.state.learners[ANY]
 
     def _search_settings(self) -> dict[str, Any]:
         if not isinstance(self.config, SearchConfig):
@@ -126,7 +130,7 @@ class Run:
         for learner in learners if self.state.has_trained else ():
             best = policy = self.policy(learner)
             policy.save(self.file(POLICIES_FOLDER, learner.sign))
-            holder = learner if learner.weights else self.state.learners[ANY]
+            holder = self._holder(learner)
             if (steps := best_of(holder)) not in (None, holder.all_steps):
                 best = self.stored_policy(MILESTONES, f"{holder.sign}@{steps}")
                 best = replace(best, sign=policy.sign)

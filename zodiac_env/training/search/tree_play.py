@@ -8,9 +8,9 @@ import numpy as np
 from zodiac_env.core.signs import NO_SIGN
 from zodiac_env.search.graph import OPEN
 from zodiac_env.search.mcts import graphs_within, new_graphs, rivals_share, search_in
-from zodiac_env.search.memory import KEPT_BYTES, gathered
+from zodiac_env.search.memory import KEPT_BYTES
 from zodiac_env.search.settings import Settings
-from zodiac_env.search.simulation import Found
+from zodiac_env.search.simulation import Found, gathered
 from zodiac_env.training.search.actors import Actor, Played, Task
 
 Improve = Callable[[Actor, bool], Found]  # the flag says that the move will not be learned from
@@ -35,7 +35,7 @@ def _searcher(task: Task) -> Improve:
         for rows in parts:
             given = task.game, roots[rows], network, cheap if is_cheap else full, keys[rows]
             found.append((rows, search_in(graphs, rows % size, *given)))
-        return gathered(found, task.games, task.game)
+        return gathered(found, task.games, task.game.actions)
 
     return searched
 
