@@ -47,12 +47,14 @@ integrations:
 
 # Trains the policies that ship as `pretrained`, and puts them in the package.
 WEIGHTS := zodiac_env/agents/weights
+SHIP := $(BIN)/python scripts/ship_policy.py
 pretrained: .venv/train.installed
 	$(BIN)/zodiac train --config training/league.toml --out runs/pretrained-clash
 	$(BIN)/zodiac train --config training/astrocards.toml --out runs/pretrained-astrocards
 	cp runs/pretrained-clash/policies/*.npz $(WEIGHTS)/clash
 	rm $(WEIGHTS)/clash/any.npz
 	cp runs/pretrained-astrocards/policies/any.npz $(WEIGHTS)/astrocards
+	$(SHIP) $(WEIGHTS)/*/*.npz
 
 # Trains the policies that ship as `champion`. After an interruption it goes on where it was.
 champion: champion-clash champion-astrocards
@@ -60,7 +62,9 @@ train = $(BIN)/zodiac train --config training/$1.toml --out runs/$1 $(if $(wildc
 champion-clash: .venv/train.installed
 	$(call train,$@)
 	cp runs/$@/policies/any.npz zodiac_env/agents/champions/clash.npz
+	$(SHIP) zodiac_env/agents/champions/clash.npz
 champion-astrocards: .venv/train.installed
 	$(call train,$@)
 	$(call train,$@-2)
-	$(BIN)/python scripts/ship_policy.py runs/$@-2/policies/any.npz zodiac_env/agents/champions/astrocards.npz
+	cp runs/$@-2/policies/any.npz zodiac_env/agents/champions/astrocards.npz
+	$(SHIP) zodiac_env/agents/champions/astrocards.npz

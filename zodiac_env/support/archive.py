@@ -26,12 +26,13 @@ Arrays = dict[str, np.ndarray]
 
 
 def save_archive(
-    path: PathLike, kind: str, version: int, metadata: Mapping[str, Any], arrays: Arrays
-) -> None:
+    path: PathLike, kind: str, version: int, metadata: Mapping[str, Any], arrays: Arrays,
+    deflated: bool = False,
+) -> None:  # fmt: skip
     text = json.dumps({"format": f"zodiac-{kind}", "format_version": version, **metadata})
     entries: dict[str, Any] = {METADATA: np.frombuffer(text.encode(), np.uint8), **arrays}
     with atomic_writer(path) as file:
-        np.savez(file, **entries)
+        (np.savez_compressed if deflated else np.savez)(file, **entries)
 
 
 def load_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
