@@ -148,7 +148,8 @@ def test_settings_are_spelt_in_the_name_and_come_before_the_files_own():
 @pytest.mark.parametrize("name", ["champion:0", "champion:16"])
 def test_a_temperature_makes_like_games_differ(name):
     batch = under_way("clash", 1, 4).take([0] * 64)
-    steady = load_agent(name, root_noise=0 if name.endswith("6") else None)
+    # With its own c_puct, so short a search visits one action only, and leaves nothing to draw.
+    steady = load_agent(name, **({"root_noise": 0, "c_puct": 0.5} if name.endswith("6") else {}))
     assert len(set(steady.act_batch(batch))) == 1
     assert len(set(load_agent(steady, temperature=2).act_batch(batch))) > 1
 

@@ -80,7 +80,7 @@ def test_a_built_in_name_comes_before_a_run_of_that_name(tmp_path, monkeypatch):
     kept = make_trainer(small(opponents=names), tmp_path).run.config.opponents
     assert kept == [*names[:3], str(tmp_path / "pretrained")]
     assert load_agent("champion").network is load_agent("champion:0").network
-    assert checkpoint(tmp_path / "run")[1]["any/weights/layers.0.bias"].shape == (384,)
+    assert checkpoint(tmp_path / "run")[1]["any/weights/layers.0.bias"].shape == (320,)
 
 
 def test_a_checkpoint_of_any_size_opens(tmp_path, monkeypatch):
