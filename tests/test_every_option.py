@@ -96,6 +96,7 @@ TRAINING_SETTINGS = {
     "discount": (0.9, SEARCH),
     "together": (False, SEARCH | {"sign": "all", "steps": 16, "milestone_steps": 0}),
     "td_lambda": (0, SEARCH),
+    "regret_weight": (40, SEARCH),
     "window": (1, SEARCH | {"steps": 2048}),
     "reuse": (1, SEARCH),
     "weight_decay": (1, SEARCH),

@@ -150,6 +150,7 @@ class SearchConfig(TrainConfig):
 
     discount: Annotated[Number, between(MIN_DISCOUNT, 1)] = 0.99  # an action
     td_lambda: Annotated[Number, between(0, 1)] = 0.8
+    regret_weight: Annotated[Number, between(0, 1000)] = 0.0  # of a loss for likely blunders
     window: Annotated[int, counting(1, 10**8)] = 262_144  # the replay buffer's size
     reuse: Annotated[Number, between(0.01, 100)] = 2.0  # how often a position is learned from
     weight_decay: Annotated[Number, between(0, 10)] = 0.02

@@ -34,6 +34,7 @@ class Task(NamedTuple):
     td_lambda: float
     cheap_moves: float
     discount: float
+    regret_weight: float
     seed: int
 
 

@@ -29,7 +29,7 @@ ACTORS = 8  # at least; they are the tasks, so a run does not depend on the numb
 WORKERS_A_THREAD = 3  # about how many keep one of the learner's threads busy
 TASK_SETTINGS = (
     "simulations", "playout_steps", "deals", "random_actions", "td_lambda", "cheap_moves",
-    "discount",
+    "discount", "regret_weight",
 )  # fmt: skip
 RECENT_SHARE = 0.25  # of all positions so far: early play improves too fast to keep for long
 

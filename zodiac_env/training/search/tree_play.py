@@ -20,6 +20,7 @@ CHEAPER = 4  # times fewer simulations, for a move that is not learned from
 SEARCHES = 8  # that a game's graph has room for; a full one is begun afresh
 # A byte holds a probability's square root from 1 up, and 0 for an action that is not legal.
 ROOT_STEPS = 254
+REGRET_STEPS = 127  # in a unit of value, so that a byte holds a win thrown away
 
 
 def _searcher(task: Task) -> Improve:
@@ -47,6 +48,7 @@ def play(task: Task, improve: Improve | None = None) -> Played:
     learned = actor.rng.geometric(1 - task.cheap_moves, task.steps).cumsum() - 1
     observations = np.empty((task.steps, task.games, game.observation.size), np.uint8)
     policies = np.empty((task.steps, task.games, game.actions), np.uint8)
+    regrets = np.empty_like(policies)
     # `trust` is in what follows a position, beside its own search.
     values, results, onward, trust = np.zeros((4, learned[-1] + 1, task.games), np.float32)
 
@@ -55,6 +57,8 @@ def play(task: Task, improve: Improve | None = None) -> Played:
         if not is_cheap:
             batch.observe(out=observations[row := learned.searchsorted(step)])
             policies[row] = (np.sqrt(found.policy) * ROOT_STEPS + 1.5) * batch.action_mask()
+            if task.regret_weight:
+                regrets[row] = (found.values[:, None] - found.q).clip(0, 2) * REGRET_STEPS
         values[step], seats = found.values, batch.seat
         actor.step(found.actions)
         trust[step] = task.td_lambda * (found.proofs == OPEN)
@@ -72,6 +76,8 @@ def play(task: Task, improve: Improve | None = None) -> Played:
         "policies": policies,
         "values": values[learned],
     }
+    if task.regret_weight:
+        examples["regrets"] = regrets
     if own := game.observation.own_sign:
         shown = observations[..., own.start : own.stop]
         signs = np.where(shown.any(axis=2), shown.argmax(axis=2), NO_SIGN)

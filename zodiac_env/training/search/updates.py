@@ -60,7 +60,7 @@ class Updater:
         logits, values = logits.float(), values.float().ravel()
         values = values.tanh() if self._squashed else values
         if "policies" in examples:
-            return tree_losses(logits, values, examples)
+            return tree_losses(logits, values, examples, self.config.regret_weight)
         return playout_losses(self.network, logits, values, examples)
 
     def _outputs(self, examples: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
