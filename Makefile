@@ -59,12 +59,8 @@ pretrained: .venv/train.installed
 # Trains the policies that ship as `champion`. After an interruption it goes on where it was.
 champion: champion-clash champion-astrocards
 train = $(BIN)/zodiac train --config training/$1.toml --out runs/$1 $(if $(wildcard runs/$1),--resume)
-champion-clash: .venv/train.installed
-	$(call train,$@)
-	cp runs/$@/policies/any.npz zodiac_env/agents/champions/clash.npz
-	$(SHIP) zodiac_env/agents/champions/clash.npz
-champion-astrocards: .venv/train.installed
+champion-clash champion-astrocards: champion-%: .venv/train.installed
 	$(call train,$@)
 	$(call train,$@-2)
-	cp runs/$@-2/policies/any.npz zodiac_env/agents/champions/astrocards.npz
-	$(SHIP) zodiac_env/agents/champions/astrocards.npz
+	cp runs/$@-2/policies/any.npz zodiac_env/agents/champions/$*.npz
+	$(SHIP) zodiac_env/agents/champions/$*.npz
