@@ -4,7 +4,7 @@ python scripts/find_handicaps.py   # writes the table that `zodiac play --even` 
 
 The weaker sign gets a head start, and extra stars to make it from. In each stage every matchup
 plays the handicap that looks evenest, by one logistic model of all the games so far. A matchup
-that then fails its check gets another handicap and a new check, up to twice.
+that then fails its check gets another handicap and a new check, up to four times.
 """
 
 import argparse
@@ -44,7 +44,7 @@ PRIORS = {
     "extra star": (0.5, 0.3),
     "gain": (0, 0.2),
 }
-RETRIES = 2
+RETRIES = 4
 STAR_COST = 0.01  # in log-odds, so that of two handicaps as even the lighter is taken
 
 
@@ -176,7 +176,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     add = parser.add_argument
     add("--agent", default="champion:32")
-    add("--stages", type=int, nargs="+", default=[10, 20, 40, 50], help="games a matchup in each")
+    add("--stages", type=int, nargs="+", default=[20, 40, 80, 100], help="games a matchup in each")
     add("--games", type=int, default=150, help="a matchup, in the check")
     add("--seed", type=int, default=0)
     add("--workers", type=int)

@@ -84,7 +84,7 @@ def test_only_a_failed_matchup_is_checked_again_and_its_last_check_stands():
     failed = checked(script["Trial"]("cancer", "virgo", 1), 0.2)
     kept, (last, totals) = script["retried"](play, [passed, failed], 150, 7)
     assert kept == passed and totals.score == 0.35 and last[:2] == ("cancer", "virgo")
-    assert [seed for _, seed in asked] == [7, 8] and asked[1][0] == [last] != [failed[0]]
+    assert [seed for _, seed in asked] == [7, 8, 9, 10] and asked[-1][0] == [last] != [failed[0]]
 
 
 @pytest.mark.slow
