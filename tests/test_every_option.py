@@ -95,6 +95,7 @@ TRAINING_SETTINGS = {
     "cheap_moves": (0.5, SEARCH),
     "discount": (0.9, SEARCH),
     "together": (False, SEARCH | {"sign": "all", "steps": 16, "milestone_steps": 0}),
+    "sign_rate": (1, SEARCH | {"sign": "all", "steps": 16, "milestone_steps": 0}),
     "td_lambda": (0, SEARCH),
     "regret_weight": (40, SEARCH),
     "window": (1, SEARCH | {"steps": 2048}),

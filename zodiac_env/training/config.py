@@ -147,6 +147,7 @@ class SearchConfig(TrainConfig):
     random_actions: Annotated[Number, between(0, 1)] = 0.05  # their share
     cheap_moves: Annotated[Number, between(0, 0.95)] = 0.0  # the share that is not learned from
     together: Flag = True  # whether a league's signs train in one network
+    sign_rate: Annotated[Number, between(0, 10)] = 0.05  # of the learning rate, for their own
 
     discount: Annotated[Number, between(MIN_DISCOUNT, 1)] = 0.99  # an action
     td_lambda: Annotated[Number, between(0, 1)] = 0.8

@@ -21,13 +21,23 @@ from zodiac_env.training.search.playout_losses import playout_losses
 WARM_UP = 20  # updates over which a new optimiser's rate rises
 
 
+def _groups(network: torch.nn.Module, sign_rate: float) -> list[dict[str, Any]]:
+    """A sign's own weights see a twelfth of each batch, so their gradients are the noisier."""
+    groups: list[dict[str, Any]] = [{"params": [], "share": share} for share in (1, sign_rate)]
+    for name, parameter in network.named_parameters():
+        groups[name.startswith("by_sign.")]["params"].append(parameter)
+    return groups
+
+
 class Updater:
     def __init__(self, model: Model, config: SearchConfig, learner: Learner) -> None:
         self.config, self.device = config, networks.usable_device(config.device)
         self.network = model.network(learner.weights).to(self.device)
         self._squashed = model.config.method == "search" and not model.own_network
         self.optimiser = OPTIMISERS[config.optimiser](
-            self.network.parameters(), betas=(0.9, 0.99), weight_decay=config.weight_decay
+            _groups(self.network, config.sign_rate),
+            betas=(0.9, 0.99),
+            weight_decay=config.weight_decay,
         )
         networks.load_moments(self.optimiser, self.network, learner.optimiser)
         affine = model.game.observation.affine
@@ -38,7 +48,8 @@ class Updater:
         totals: dict[str, Tensor] = {}
         for rate in rates:
             updates = 1 + next((int(state["step"]) for state in self.optimiser.state.values()), 0)
-            self.optimiser.param_groups[0]["lr"] = float(rate) * min(1, updates / WARM_UP)
+            for group in self.optimiser.param_groups:
+                group["lr"] = float(rate) * group["share"] * min(1, updates / WARM_UP)
             losses = self._losses(batch())
             self.optimiser.zero_grad()
             torch.stack([*losses.values()]).sum().backward()
