@@ -74,15 +74,19 @@ def test_without_merging_it_is_the_plain_tree():
         np.testing.assert_allclose(found.q[row, tried], list(map(tree.q, tried)), atol=1e-5)
 
 
+def transposes(batch, settings):
+    """By the textbook's tree, since ours may answer a repeated position from its prefetch."""
+    tree = PlainTree(batch, network := Counted())
+    for _ in range(settings.simulations):
+        tree.simulate(network, settings)
+    return len(set(network.asked)) < len(network.asked)
+
+
 def test_where_nothing_transposes_the_graph_is_the_tree():
-    batch, networks = under_way("clash", 32, 6), (Counted(), Counted())
-    graph, tree = (
-        searching(network, simulations=12, graph=merging).search(batch)
-        for network, merging in zip(networks, (True, False), strict=True)
-    )
-    asked = np.frombuffer(b"".join(networks[1].asked), batch.game.dtype)
-    games = [asked[asked["chance"] == chance] for chance in batch.raw["chance"]]
-    plain = np.array([len({g.tobytes() for g in own}) == len(own) for own in games])
+    batch = under_way("clash", 32, 6)
+    agents = [searching(Counted(), simulations=12, graph=merging) for merging in (True, False)]
+    (graph, tree), settings = (a.search(batch) for a in agents), agents[1].settings(batch.game)
+    plain = np.array([not transposes(batch.take(row), settings) for row in range(len(batch))])
     assert plain.sum() > 8 and np.array_equal(graph.visits[plain], tree.visits[plain])
     np.testing.assert_allclose(graph.q[plain], tree.q[plain], atol=1e-5)
 
